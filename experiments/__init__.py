@@ -1,0 +1,1 @@
+"""Finding out: configs, the runner, statistics, reports, training and benchmarks."""

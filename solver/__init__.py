@@ -1,0 +1,1 @@
+"""What is true: cards, decks, hands, the game and its exact values."""

@@ -1,0 +1,1 @@
+"""Optimal play and odds for the Tasks of tabletop games."""

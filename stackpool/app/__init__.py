@@ -1,0 +1,1 @@
+"""The command line, printed sheets and the web service."""

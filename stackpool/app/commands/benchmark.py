@@ -1,0 +1,31 @@
+"""`stackpool benchmark`."""
+
+import os
+import pkgutil
+import platform
+from importlib import import_module
+from typing import Annotated
+
+import typer
+
+from stackpool.experiments import benchmarks
+from stackpool.solver.errors import unknown_name
+
+AREAS = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+
+
+def command(
+    areas: Annotated[
+        list[str] | None, typer.Argument(help=f"Any of {', '.join(AREAS)}. Default: all.")
+    ] = None,
+) -> None:
+    """Measure speed and memory on this machine, as Markdown tables."""
+    for area in areas or ():
+        if area not in AREAS:
+            raise unknown_name("areas", "area", area, AREAS)
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for area in areas or AREAS:
+        print(f"\n## {area}\n\n| Measure | Result | Against |\n|---|--:|---|", flush=True)
+        for row in import_module(f"{benchmarks.__name__}.{area}").measure():
+            value = f"{row.value:,.0f}" if row.value >= 100 else f"{row.value:.3g}"
+            print(f"| {row.name} | {value} {row.unit} | {row.baseline} |", flush=True)

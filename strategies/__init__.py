@@ -1,0 +1,1 @@
+"""What to do: ways to play, the simulator, and the advisor."""
