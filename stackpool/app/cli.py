@@ -12,7 +12,10 @@ from stackpool.solver import progress
 from stackpool.solver.errors import InputError
 
 # Each is a module in commands/ whose `command` is a function, or a Typer of subcommands.
-COMMANDS = ("hint", "odds", "task", "bridge", "benchmark")
+COMMANDS = (
+    *("hint", "odds", "task", "play", "review", "sheet", "serve"),
+    *("design", "run", "train", "bridge", "benchmark"),
+)
 
 
 def _show_version(asked: bool) -> None:

@@ -1,0 +1,108 @@
+"""Many positions at once, as arrays, for compiled code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stackpool.solver.cards import CARDS
+from stackpool.solver.deck import Deck
+from stackpool.solver.hands import Goal
+from stackpool.solver.position import Position
+from stackpool.solver.targets import Target
+
+CardArray = NDArray[np.int8]
+CountArray = NDArray[np.uint8]
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+TIE = 1e-12  # chances this close count as equal, and the fewest Pools decide
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Positions with the same deck, target and Pools left, one to a row.
+
+    A move is a number from 0 to 24, as in `Position.move`.
+    """
+
+    deck: Deck
+    target: Target
+    pools_left: int
+    games: Ints  # the game that each row belongs to
+    stacks: CardArray  # rows × 5
+    pools: CardArray  # rows × 5
+    unseen: CountArray  # rows × 53
+    discards: CardArray  # rows × named discards, oldest first
+
+    @classmethod
+    def of(cls, positions: Sequence[Position]) -> "Batch":
+        first = positions[0]
+        return cls(
+            first.deck,
+            first.target,
+            first.pools_left,
+            np.arange(len(positions)),
+            np.array([position.stack for position in positions], np.int8),
+            np.array([position.pool for position in positions], np.int8),
+            np.array([position.unseen for position in positions], np.uint8),
+            np.array([position.discards for position in positions], np.int8),
+        )
+
+    def __len__(self) -> int:
+        return len(self.games)
+
+    @property
+    def goal(self) -> Goal:
+        return self.deck.goal(self.target)
+
+    @property
+    def unseen_count(self) -> int:
+        return self.deck.size - 10 - int(self.discards.shape[1])
+
+    def stacks_after(self) -> CardArray:
+        """The Stack after each move: rows × 25 × 5."""
+        stacks = np.repeat(self.stacks[:, None], 25, axis=1)
+        moves = np.arange(25)
+        stacks[:, moves, moves // 5] = self.pools[:, moves % 5]
+        return stacks
+
+    def rows(self, chosen: Ints | Flags) -> "Batch":
+        names = ("games", "stacks", "pools", "unseen", "discards")
+        return replace(self, **{name: getattr(self, name)[chosen] for name in names})
+
+    def position(self, row: int) -> Position:
+        stack, pool, discards = (
+            tuple(CARDS[card] for card in cards[row].tolist())
+            for cards in (self.stacks, self.pools, self.discards)
+        )
+        forgotten = 5 * (self.deck.pools - 1 - self.pools_left) - len(discards)
+        return Position(self.deck, self.target, stack, pool, discards, forgotten)
+
+
+class Values(NamedTuple):
+    """For each row and move: the chance of failing, and the expected Pools after this one.
+
+    Failure is what is stored, because it keeps its digits when success is all but certain.
+    """
+
+    fail: Floats
+    pools: Floats
+
+
+def count_unseen(deck: Deck, seen: CardArray) -> CountArray:
+    """For each row of cards seen, the counts of the rest of the deck."""
+    unseen = np.tile(np.array(deck.counts, np.uint8), (len(seen), 1))
+    for cards in seen.T:
+        unseen[np.arange(len(seen)), cards] -= 1
+    return unseen
+
+
+def openings(deck: Deck) -> tuple[CardArray, CountArray]:
+    """Every opening Stack of a short deck (rows × 1 × 5), and the cards that each leaves unseen."""
+    stacks = np.array(list(combinations(deck.cards, 5)), np.int8)
+    return stacks.reshape(-1, 1, 5), count_unseen(deck, stacks)

@@ -1,0 +1,108 @@
+"""Cards, and reading them as people type them."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+
+from stackpool.solver.errors import InputError, quote
+
+RANKS = "23456789TJQKA"
+SUITS = "cdhs"
+SUIT_SYMBOLS = "♣♦♥♠"
+RANK_NAMES = (
+    *("two", "three", "four", "five", "six", "seven", "eight"),
+    *("nine", "ten", "jack", "queen", "king", "ace"),
+)
+RANK_PLURALS = tuple("sixes" if name == "six" else f"{name}s" for name in RANK_NAMES)
+SUIT_NAMES = ("club", "diamond", "heart", "spade")
+SUIT_PLURALS = tuple(f"{name}s" for name in SUIT_NAMES)
+TEN, ACE = 8, 12
+JOKER = 52
+KINDS = 53  # different cards, the joker included
+
+
+class Card(int):
+    """4 × rank + suit, from 0 for the two of clubs to 51 for the ace of spades; 52 is the joker.
+
+    This is the card order that settles ties.
+    """
+
+    __slots__ = ()
+
+    @property
+    def rank(self) -> int | None:
+        """0 for a two, up to 12 for an ace."""
+        return None if self == JOKER else self >> 2
+
+    @property
+    def suit(self) -> int | None:
+        """An index into `SUITS`."""
+        return None if self == JOKER else self & 3
+
+    def __repr__(self) -> str:
+        return "Jk" if self == JOKER else RANKS[self >> 2] + SUITS[self & 3]
+
+
+CARDS = tuple(map(Card, range(KINDS)))
+Cards = str | Iterable[str | Card]
+
+_SPELLINGS = {str(card).lower(): card for card in CARDS} | {"joker": CARDS[JOKER]}
+_CARD = re.compile(r"joker|jk|(?:10|[2-9tjqka])[cdhs]")
+_SUIT_LETTERS = str.maketrans("♣♦♥♠♧♢♡♤❤", "cdhscdhsh")
+_INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+_GAP_BEFORE_SUIT = re.compile(r"(?<=[0-9TJQKAtjqka]) (?=[♣♦♥♠♧♢♡♤❤])")
+_PIECE = re.compile(r"""[^\s,;/|'"\[\]\u2018\u2019\u201c\u201d\u3001]+""")
+
+
+def pieces(cards: Cards, field: str) -> list[str]:
+    """The words of a list of cards, whatever separates them."""
+    if not isinstance(cards, str):
+        items = list(cards) if isinstance(cards, Iterable) else [cards]
+        for item in items:
+            if not isinstance(item, str | Card):
+                raise not_a_card(item, field)
+        cards = ",".join(map(str, items))
+    if not cards.isascii():
+        cards = unicodedata.normalize("NFKC", _INVISIBLE.sub("", cards)).replace("🃏", " Jk ")
+        cards = _GAP_BEFORE_SUIT.sub("", cards)
+    return _PIECE.findall(cards)
+
+
+def not_a_card(piece: object, field: str) -> InputError:
+    for character in str(piece).translate(_SUIT_LETTERS):
+        if not character.isascii():
+            name = unicodedata.name(character, "a character with no name")
+            cause = f"it holds {character!r} (U+{ord(character):04X}, {name})"
+            break
+    else:
+        cause = "write a rank (2-10, T, J, Q, K, A) and then a suit (c, d, h, s), as in Ah or 10d"
+    return InputError("unreadable-card", field, f"{quote(piece)} is not a card: {cause}.")
+
+
+def read_piece(piece: str, field: str) -> list[Card]:
+    """One card, or several run together."""
+    text = piece.lower()
+    if text in _SPELLINGS:
+        return [_SPELLINGS[text]]
+    text = text.translate(_SUIT_LETTERS)
+    found = _CARD.findall(text)
+    if not found or "".join(found) != text:
+        raise not_a_card(piece, field)
+    return [_SPELLINGS[name.replace("10", "t")] for name in found]
+
+
+def parse_cards(cards: Cards, field: str = "cards") -> tuple[Card, ...]:
+    return tuple(card for piece in pieces(cards, field) for card in read_piece(piece, field))
+
+
+def spell(cards: Iterable[int]) -> str:
+    """Cards as `parse_cards` reads them."""
+    return " ".join(str(CARDS[card]) for card in cards)
+
+
+def tally(cards: Iterable[int]) -> list[int]:
+    """How many there are of each card."""
+    counts = [0] * KINDS
+    for card in cards:
+        counts[card] += 1
+    return counts

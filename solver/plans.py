@@ -1,0 +1,42 @@
+"""Plans: the ways to make a target. A plan is a rank, two ranks, a suit or a window."""
+
+from functools import cache
+from itertools import combinations, permutations
+from typing import Literal, NamedTuple
+
+from stackpool.solver.cards import ACE, JOKER, KINDS, TEN
+from stackpool.solver.targets import Target
+
+Plan = tuple[tuple[int, int], ...]  # for each group that it draws on: (group, cards needed)
+
+
+class Plans(NamedTuple):
+    unit: Literal["rank", "suit", "card"]  # what a group is
+    group_of: tuple[int, ...]  # by card. The joker is group 52, which no plan names.
+    plans: tuple[Plan, ...]
+
+
+@cache
+def plans_for(target: Target, ace_low: bool) -> Plans:
+    ranks = range(13)
+    windows = [[ACE, 0, 1, 2, 3]] * ace_low + [[*range(low, low + 5)] for low in range(TEN + 1)]
+    plans: list[Plan]
+    match target:
+        case Target.TWO_PAIR:
+            plans = [((high, 2), (low, 2)) for low, high in combinations(ranks, 2)]
+        case Target.THREE_OF_A_KIND:
+            plans = [((rank, 3),) for rank in ranks]
+        case Target.STRAIGHT:
+            plans = [tuple((rank, 1) for rank in window) for window in windows]
+        case Target.FULL_HOUSE:
+            plans = [((three, 3), (pair, 2)) for three, pair in permutations(ranks, 2)]
+        case Target.FOUR_OF_A_KIND:
+            plans = [((rank, 4),) for rank in ranks]
+        case Target.FLUSH:
+            suit_of = (*(card & 3 for card in range(JOKER)), JOKER)
+            return Plans("suit", suit_of, tuple(((suit, 5),) for suit in range(4)))
+        case _:
+            windows = windows[-1:] if target == Target.ROYAL_FLUSH else windows[:-1]
+            plans = [tuple((4 * r + suit, 1) for r in w) for w in windows for suit in range(4)]
+            return Plans("card", tuple(range(KINDS)), tuple(plans))
+    return Plans("rank", (*(card >> 2 for card in range(JOKER)), JOKER), tuple(plans))

@@ -1,0 +1,131 @@
+"""A position: everything that a player knows when a Pool lies on the table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from stackpool.solver.cards import CARDS, JOKER, Card, Cards, parse_cards
+from stackpool.solver.deck import Deck, jokers_unruled
+from stackpool.solver.errors import InputError, whole_number
+from stackpool.solver.hands import Goal, wins
+from stackpool.solver.targets import Target
+from stackpool.solver.wording import counted
+
+
+class Swap(NamedTuple):
+    discard: Card
+    take: Card
+
+
+@dataclass(frozen=True)
+class Position:
+    """A legal position. `forgotten` discards still count as unseen, but shorten the game."""
+
+    deck: Deck
+    target: Target
+    stack: tuple[Card, ...]
+    pool: tuple[Card, ...]
+    discards: tuple[Card, ...] = ()
+    forgotten: int = 0
+    unseen: tuple[int, ...] = field(init=False, repr=False, compare=False)  # a count for each card
+
+    def __post_init__(self) -> None:
+        check_five(self.stack, "stack")
+        check_five(self.pool, "pool")
+        gone = len(self.discards) + self.forgotten
+        if gone % 5:
+            forgotten = f" and {self.forgotten} forgotten" if self.forgotten else ""
+            message = (
+                f"Discards come in fives, but you gave {len(self.discards)}{forgotten}. "
+                "Count any that you cannot name with --forgotten."
+            )
+            raise InputError("bad-count", "discards", message)
+        unseen = unseen_after(self.deck, stack=self.stack, pool=self.pool, discards=self.discards)
+        if self.pools_left < 0:
+            message = (
+                f"A deck of {self.deck.size} cards allows at most "
+                f"{counted(5 * self.deck.pools - 5, 'discard')} before a Pool, not {gone}."
+            )
+            raise InputError("bad-count", "forgotten", message)
+        object.__setattr__(self, "unseen", unseen)
+
+    @classmethod
+    def parse(
+        cls,
+        deck: Deck,
+        target: Target,
+        stack: Cards,
+        pool: Cards,
+        discards: Cards = "",
+        forgotten: int = 0,
+    ) -> "Position":
+        return cls(
+            deck,
+            target,
+            parse_cards(stack, "stack"),
+            parse_cards(pool, "pool"),
+            parse_cards(discards or "", "discards"),
+            whole_number(forgotten, "forgotten"),
+        )
+
+    @property
+    def goal(self) -> Goal:
+        return self.deck.goal(self.target)
+
+    @property
+    def pools_left(self) -> int:
+        """The most Pools that can follow this one."""
+        return self.deck.pools - 1 - (len(self.discards) + self.forgotten) // 5
+
+    @property
+    def won(self) -> bool:
+        return wins(self.goal, self.stack)
+
+    @property
+    def swaps(self) -> list[Swap]:
+        """Every different swap, in card order."""
+        takes = sorted(set(self.pool))
+        return [Swap(discard, take) for discard in sorted(set(self.stack)) for take in takes]
+
+    def move(self, swap: Swap) -> int:
+        """A swap as compiled code knows it: 5 × its place in the Stack + its place in the Pool."""
+        for card, cards, name in zip(swap, (self.stack, self.pool), ("Stack", "Pool"), strict=True):
+            if card not in cards:
+                raise InputError("illegal-swap", "swap", f"{card} is not in the {name}.")
+        return 5 * self.stack.index(swap[0]) + self.pool.index(swap[1])
+
+    def after(self, swap: Swap) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
+        """The new Stack, and the five cards that the swap discards, the one given up last."""
+        give, take = divmod(self.move(swap), 5)
+        stack = (*self.stack[:give], self.pool[take], *self.stack[give + 1 :])
+        return stack, (*self.pool[:take], *self.pool[take + 1 :], self.stack[give])
+
+
+def check_five(cards: Sequence[Card], name: str) -> None:
+    if len(cards) != 5:
+        message = f"A {name.capitalize()} is 5 cards, but you gave {len(cards)}."
+        raise InputError("bad-count", name, message)
+
+
+def unseen_after(deck: Deck, **seen: Sequence[Card]) -> tuple[int, ...]:
+    """The deck's counts less the cards seen, which are passed under the name of their field."""
+    unseen = list(deck.counts)
+    for name, cards in seen.items():
+        for card in cards:
+            unseen[card] -= 1
+            if unseen[card] < 0:
+                raise _not_in_deck(deck, CARDS[card], name)
+    return tuple(unseen)
+
+
+def _not_in_deck(deck: Deck, card: Card, name: str) -> InputError:
+    if card == JOKER and not deck.jokers:
+        error = jokers_unruled()
+        return InputError(error.code, error.field, f"{error} Add it to the deck with --add Jk.")
+    held = deck.counts[card]
+    fault = (
+        f"{card} appears {held + 1} times, but the deck has {held}. If it really has another"
+        if held
+        else f"{card} is not in the deck. If it really is"
+    )
+    return InputError("card-not-in-deck", name, f"{fault}, use --add {card}.")

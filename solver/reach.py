@@ -1,0 +1,52 @@
+"""Whether a target can still be made at all, and why not."""
+
+from collections.abc import Sequence
+
+from stackpool.solver.cards import ACE, JOKER, KINDS, RANK_PLURALS, TEN, tally
+from stackpool.solver.deck import Deck
+from stackpool.solver.hands import ANY, Goal, wins
+from stackpool.solver.targets import Target
+
+
+def within_reach(goal: Goal, stack: Sequence[int], unseen: Sequence[int], pools_left: int) -> bool:
+    """Whether some order of the unseen cards lets this Stack win."""
+    held = tally(stack)
+    cards = [card for card in range(KINDS) if held[card] or unseen[card]]
+
+    def extend(hand: tuple[int, ...], first: int, takes: int) -> bool:
+        if not wins(goal, hand + (ANY,) * (5 - len(hand))):
+            return False
+        if len(hand) == 5:
+            return True
+        for index, card in enumerate(cards[first:], first):
+            copies = hand.count(card)
+            needed = takes + (copies >= held[card])
+            fits = copies < held[card] + unseen[card] and needed <= pools_left
+            if fits and extend((*hand, card), index, needed):
+                return True
+        return False
+
+    return extend((), 0, 0)
+
+
+_LACKS = {
+    Target.TWO_PAIR: "two pairs and an odd card, in more than one suit",
+    Target.THREE_OF_A_KIND: "three of a rank and two odd cards, in more than one suit",
+    Target.STRAIGHT: "five ranks in a row, in more than one suit",
+    Target.FLUSH: "five cards of one suit that make nothing better",
+    Target.FULL_HOUSE: "three of one rank and two of another",
+    Target.FOUR_OF_A_KIND: "four of a rank and an odd card",
+    Target.STRAIGHT_FLUSH: "five cards in a row in one suit, below a royal",
+    Target.ROYAL_FLUSH: "the ten to the ace of one suit",
+}
+
+
+def why_impossible(deck: Deck, target: Target) -> str | None:
+    """Why no shuffle of the deck can win, or None if one can."""
+    goal = deck.goal(target)
+    if within_reach(goal, (), deck.counts, 5):
+        return None
+    absent = [RANK_PLURALS[r] for r in range(TEN, ACE + 1) if not any(deck.counts[4 * r :][:4])]
+    if target == Target.ROYAL_FLUSH and len(absent) > goal.wild * deck.counts[JOKER]:
+        return f"the deck has no {' or '.join(absent)}"
+    return f"the deck does not hold {_LACKS[target]}"

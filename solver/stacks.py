@@ -1,0 +1,63 @@
+"""Small steps on a Stack that many kernels share."""
+
+import math
+
+import numpy as np
+
+from stackpool.solver.batch import TIE, CardArray, CountArray, Floats
+from stackpool.solver.cards import KINDS
+from stackpool.solver.deck import MAX_CARDS
+from stackpool.solver.hands import Goal, wins
+from stackpool.solver.kernel import inner
+
+Stack = tuple[int, int, int, int, int]
+
+CHOOSE = np.array([[math.comb(n, k) for k in range(6)] for n in range(MAX_CARDS + 1)], np.float64)
+
+
+@inner
+def five(cards: CardArray) -> Stack:
+    """The first five cards as a tuple, which compiled code keeps in registers."""
+    return cards[0] + 0, cards[1] + 0, cards[2] + 0, cards[3] + 0, cards[4] + 0
+
+
+@inner
+def swapped(stack: Stack, place: int, card: int) -> Stack:
+    card += 0  # widens an 8-bit card to match the rest
+    return (
+        card if place == 0 else stack[0],
+        card if place == 1 else stack[1],
+        card if place == 2 else stack[2],
+        card if place == 3 else stack[3],
+        card if place == 4 else stack[4],
+    )
+
+
+@inner
+def completes(goal: Goal, stack: Stack, card: int) -> bool:
+    """Whether taking `card` can win at once, which makes it an out."""
+    place = 0
+    while place < 5 and not wins(goal, swapped(stack, place, card)):
+        place += 1
+    return place < 5
+
+
+@inner
+def count_outs(goal: Goal, stack: Stack, unseen: CountArray) -> int:
+    outs = 0
+    for card in range(KINDS):
+        if unseen[card] and completes(goal, stack, card):
+            outs += unseen[card]
+    return outs
+
+
+@inner
+def best_of(fail: Floats, pools: Floats, count: int) -> tuple[float, float]:
+    """The least chance of failing among `count` options, and the fewest Pools that tie with it."""
+    least, fewest = 2.0, np.inf
+    for option in range(count):
+        least = min(least, fail[option])
+    for option in range(count):
+        if fail[option] <= least + TIE:
+            fewest = min(fewest, pools[option])
+    return least, fewest

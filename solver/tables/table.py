@@ -1,0 +1,127 @@
+"""Exact values from a target's table, which is extended whenever it lacks a position."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache, partial
+from itertools import combinations_with_replacement
+from math import comb
+from typing import Any
+
+import numpy as np
+
+from stackpool.solver.batch import Batch, Ints, Values
+from stackpool.solver.deck import Deck
+from stackpool.solver.hands import Goal
+from stackpool.solver.memo import STAGE_KEYS, Slots, filled
+from stackpool.solver.tables import store
+from stackpool.solver.tables.grouping import Grouping, count_positions, group_cards
+from stackpool.solver.tables.lookup import UNKNOWN, look_up
+from stackpool.solver.targets import Target
+
+MOST_POSITIONS = 260_000  # counted generously, so that every table of 200,000 is within it
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    goal: Goal
+    grouping: Grouping
+    positions: float  # at most
+
+    @property
+    def target(self) -> Target:
+        return Target(self.goal.target)
+
+    def move_values(self, batch: Batch) -> Values:
+        values, complete = self._look_up(batch, store.shipped(self.target))
+        if not complete:
+            values, complete = self._look_up(batch, store.current(self.target))
+        if not complete:
+            rows, moves = np.nonzero(values.fail == UNKNOWN)
+            members = self._members()
+            held = members[batch.stacks_after()[rows, moves]].sum(axis=1)
+            unseen = (batch.unseen @ members)[rows]
+            slots = self._extend(held, unseen, batch.pools_left, thorough=False)
+            values, _ = self._look_up(batch, slots)
+        return values
+
+    def opening_value(self, deck: Deck, *, thorough: bool = False) -> tuple[float, float]:
+        """The chance of failing and the mean Pools from a fresh shuffle."""
+        held, unseen, ways = self.openings(deck)
+        keys = self._keys(held, unseen, deck.pools)
+        slots = self._extend(held, unseen, deck.pools, thorough=thorough)
+        known = np.sort(slots[np.isin(slots["key"], keys)], order="key")
+        # An opening that is not in the table has already won, and adds nothing to either sum.
+        weights = np.array([ways[keys == key].sum() for key in known["key"]])
+        fail, pools = (float((weights * known[n]).sum() / ways.sum()) for n in ("fail", "pools"))
+        return fail, pools
+
+    def openings(self, deck: Deck) -> tuple[Ints, Ints, Ints]:
+        """Each different opening Stack, as cards held and unseen by group, and its weight."""
+        sizes = np.array(deck.counts) @ self._members()
+        chosen = np.array(list(combinations_with_replacement(np.flatnonzero(sizes), 5)))
+        held = (chosen[:, :, None] == np.arange(len(sizes))).sum(axis=1)
+        held = held[(held <= sizes).all(axis=1)]
+        choose = np.array([[comb(size, count) for count in range(6)] for size in sizes])
+        ways = choose[np.arange(len(sizes)), held].prod(axis=1)
+        keys = self._keys(held, sizes - held, 0)
+        _, first, same = np.unique(keys, return_index=True, return_inverse=True)
+        return held[first], sizes - held[first], np.bincount(same, ways).astype(np.int64)
+
+    def solve(
+        self, slots: Slots, held: Ints, unseen: Ints, pools_left: int, *, thorough: bool
+    ) -> Slots:
+        """A copy of `slots` that also holds these positions and all that follow them."""
+        from stackpool.solver.search import Search
+        from stackpool.solver.tables.kernels import burst
+
+        search = Search(slots.copy(), filled(slots))
+        search.solve(
+            np.column_stack([held, unseen, np.full(len(held), pools_left)]),
+            pools_left,
+            partial(burst, self.goal, self.grouping, thorough),
+            f"Solving {self.target.phrase} for this deck",
+            self.positions,
+        )
+        return search.slots
+
+    def _extend(self, held: Ints, unseen: Ints, pools_left: int, *, thorough: bool) -> Slots:
+        before = store.current(self.target)
+        slots = self.solve(before, held, unseen, pools_left, thorough=thorough)
+        store.publish(self.target, slots, filled(slots) - filled(before))
+        return slots
+
+    def _members(self) -> Ints:
+        return np.eye(len(self.grouping.kinds), dtype=np.int64)[self.grouping.group_of]
+
+    def _keys(self, held: Ints, unseen: Ints, pools_left: int) -> Ints:
+        parts = self.grouping.keys[np.arange(held.shape[1]), held, unseen]
+        return np.asarray(parts.sum(axis=1) + STAGE_KEYS[unseen.sum(axis=1), pools_left])
+
+    def _look_up(self, batch: Batch, slots: Slots) -> tuple[Values, bool]:
+        values = np.empty((2, len(batch), 25))
+        table = (self.goal, self.grouping, slots)
+        if len(batch) == 1:
+            # Plain Python spares a lone hint the second that numba takes to start.
+            row = batch.stacks[0].tolist(), batch.pools[0].tolist(), batch.unseen[0].tolist()
+            work: Any = [[0] * 32, [0] * 32]
+            complete = look_up(*table, *row, batch.pools_left, work, values[0, 0], values[1, 0])
+        else:
+            from stackpool.solver.tables.kernels import look_up_rows
+
+            rows = batch.stacks, batch.pools, batch.unseen
+            complete = look_up_rows(*table, *rows, batch.pools_left, values)
+        return Values(*values), complete
+
+
+def table_for(goal: Goal, counts: Sequence[int], unseen: int, pools_left: int) -> Table | None:
+    """The table for a game with these cards, if the target has one and it is small enough."""
+    grouping = group_cards(goal, counts)
+    if grouping is None:
+        return None
+    positions = count_positions(grouping, counts, unseen, pools_left)
+    return Table(goal, grouping, positions) if positions <= MOST_POSITIONS else None
+
+
+@lru_cache(maxsize=256)
+def deck_table(deck: Deck, target: Target) -> Table | None:
+    return table_for(deck.goal(target), deck.counts, deck.size - 5, deck.pools)

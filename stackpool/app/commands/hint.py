@@ -1,0 +1,37 @@
+"""`stackpool hint`."""
+
+from typing import Annotated
+
+import typer
+
+from stackpool.app.display import show_hint
+from stackpool.app.options import TARGET_HELP, cards_option, target_name, with_deck
+from stackpool.app.terminal import AsJson, print_json
+from stackpool.solver.deck import Deck
+from stackpool.strategies.calls import hint
+
+
+@with_deck
+def command(
+    deck: Deck,
+    target: Annotated[list[str], typer.Argument(metavar="TARGET", help=TARGET_HELP)],
+    stack: Annotated[list[str], cards_option("--stack", "The five cards that you hold.")],
+    pool: Annotated[list[str], cards_option("--pool", "The five cards just dealt.")],
+    discards: Annotated[
+        list[str] | None, cards_option("--discards", "The cards discarded so far.")
+    ] = None,
+    forgotten: Annotated[
+        int, typer.Option(metavar="N", help="Further discards that you cannot name.")
+    ] = 0,
+    effort: Annotated[
+        str, typer.Option(metavar="quick|normal|deep", help="How hard to search.")
+    ] = "normal",
+    every_swap: Annotated[bool, typer.Option("--all", help="List every swap.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """The best swap in a position, and what each other swap costs."""
+    answer = hint(target_name(target), stack, pool, discards or "", forgotten, effort, deck=deck)
+    if as_json:
+        print_json(answer.to_dict())
+    else:
+        show_hint(answer, every_swap=every_swap)

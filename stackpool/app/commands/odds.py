@@ -1,0 +1,27 @@
+"""`stackpool odds`."""
+
+from typing import Annotated
+
+import typer
+
+from stackpool.app.display import show_odds
+from stackpool.app.options import TARGET_HELP, target_name, with_deck
+from stackpool.app.terminal import AsJson, print_json
+from stackpool.solver.deck import Deck
+from stackpool.strategies.calls import odds
+
+
+@with_deck
+def command(
+    deck: Deck,
+    target: Annotated[
+        list[str] | None, typer.Argument(metavar="[TARGET]", help=f"{TARGET_HELP} Default: all.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """The chance of each target from a fresh shuffle, under the best play."""
+    answer = odds(target_name(target) if target else None, deck=deck)
+    if as_json:
+        print_json(answer.to_dict())
+    else:
+        show_odds(answer)

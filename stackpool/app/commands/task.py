@@ -1,0 +1,27 @@
+"""`stackpool task`."""
+
+from typing import Annotated
+
+import typer
+
+from stackpool.app.display import show_task
+from stackpool.app.options import with_deck
+from stackpool.app.terminal import AsJson, print_json
+from stackpool.solver.deck import Deck
+from stackpool.strategies.calls import task
+
+
+@with_deck
+def command(
+    deck: Deck,
+    words: Annotated[list[str], typer.Argument(metavar="TASK", help='Such as "MECHANIC 10".')],
+    rank: Annotated[int, typer.Option(metavar="N", help="The character's rank in the skill.")],
+    crystals: Annotated[int | None, typer.Option(metavar="N", help="Crystals to spend.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """A Task's target, cost and chance."""
+    answer = task(" ".join(words), rank, crystals, deck=deck)
+    if as_json:
+        print_json(answer.to_dict())
+    else:
+        show_task(answer)

@@ -1,0 +1,137 @@
+"""Answers as a person reads them in a terminal."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.table import Table
+from rich.text import Text
+
+from stackpool.app.terminal import out
+from stackpool.solver.batch import TIE
+from stackpool.solver.cards import SUIT_SYMBOLS, SUITS
+from stackpool.solver.wording import counted, percent, percent_range
+from stackpool.strategies.answers import Chance, Hint, Odds, RankedSwap, TaskOdds
+
+_CARD = re.compile(r"\b([2-9TJQKA])([cdhs])\b")
+_SHORT_LIST = 6
+
+
+def styled(sentence: str, style: str = "") -> Text:
+    """Text with its cards in suit symbols and colour, if the terminal can show them."""
+    if not (out.is_terminal and out.encoding.startswith("utf")):
+        return Text(sentence, style)
+    symbols = dict(zip(SUITS, SUIT_SYMBOLS, strict=True))
+    text = Text(_CARD.sub(lambda m: m[1].replace("T", "10") + symbols[m[2]], sentence), style)
+    text.highlight_regex(r"(10|[2-9JQKA])[♦♥]", "red")
+    return text
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int) -> None:
+    """A table whose first `text_columns` are words, and the rest numbers."""
+    table = Table(box=box.SIMPLE_HEAD if out.is_terminal else None, show_edge=False, pad_edge=False)
+    for index, heading in enumerate(headings):
+        table.add_column(
+            heading, justify="left" if index < text_columns else "right", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*map(styled, row))
+    if not out.is_terminal:
+        out.width = 200  # a pipe has no edge to wrap at
+    out.print(table)
+
+
+def say(sentence: str, style: str = "") -> None:
+    out.print(styled(sentence, style), soft_wrap=True)
+
+
+def chance_text(chance: Chance) -> str:
+    return percent(chance.win, certain=chance.basis == "exact")
+
+
+def basis_text(chance: Chance) -> str:
+    if chance.basis == "exact":
+        return "exact"
+    if chance.low > 0.9999:
+        return f"{chance.basis}, above 99.99%"
+    return f"{chance.basis}, {percent_range(chance.low, chance.high)}"
+
+
+def cost_text(swap: RankedSwap, best: RankedSwap) -> str:
+    """What a swap gives up: points of chance, or Pools where the chance hardly differs."""
+    points, pools = 100 * (best.win - swap.win), swap.pools - best.pools
+    if points >= 0.005:
+        return f"{points:.2f} points"
+    if pools >= 0.005:
+        return f"{pools:.2f} Pools"
+    return "<0.01 points" if points > 100 * TIE else "<0.01 Pools" if pools > 1e-9 else "nothing"
+
+
+def show_hint(hint: Hint, *, every_swap: bool = False) -> None:
+    say(hint.advice, "bold")
+    if hint.status == "open":
+        best = hint.swaps[0]
+        if best.pools:
+            say(
+                f"Chance {chance_text(best)} ({basis_text(best)}). Expect {best.pools:.1f} more "
+                f"Pools, of {hint.pools_left} left."
+            )
+        shown = hint.swaps if every_swap else hint.swaps[:_SHORT_LIST]
+        rows = [
+            (
+                *(str(swap.discard), str(swap.take), chance_text(swap), f"{swap.pools:.2f}"),
+                "best" if swap is best else cost_text(swap, best),
+            )
+            for swap in shown
+        ]
+        out.print()
+        print_table(("Give up", "Take", "Chance", "Pools", "Costs"), rows, 2)
+        if len(shown) < len(hint.swaps):
+            say(f"and {len(hint.swaps) - len(shown)} more (--all lists them)", "dim")
+    if hint.assumption:
+        say(hint.assumption)
+
+
+def show_odds(odds: Odds) -> None:
+    changed = any(row.standard for row in odds.rows)
+    rows = [
+        (
+            f"{row.target.value} {row.target.label}",
+            chance_text(row),
+            f"{row.pools:.2f}",
+            *((chance_text(row.standard), f"{row.standard.pools:.2f}") if row.standard else ()),
+            basis_text(row),
+        )
+        for row in odds.rows
+    ]
+    beside = ("Standard deck", "Pools") if changed else ()
+    print_table(("Target", "Chance", "Pools", *beside, "Basis"), rows, 1)
+    for row in odds.rows:
+        if row.reason:
+            say(f"{row.target.label} is impossible: {row.reason}.")
+
+
+def show_task(task: TaskOdds) -> None:
+    if task.target is None:
+        say(f"Net difficulty {task.net_difficulty}: it succeeds at once and costs nothing.", "bold")
+        return
+    price = counted(task.cost, "crystal")
+    say(
+        f"Net difficulty {task.net_difficulty}: deal {task.target.phrase}, at {price} a try.",
+        "bold",
+    )
+    if task.expected_crystals is None:
+        say(f"That is impossible: {task.reason}.")
+        return
+    say(
+        f"Chance {chance_text(task.chance)} a try ({basis_text(task.chance)}). "
+        f"Expect to spend {task.expected_crystals:.2f} crystals."
+    )
+    if task.attempts and task.win_within_budget:
+        chance = percent(task.win_within_budget, certain=task.chance.low == 1)
+        tries = counted(task.attempts, "try", "tries")
+        say(
+            f"With {counted(task.crystals or 0, 'crystal')}: {tries}, and a {chance} chance in all."
+        )
+    elif task.crystals is not None:
+        say(f"With {counted(task.crystals, 'crystal')} you cannot pay for a try.")

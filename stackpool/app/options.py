@@ -1,0 +1,75 @@
+"""The deck options, which are the same on every command."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from stackpool.solver.cards import parse_cards
+from stackpool.solver.deck import PRESETS, Deck
+from stackpool.solver.deck_options import make_deck
+from stackpool.solver.errors import InputError
+
+TARGET_HELP = "A name such as flush or full-house, or a difficulty from 1 to 8."
+
+
+def cards_option(name: str, about: str) -> Any:
+    """An option that takes cards. It may be repeated, so that no cards are silently dropped."""
+    return typer.Option(name, metavar="CARDS", help=about, show_default=False)
+
+
+def target_name(words: list[str]) -> str:
+    """A target typed as several words. Any that is a card has strayed from an unquoted list."""
+    for word in words[1:]:
+        with suppress(InputError):
+            parse_cards(word)
+            break
+    else:
+        return " ".join(words)
+    message = f'{word} stands alone. Put quotes round a list of cards: --stack "Ah 7h 2h 9c Kd".'
+    raise InputError("unquoted-cards", "target", message)
+
+
+def _deck(
+    deck: Annotated[
+        list[str] | None, cards_option("--deck", f"All the cards, or one of {', '.join(PRESETS)}.")
+    ] = None,
+    deck_file: Annotated[Path | None, typer.Option(metavar="FILE", help="A deck file.")] = None,
+    add: Annotated[
+        list[str] | None, cards_option("--add", 'Cards to add, such as "As 2xJk".')
+    ] = None,
+    remove: Annotated[
+        list[str] | None, cards_option("--remove", 'Cards to remove, such as "9c twos hearts".')
+    ] = None,
+    jokers: Annotated[
+        str | None, typer.Option(metavar="blank|wild", help="What a joker is.")
+    ] = None,
+    no_ace_low: Annotated[
+        bool, typer.Option("--no-ace-low", help="A-2-3-4-5 is not a straight.")
+    ] = False,
+) -> Deck:
+    if deck and deck_file:
+        raise InputError("two-decks", "deck", "Give --deck or --deck-file, not both.")
+    return make_deck(
+        deck_file or deck, add or "", remove or "", jokers, False if no_ace_low else None
+    )
+
+
+def with_deck(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command the deck options. It receives the result as its parameter `deck`."""
+    own = [p for p in inspect.signature(command).parameters.values() if p.name != "deck"]
+    shared = inspect.signature(_deck).parameters
+
+    @functools.wraps(command)
+    def run(**arguments: Any) -> None:
+        deck = _deck(**{name: arguments.pop(name) for name in shared})
+        command(deck=deck, **arguments)
+
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared.values())]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    return run

@@ -1,0 +1,91 @@
+"""`hint`, `odds`, `task` and `prepare`: input as people give it, checked once and passed on."""
+
+from stackpool.solver.cards import Cards
+from stackpool.solver.deck_options import DeckSource, make_deck
+from stackpool.solver.game import Game
+from stackpool.solver.position import Position
+from stackpool.solver.tables.table import deck_table
+from stackpool.solver.targets import Target, parse_target
+from stackpool.strategies.answers import Hint, Odds, TaskOdds
+from stackpool.strategies.hints import advise, parse_effort
+from stackpool.strategies.odds import deck_odds, task_odds
+
+
+def _targets(target: str | int | None) -> tuple[Target, ...]:
+    return tuple(Target) if target is None else (parse_target(target),)
+
+
+def hint(
+    target: str | int,
+    stack: Cards,
+    pool: Cards,
+    discards: Cards = "",
+    forgotten: int = 0,
+    effort: str = "normal",
+    *,
+    deck: DeckSource = None,
+    add: Cards = "",
+    remove: Cards = "",
+    jokers: str | None = None,
+    ace_low: bool | None = None,
+) -> Hint:
+    """Rank every swap in a position, best first.
+
+    `discards` are the cards discarded so far, and `forgotten` counts further ones that the player
+    cannot name. `effort` is "quick", "normal" or "deep". Bad input raises `InputError`.
+    """
+    chosen = make_deck(deck, add, remove, jokers, ace_low)
+    position = Position.parse(chosen, parse_target(target), stack, pool, discards, forgotten)
+    return advise(position, parse_effort(effort))
+
+
+def odds(
+    target: str | int | None = None,
+    *,
+    deck: DeckSource = None,
+    add: Cards = "",
+    remove: Cards = "",
+    jokers: str | None = None,
+    ace_low: bool | None = None,
+) -> Odds:
+    """The chance of one target, or of all eight, from a fresh shuffle under the best play."""
+    return deck_odds(make_deck(deck, add, remove, jokers, ace_low), _targets(target))
+
+
+def task(
+    task: str | int,
+    rank: int,
+    crystals: int | None = None,
+    *,
+    deck: DeckSource = None,
+    add: Cards = "",
+    remove: Cards = "",
+    jokers: str | None = None,
+    ace_low: bool | None = None,
+) -> TaskOdds:
+    """The target, cost and chance of a Task such as "MECHANIC 10", at a rank in its skill."""
+    return task_odds(make_deck(deck, add, remove, jokers, ace_low), task, rank, crystals)
+
+
+def prepare(
+    target: str | int | None = None,
+    *,
+    deck: DeckSource = None,
+    add: Cards = "",
+    remove: Cards = "",
+    jokers: str | None = None,
+    ace_low: bool | None = None,
+) -> None:
+    """Do a deck's solving and compiling now, for one target or all, so that hints need not wait."""
+    chosen = make_deck(deck, add, remove, jokers, ace_low)
+    for each in _targets(target) if chosen.pools else ():
+        if table := deck_table(chosen, each):
+            if not chosen.is_standard:
+                table.opening_value(chosen, thorough=True)
+            continue
+        # Hints at the first Pool and the last two between them load every kernel.
+        game = Game.from_seed(chosen, each, 0)
+        while not game.over:
+            if game.pools_dealt in (0, chosen.pools - 2, chosen.pools - 1):
+                advise(game.position, "quick")
+            game = game.play(game.position.swaps[0])

@@ -1,0 +1,178 @@
+"""The `counting` player: it weighs every plan by how easily the unseen cards can fill it.
+
+Each missing card multiplies a plan's weight by b × n / (n + 1), where n unseen cards could fill
+it. A plan that needs more cards than there are Pools left weighs nothing. A wild joker in the
+Stack fills the hardest gap, and an unseen one adds to every n.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from stackpool.solver.batch import Batch, CardArray, CountArray, Floats, Ints
+from stackpool.solver.cards import JOKER, KINDS
+from stackpool.solver.deck import MAX_CARDS, Deck
+from stackpool.solver.hands import Goal, wins
+from stackpool.solver.kernel import inner, kernel, trailing_zeros
+from stackpool.solver.plans import plans_for
+from stackpool.solver.stacks import five, swapped
+from stackpool.solver.targets import Target
+from stackpool.strategies.simulator import Player, top_moves
+
+WIN_SCORE = 1000.0
+
+
+class PlanArrays(NamedTuple):
+    """A target's plans, for compiled code."""
+
+    group_of: Ints  # by card
+    groups: Ints  # by plan and part
+    needs: Ints  # by plan and part; 0 past the last part
+    members: Ints  # by plan: a bit for each of its groups
+    ease: Floats  # by n: b × n / (n + 1)
+
+
+@cache
+def plan_arrays(target: Target, ace_low: bool, pull: float = 1.0) -> PlanArrays:
+    """`pull` scales b. Less of it favours the nearest plan, and more keeps options open."""
+    _, group_of, plans = plans_for(target, ace_low)
+    parts = np.array([[*plan, *[(0, 0)] * (6 - len(plan))] for plan in plans])
+    members = np.array([sum(1 << group for group, _ in plan) for plan in plans])
+    supply = np.arange(MAX_CARDS + 1)
+    ease = pull * (0.5 if len(plans[0]) == 5 else 0.1) * supply / (supply + 1)
+    return PlanArrays(np.array(group_of), parts[..., 0].copy(), parts[..., 1].copy(), members, ease)
+
+
+class _Scratch(NamedTuple):
+    held: Ints  # by group
+    left: Ints  # by group
+    factors: Floats
+
+
+@inner
+def _weigh(
+    plans: PlanArrays,
+    plan: int,
+    given: int,
+    taken: int,
+    wild: bool,
+    pools_left: int,
+    work: _Scratch,
+) -> tuple[float, int]:
+    """A plan's weight and its missing cards, after a swap between two groups (-1 for neither)."""
+    weight, missing, part = 1.0, 0, 0
+    spare = work.left[JOKER] if wild else 0
+    while plans.needs[plan, part]:
+        group = plans.groups[plan, part]
+        held = work.held[group] - (group == given) + (group == taken)
+        for gap in range(plans.needs[plan, part] - held):
+            work.factors[missing] = plans.ease[max(0, work.left[group] + spare - gap)]
+            weight *= work.factors[missing]
+            missing += 1
+        part += 1
+    if wild:
+        wilds = work.held[JOKER] - (given == JOKER) + (taken == JOKER)
+        for _ in range(min(wilds, missing)):
+            missing -= 1
+            weight, hardest = 1.0, work.factors[missing]
+            for gap in range(missing):
+                if work.factors[gap] < hardest:
+                    work.factors[gap], hardest = hardest, work.factors[gap]
+                weight *= work.factors[gap]
+    return (weight if missing <= pools_left else 0.0), missing
+
+
+@inner
+def _score_moves(
+    goal: Goal,
+    plans: PlanArrays,
+    stack: CardArray,
+    pool: CardArray,
+    pools_left: int,
+    work: _Scratch,
+    scores: Floats,
+) -> None:
+    group_of = plans.group_of
+    on_table = 0
+    for place in range(5):
+        work.held[group_of[stack[place]]] += 1
+        on_table |= 1 << group_of[stack[place]] | 1 << group_of[pool[place]]
+    near = False
+    # Each plan adds only what a swap changes in its weight, so most plans are passed over.
+    for plan in range(len(plans.members)):
+        members = plans.members[plan] | goal.wild << JOKER
+        if not members & on_table:
+            continue
+        givers = takers = 0
+        for place in range(5):
+            givers |= (members >> group_of[stack[place]] & 1) << place
+            takers |= (members >> group_of[pool[place]] & 1) << place
+        now, missing = _weigh(plans, plan, -1, -1, goal.wild, pools_left, work)
+        near |= missing <= 1
+        if missing > pools_left + 1 or (now == 0 and not takers):
+            continue
+        rest = givers
+        while rest:
+            place = trailing_zeros(rest)
+            rest &= rest - 1
+            given = group_of[stack[place]]
+            change = _weigh(plans, plan, given, -1, goal.wild, pools_left, work)[0] - now
+            for take in range(5):
+                scores[5 * place + take] += 0.0 if takers >> take & 1 else change
+        while takers:
+            take = trailing_zeros(takers)
+            takers &= takers - 1
+            taken = group_of[pool[take]]
+            best = _weigh(plans, plan, -1, taken, goal.wild, pools_left, work)[0]
+            if best == 0:
+                continue
+            for place in range(5):
+                weight = best
+                if givers >> place & 1:
+                    given = group_of[stack[place]]
+                    weight = _weigh(plans, plan, given, taken, goal.wild, pools_left, work)[0]
+                scores[5 * place + take] += weight - now
+    for place in range(5):
+        work.held[group_of[stack[place]]] = 0
+    if near:
+        for move in range(25):
+            if wins(goal, swapped(five(stack), move // 5, pool[move % 5])):
+                scores[move] = WIN_SCORE
+
+
+@kernel
+def _score_rows(
+    goal: Goal,
+    plans: PlanArrays,
+    stacks: CardArray,
+    pools: CardArray,
+    unseen: CountArray,
+    pools_left: int,
+) -> Floats:
+    work = _Scratch(np.zeros(KINDS, np.int64), np.zeros(KINDS, np.int64), np.zeros(5))
+    scores = np.zeros((len(stacks), 25))
+    for row in range(len(stacks)):
+        for group in range(KINDS):
+            work.left[group] = 0
+        for card in range(KINDS):
+            work.left[plans.group_of[card]] += unseen[row, card]
+        _score_moves(goal, plans, stacks[row], pools[row], pools_left, work, scores[row])
+    return scores
+
+
+def scores(batch: Batch, pull: float = 1.0) -> Floats:
+    """What each move adds to the sum of weights, or WIN_SCORE if it wins: rows × 25."""
+    plans = plan_arrays(batch.target, batch.deck.ace_low, pull)
+    return _score_rows(batch.goal, plans, batch.stacks, batch.pools, batch.unseen, batch.pools_left)
+
+
+@dataclass(frozen=True)
+class Counting:
+    """Takes a win, or else the swap with the greatest sum of plan weights. Ties go at random."""
+
+    pull: float = 1.0
+
+    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
+        return lambda batch: top_moves(scores(batch, self.pull), rng.random(len(batch)))

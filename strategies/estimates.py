@@ -1,0 +1,158 @@
+"""Estimates for what no solver covers, from seeded games that `counting` plays out.
+
+Such games measure a good player and not the best one, so each interval reaches higher by an
+allowance for the difference. docs/method.md gives the measured coverage.
+"""
+
+import math
+import zlib
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from stackpool.solver import progress
+from stackpool.solver.batch import Batch, CardArray, Floats
+from stackpool.solver.cards import tally
+from stackpool.solver.deck import Deck
+from stackpool.solver.exact import Effort
+from stackpool.solver.position import Position, Swap
+from stackpool.solver.reach import within_reach
+from stackpool.solver.targets import Target
+from stackpool.strategies import counting
+from stackpool.strategies.answers import Chance
+from stackpool.strategies.simulator import SCORE_TIE, Outcomes, play, shuffles
+
+ODDS_GAMES = 100_000
+_CHUNK = 20_000
+# Games for every swap, then for each finalist, and the finalists that score and results each pick.
+_GAMES: dict[Effort, tuple[int, int, int]] = {
+    "quick": (100, 3_000, 1),
+    "normal": (400, 7_000, 2),
+    "deep": (100_000, 1_000_000, 4),
+}
+_ALLOWANCE = 0.045  # times the standard deviation of one game
+_CONVINCING = 2.5  # standard errors by which games must favour a swap to overrule the score
+
+
+def estimate(win: float, games: int, pools: float) -> Chance:
+    """The best play's chance, given the share of `games` that `counting` won."""
+    z2 = 1.96**2 / games  # Wilson's interval, which stays right near 0 and 1
+    centre, half = (win + z2 / 2) / (1 + z2), math.sqrt(z2 * (win - win**2 + z2 / 4)) / (1 + z2)
+    # Neither 0 nor 1 is proved, so the best estimate stays half a game short of both.
+    win = min(max(win, 0.5 / games), 1 - 0.5 / games)
+    high = min(1.0, centre + half + _ALLOWANCE * math.sqrt(win - win**2))
+    return Chance(win, max(0.0, centre - half), high, "estimated", pools)
+
+
+def _seed(*numbers: int) -> int:
+    return zlib.crc32(bytes(numbers))
+
+
+def play_out(
+    deck: Deck, target: Target, stack: Sequence[int], pools: int, games: int, seed: int
+) -> Outcomes:
+    """Play on from `stack`, or from nothing, with the rest of `deck` unseen.
+
+    One seed deals the same unseen cards in the same orders, whatever the Stack.
+    """
+    unseen = np.repeat(np.arange(len(deck.counts)), np.subtract(deck.counts, tally(stack)))
+    parts = []
+    with progress.working(f"Playing out {target.phrase}", games) as advance:
+        for start in range(0, games, _CHUNK):
+            count, rng = min(_CHUNK, games - start), np.random.default_rng([seed, start])
+            held: CardArray = np.tile(np.array(stack, np.int8), (count, 1))
+            orders = np.hstack([held, shuffles(unseen.tolist(), count, rng)])
+            player = counting.Counting().start(deck, target, count, rng)
+            parts.append(play(player, deck, target, orders, pools))
+            advance(count)
+    return Outcomes(*map(np.concatenate, zip(*parts, strict=True)))
+
+
+def estimate_opening(deck: Deck, target: Target, games: int = ODDS_GAMES) -> Chance:
+    won, pools = play_out(deck, target, (), deck.pools, games, _seed(target, *deck.counts))
+    return estimate(float(won.mean()), games, float(pools.mean()))
+
+
+def _after_swap(position: Position, swap: Swap, games: int, seed: int) -> Outcomes:
+    stack = sorted(position.after(swap)[0])
+    counts = tuple(np.add(position.unseen, tally(stack)).tolist())
+    deck = replace(position.deck, counts=counts)
+    return play_out(deck, position.target, stack, position.pools_left, games, seed)
+
+
+def _rising(values: Sequence[float], weights: Sequence[float]) -> Floats:
+    """The nearest sequence that never falls: neighbours that are out of order share their mean."""
+    blocks: list[tuple[float, float, int]] = []
+    for value, weight in zip(values, weights, strict=True):
+        count = 1
+        while blocks and blocks[-1][0] >= value:
+            earlier, heft, more = blocks.pop()
+            value = (value * weight + earlier * heft) / (weight + heft)
+            weight, count = weight + heft, count + more
+        blocks.append((value, weight, count))
+    return np.repeat([block[0] for block in blocks], [block[2] for block in blocks])
+
+
+def _convincing(rival: Outcomes, leader: Outcomes) -> bool:
+    gain = rival.won.astype(float) - leader.won
+    if rival.won.all() and leader.won.all():
+        gain = (leader.pools - rival.pools).astype(float)
+    # One extra game's worth of spread keeps a few lucky games from deciding.
+    return bool(gain.sum() > _CONVINCING * math.sqrt((gain**2).sum() + 1))
+
+
+def estimate_swaps(position: Position, effort: Effort) -> dict[Swap, Chance]:
+    """Every swap's chance. Games are too noisy to rank close swaps, so the ranking is that of
+    `counting`'s scores, unless the games convincingly favour another swap."""
+    scores = counting.scores(Batch.of([position]))[0]
+    chances: dict[Swap, Chance] = {}
+    tiers: list[list[Swap]] = []  # swaps that score the same, best first
+    last = math.inf
+    for swap in sorted(position.swaps, key=lambda swap: -scores[position.move(swap)]):
+        score = scores[position.move(swap)]
+        stack, _ = position.after(swap)
+        if score == counting.WIN_SCORE:
+            chances[swap] = Chance.exact(0, 0.0)
+        elif not within_reach(position.goal, stack, position.unseen, position.pools_left):
+            chances[swap] = Chance.exact(1, float(position.pools_left))
+        else:
+            if score < last - SCORE_TIE:
+                tiers.append([])
+            tiers[-1].append(swap)
+            last = score
+    estimates = _estimate_tiers(position, [min(tier) for tier in tiers], effort) if tiers else {}
+    return chances | {swap: estimates[min(tier)] for tier in tiers for swap in tier}
+
+
+def _estimate_tiers(position: Position, swaps: list[Swap], effort: Effort) -> dict[Swap, Chance]:
+    few, many, picks = _GAMES[effort]
+    seed = _seed(position.target, position.pools_left, *position.unseen)
+    with progress.working("Trying each swap", len(swaps) * few + 2 * picks * many) as advance:
+
+        def tried(swap: Swap, games: int) -> Outcomes:
+            outcomes = _after_swap(position, swap, games, seed + games)
+            advance(games)
+            return outcomes
+
+        results = {swap: tried(swap, few) for swap in swaps}
+        by_result = sorted(swaps, key=lambda s: (-results[s].won.sum(), results[s].pools.sum()))
+        finalists = [swap for swap in swaps if swap in swaps[:picks] + by_result[:picks]]
+        results |= {swap: tried(swap, many) for swap in finalists}
+    leader = swaps[0]
+    for rival in finalists[1:]:
+        leader = rival if _convincing(results[rival], results[leader]) else leader
+    ranked = [leader, *(swap for swap in swaps if swap != leader)]
+    games = [len(results[swap].won) for swap in ranked]
+    # Half a game of doubt, the same for every swap, so that it cannot reorder them.
+    fail = _rising([1 - results[swap].won.mean() for swap in ranked], games)
+    fail = fail.clip(0.5 / many, 1 - 0.5 / many)
+    pools = _rising([results[swap].pools.mean() for swap in ranked], games)
+    chances = {}
+    for place, swap in enumerate(ranked):
+        own = estimate(float(results[swap].won.mean()), games[place], 0.0)
+        win = float(1 - fail[place])
+        # The millionths keep swaps that share a mean in their ranked order.
+        length = float(max(1, pools[place] - 1e-6 * len(ranked)) + 1e-6 * place)
+        chances[swap] = Chance(win, min(own.low, win), max(own.high, win), "estimated", length)
+    return chances

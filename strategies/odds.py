@@ -1,0 +1,85 @@
+"""The advisor behind `odds` and `task`."""
+
+import json
+import os
+import re
+import unicodedata
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import cache, lru_cache
+from pathlib import Path
+
+from stackpool.solver.deck import Deck
+from stackpool.solver.errors import InputError, quote, whole_number
+from stackpool.solver.exact import opening_value
+from stackpool.solver.reach import why_impossible
+from stackpool.solver.targets import Target
+from stackpool.strategies.answers import Chance, Odds, TargetOdds, TaskOdds
+
+STANDARD_ODDS = Path(__file__).with_name("data") / "standard_odds.json"
+MOST_CRYSTALS = 10**9
+
+_TASK = re.compile(r"(?P<skill>[^\d]*?)[\s:#=(]*(?P<number>-?\d{1,6})[\s.)]*")
+
+
+@cache
+def standard_odds() -> dict[Target, Chance]:
+    rows = json.loads(STANDARD_ODDS.read_text(encoding="utf-8"))
+    return {target: Chance(**rows[str(target)]["chance"]) for target in Target}
+
+
+def opening_chance(deck: Deck, target: Target) -> Chance:
+    """The chance from a fresh shuffle, worked out now."""
+    if value := opening_value(deck, target):
+        return Chance.exact(*value)
+    from stackpool.strategies.estimates import estimate_opening
+
+    return estimate_opening(deck, target)
+
+
+@lru_cache(maxsize=1024)
+def target_odds(deck: Deck, target: Target) -> TargetOdds:
+    standard = standard_odds()[target]
+    if deck.is_standard:
+        return TargetOdds(**standard.to_dict(), target=target)
+    reason = why_impossible(deck, target)
+    chance = Chance.exact(1, float(deck.pools)) if reason else opening_chance(deck, target)
+    return TargetOdds(**chance.to_dict(), target=target, reason=reason, standard=standard)
+
+
+def deck_odds(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Odds:
+    if deck.is_standard or len(targets) == 1:
+        return Odds(tuple(target_odds(deck, target) for target in targets))
+    # The kernels release the GIL, so the targets are solved side by side.
+    threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
+    try:
+        jobs = [threads.submit(copy_context().run, target_odds, deck, t) for t in targets]
+        return Odds(tuple(job.result() for job in jobs))
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+
+
+def task_odds(deck: Deck, task: str | int, rank: int, crystals: int | None = None) -> TaskOdds:
+    match = _TASK.fullmatch(unicodedata.normalize("NFKC", str(task)[:200]).strip())
+    if not match:
+        message = f'A Task is a skill and a number, such as "MECHANIC 10", not {quote(task)}.'
+        raise InputError("unreadable-task", "task", message)
+    skill, number = match["skill"].strip(" -").upper(), int(match["number"])
+    # A dash that touches the skill, as in MECHANIC-10, is not a minus sign.
+    number = (
+        abs(number) if match["skill"] and match.end("skill") == match.start("number") else number
+    )
+    if number < 0:
+        raise InputError("unreadable-task", "task", f"A Task's number cannot be {number}.")
+    if whole_number(rank, "rank") == 0:
+        message = f"Rank 0 means that the character lacks the skill, so may not try {quote(task)}."
+        raise InputError("no-skill", "rank", message)
+    if crystals is not None and (crystals := whole_number(crystals, "crystals")) > MOST_CRYSTALS:
+        raise InputError("bad-number", "crystals", f"crystals can be at most {MOST_CRYSTALS:,}.")
+    net = number - int(rank)
+    if net <= 0:
+        return TaskOdds(skill, net, None, Chance.exact(0, 0.0), crystals)
+    row = target_odds(deck, Target(min(net, max(Target))))
+    chance = Chance(row.win, row.low, row.high, row.basis, row.pools)
+    return TaskOdds(skill, net, row.target, chance, crystals, row.reason)

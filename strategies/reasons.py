@@ -1,0 +1,95 @@
+"""A short, true reason for a swap: the plan that it leaves nearest, and what can still fill it."""
+
+from collections.abc import Sequence
+
+from stackpool.solver.cards import (
+    CARDS,
+    JOKER,
+    KINDS,
+    RANK_NAMES,
+    RANK_PLURALS,
+    RANKS,
+    SUIT_NAMES,
+    SUIT_PLURALS,
+)
+from stackpool.solver.hands import wins
+from stackpool.solver.plans import Plan, plans_for
+from stackpool.solver.position import Position, Swap
+from stackpool.solver.targets import Target
+
+_NUMBERS = ("none", "one", *RANK_NAMES[:9], "eleven", "twelve")
+
+
+def _number(count: int) -> str:
+    return _NUMBERS[count] if count < len(_NUMBERS) else str(count)
+
+
+def _some(count: int, noun: str, plural: str) -> str:
+    return f"{_number(count) if count else 'no'} {noun if count == 1 else plural}"
+
+
+def _listed(items: Sequence[str]) -> str:
+    return f"{', '.join(items[:-1])} and {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def _promise(plan: Plan, held: list[int], left: list[int]) -> tuple[int, int, int]:
+    """Orders plans: those that can be filled first, then the nearest, then the best supplied."""
+    short = missing = 0
+    supply = 1
+    for group, need in plan:
+        if (gap := need - held[group]) > 0:
+            missing += gap
+            short += max(0, gap - left[group])
+            supply *= left[group]
+    return max(0, short - held[JOKER] - left[JOKER]), missing, -supply
+
+
+def explain(position: Position, swap: Swap) -> str:
+    stack, _ = position.after(swap)
+    if wins(position.goal, stack):
+        return f"that makes {position.target.phrase}"
+    unit, group_of, plans = plans_for(position.target, position.deck.ace_low)
+    held, left = [0] * KINDS, [0] * KINDS
+    for card in range(KINDS if position.goal.wild else JOKER):
+        left[group_of[card]] += position.unseen[card]
+    for card in stack:
+        held[group_of[card]] += card != JOKER or position.goal.wild
+    plan = min(plans, key=lambda plan: _promise(plan, held, left))
+    jokers = [_some(held[JOKER], "wild joker", "wild jokers")] if held[JOKER] else []
+    if len(plan) == 5:
+        return _window(position, stack, plan, held, left, jokers)
+    nouns = (SUIT_NAMES, SUIT_PLURALS) if unit == "suit" else (RANK_NAMES, RANK_PLURALS)
+    groups = [group for group, _ in plan if held[group]] or [group for group, _ in plan]
+    have = [_some(held[group], nouns[0][group], nouns[1][group]) for group in groups]
+    if len(groups) == 1 and not jokers:
+        return f"{have[0]} held, {_number(left[groups[0]])} unseen"
+    unseen = [_some(left[group], nouns[0][group], nouns[1][group]) for group in groups]
+    return f"{_listed(have + jokers)} held; {_listed(unseen)} unseen"
+
+
+def _window(
+    position: Position,
+    stack: Sequence[int],
+    plan: Plan,
+    held: list[int],
+    left: list[int],
+    jokers: list[str],
+) -> str:
+    def name(group: int) -> str:
+        by_rank = position.target == Target.STRAIGHT
+        return RANKS[group].replace("T", "10") if by_rank else str(CARDS[group])
+
+    have = [name(group) for group, _ in plan if held[group]] + jokers
+    gaps = [group for group, _ in plan if not held[group]]
+    if not have:
+        return f"nothing held helps yet, but {name(gaps[0])} to {name(gaps[-1])} is still open"
+    if len(gaps) - held[JOKER] <= 1:
+        outs = sum(
+            position.unseen[card]
+            for card in range(KINDS)
+            if position.unseen[card]
+            and any(wins(position.goal, (*stack[:p], card, *stack[p + 1 :])) for p in range(5))
+        )
+        return f"{_listed(have)} held; {_some(outs, 'unseen card wins', 'unseen cards win')}"
+    wanted = [name(group) for group in gaps if left[group]] + ["a wild joker"] * (left[JOKER] > 0)
+    return f"{_listed(have)} held; {_listed(wanted)} still unseen"

@@ -1,0 +1,118 @@
+"""Playing many games at once, one Pool at a time."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from stackpool.solver.batch import Batch, CardArray, CountArray, Flags, Floats, Ints, count_unseen
+from stackpool.solver.deck import Deck
+from stackpool.solver.hands import Goal, wins
+from stackpool.solver.kernel import kernel
+from stackpool.solver.stacks import five
+from stackpool.solver.targets import Target
+
+# Returns a move for each row. It sees what a player sees, and never the order of the deck.
+Player = Callable[[Batch], Ints]
+
+SCORE_TIE = 1e-13
+
+
+class Strategy(Protocol):
+    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
+        """A player for `games` games. It may keep notes on each, under `Batch.games`."""
+
+
+class Outcomes(NamedTuple):
+    won: Flags
+    pools: Ints  # dealt; a failed attempt runs to the end of the deck
+
+
+@kernel
+def _shuffle(cards: CardArray, draws: Floats) -> CardArray:
+    orders = np.empty(draws.shape, np.int8)
+    for row in range(len(draws)):
+        for place in range(len(cards)):
+            other = int(draws[row, place] * (place + 1))
+            orders[row, place] = orders[row, other]
+            orders[row, other] = cards[place]
+    return orders
+
+
+def shuffles(cards: Sequence[int], games: int, rng: np.random.Generator) -> CardArray:
+    """A uniform shuffle for each game, one to a row."""
+    return _shuffle(np.array(cards, np.int8), rng.random((games, len(cards))))
+
+
+@kernel
+def top_moves(scores: Floats, draws: Floats) -> Ints:
+    """The move with the top score in each row. Its draw, from 0 to 1, picks among ties."""
+    moves = np.empty(len(scores), np.int64)
+    for row in range(len(scores)):
+        top, ties = scores[row, 0], 0
+        for move in range(25):
+            top = max(top, scores[row, move])
+        for move in range(25):
+            ties += scores[row, move] >= top - SCORE_TIE
+        skip, moves[row] = int(draws[row] * ties), -1
+        while skip >= 0:
+            moves[row] += 1
+            skip -= scores[row, moves[row]] >= top - SCORE_TIE
+    return moves
+
+
+@kernel
+def have_won(goal: Goal, stacks: CardArray) -> Flags:
+    won = np.empty(len(stacks), np.bool_)
+    for row in range(len(stacks)):
+        won[row] = wins(goal, five(stacks[row]))
+    return won
+
+
+@kernel
+def _deal(orders: CardArray, games: Ints, start: int, unseen: CountArray) -> CardArray:
+    pools = np.empty((len(games), 5), np.int8)
+    for row in range(len(games)):
+        for place in range(5):
+            pools[row, place] = orders[games[row], start + place]
+            unseen[row, pools[row, place]] -= 1
+    return pools
+
+
+@kernel
+def _swap(stacks: CardArray, pools: CardArray, moves: Ints) -> tuple[CardArray, CardArray]:
+    """The new Stacks, and the discards in the order of `Position.after`."""
+    after, discards = stacks.copy(), pools.copy()
+    for row in range(len(moves)):
+        place, take = divmod(moves[row], 5)
+        after[row, place] = pools[row, take]
+        for later in range(take, 4):
+            discards[row, later] = pools[row, later + 1]
+        discards[row, 4] = stacks[row, place]
+    return after, discards
+
+
+def play(
+    player: Player, deck: Deck, target: Target, orders: CardArray, most_pools: int | None = None
+) -> Outcomes:
+    """Play each row of `orders` to its end. To watch the decisions, wrap `player`."""
+    goal, last = deck.goal(target), deck.pools if most_pools is None else most_pools
+    stacks = orders[:, :5].copy()
+    won, dealt = have_won(goal, stacks), np.zeros(len(orders), np.int64)
+    games, unseen, discards = np.arange(len(orders)), count_unseen(deck, stacks), stacks[:, :0]
+    for number in range(1, last + 1):
+        going = np.flatnonzero(~won[games])
+        if not len(going):
+            break
+        games = games[going]
+        stacks, discards = stacks.take(going, axis=0), discards.take(going, axis=0)
+        unseen = unseen.take(going, axis=0)
+        pools = _deal(orders, games, 5 * number, unseen)
+        batch = Batch(deck, target, last - number, games, stacks, pools, unseen, discards)
+        moves = np.asarray(player(batch), np.int64)
+        if moves.shape != games.shape or moves.min() < 0 or moves.max() > 24:
+            raise ValueError("A player must return one move, from 0 to 24, for each row.")
+        stacks, discarded = _swap(stacks, pools, moves)
+        discards = np.hstack([discards, discarded])
+        won[games], dealt[games] = have_won(goal, stacks), number
+    return Outcomes(won, dealt)
