@@ -1,0 +1,92 @@
+"""The style that every figure shares. matplotlib is slow to import, so it loads on first use."""
+
+import io
+import math
+from contextlib import AbstractContextManager
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.axis import Axis
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart, and three more.
+COLOURS = (
+    *("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00"),
+    *("#56b4e9", "#332288", "#882255", "#999933", "#777777"),
+)
+MARKERS = "os^DvP<X>*"
+INK, FAINT = "#1c1c1c", "#b5b5b5"
+WIDTH = 7.0  # inches: the text of a journal page
+
+
+def style() -> AbstractContextManager[None]:
+    """Build and save figures within this. The runner calls a kind's `report` within it."""
+    from matplotlib import cycler, style  # type: ignore[attr-defined]
+
+    settings = {
+        "font.size": 9,
+        "text.parse_math": False,  # a dollar sign in a user's label is a dollar sign
+        "axes.titlesize": 9.5,
+        "axes.titleweight": "bold",
+        "axes.titlelocation": "left",
+        "axes.spines.top": False,
+        "axes.spines.right": False,
+        "axes.edgecolor": "#555555",
+        "axes.grid": True,
+        "axes.axisbelow": True,
+        "axes.prop_cycle": cycler(color=COLOURS),
+        "grid.color": "#e8e8e8",
+        "lines.linewidth": 1.4,
+        "lines.markersize": 4,
+        "legend.frameon": False,
+        "svg.hashsalt": "stackpool",  # the same figure gives the same bytes
+    }
+    return style.context(["default", settings])
+
+
+def panels(
+    count: int = 1, columns: int = 2, height: float = 3.0, **shared: Any
+) -> "tuple[Figure, list[Axes]]":
+    """A page-wide figure, in rows `height` inches high. `shared` is `sharex` or `sharey`."""
+    from matplotlib.figure import Figure
+
+    columns = min(columns, count)
+    rows = math.ceil(count / columns)
+    figure = Figure(figsize=(WIDTH, height * rows), layout="constrained")
+    grid = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
+    for place in range(count, len(grid)):
+        grid[place].remove()
+        grid[place - columns].tick_params(labelbottom=True)
+    return figure, grid[:count]
+
+
+def percent_axis(axis: "Axis") -> None:
+    """Label chances from 0 to 1 in percent. Call it after setting the scale."""
+    from matplotlib.ticker import NullFormatter
+
+    axis.set_major_formatter(lambda chance, _: f"{100 * chance:.10f}".rstrip("0").rstrip(".") + "%")
+    axis.set_minor_formatter(NullFormatter())
+
+
+def legend_below(figure: "Figure", columns: int = 5) -> None:
+    """One legend for all panels."""
+    entries = {}
+    for axes in figure.axes:
+        handles, labels = axes.get_legend_handles_labels()
+        entries.update(zip(labels, handles, strict=True))
+    figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+
+
+def to_svg(figure: "Figure") -> str:
+    from matplotlib.ticker import LogFormatterSciNotation, NullFormatter
+
+    for axis in (axis for axes in figure.axes for axis in (axes.xaxis, axes.yaxis)):
+        # A log axis labels itself in mathtext, which the style turns off.
+        if isinstance(axis.get_major_formatter(), LogFormatterSciNotation):
+            axis.set_major_formatter("{x:,.10g}")
+        if isinstance(axis.get_minor_formatter(), LogFormatterSciNotation):
+            axis.set_minor_formatter(NullFormatter())
+    text = io.StringIO()
+    figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
+    return text.getvalue()

@@ -1,0 +1,103 @@
+"""Types for the keys that many kinds of config share: targets, decks and strategies."""
+
+from collections.abc import Sequence
+from itertools import product
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import PlainValidator, StrictBool, ValidationError, ValidationInfo
+
+from stackpool.experiments.names import NamedStrategy, make_strategy
+from stackpool.experiments.runner.config import InputFile, Keys, as_list, explain, inputs_of
+from stackpool.solver.deck import STANDARD, Deck
+from stackpool.solver.deck_options import make_deck
+from stackpool.solver.errors import quote
+from stackpool.solver.targets import Target, parse_target
+
+
+class NamedDeck(NamedTuple):
+    name: str
+    deck: Deck
+
+
+STANDARD_DECK = NamedDeck("standard", STANDARD)
+
+
+class _DeckKeys(Keys):
+    name: str = ""
+    deck: str | list[str] | None = None
+    file: InputFile | None = None
+    add: str | list[str] = ""
+    remove: str | list[str] = ""
+    jokers: str | None = None
+    ace_low: StrictBool | None = None
+
+
+def _no_repeats(names: Sequence[object], mend: str = "") -> None:
+    for place, name in enumerate(names):
+        if name in names[:place]:
+            raise ValueError(f"{quote(str(name))} is listed twice.{mend}")
+
+
+def _targets(value: object) -> tuple[Target, ...]:
+    listed = as_list(value)
+    targets = tuple(Target) if listed == ["all"] else tuple(map(parse_target, listed))
+    _no_repeats(targets)
+    return targets
+
+
+def _deck(value: object, info: ValidationInfo) -> NamedDeck:
+    table = value if isinstance(value, dict) else {"deck": value}
+    try:
+        keys = _DeckKeys.model_validate(table, context=info.context)
+    except ValidationError as error:
+        raise explain(error, _DeckKeys) from None
+    if keys.deck and keys.file:
+        raise ValueError("Give deck or file, not both.")
+    deck = make_deck(keys.file or keys.deck, keys.add, keys.remove, keys.jokers, keys.ace_low)
+    base, add, remove = (
+        cards if isinstance(cards, str) else " ".join(cards)
+        for cards in (
+            keys.file.stem if keys.file else keys.deck or "standard",
+            keys.add,
+            keys.remove,
+        )
+    )
+    parts = (
+        base,
+        add and f"plus {add}",
+        remove and f"less {remove}",
+        keys.jokers and f"({keys.jokers} jokers)",
+        "(no ace low)" if keys.ace_low is False else "",
+    )
+    return NamedDeck(keys.name or " ".join(filter(None, parts)), deck)
+
+
+def _decks(value: object, info: ValidationInfo) -> tuple[NamedDeck, ...]:
+    decks = tuple(_deck(each, info) for each in as_list(value))
+    _no_repeats([deck.name for deck in decks], " Give each deck its own name.")
+    return decks
+
+
+def _strategies(value: object, info: ValidationInfo) -> tuple[NamedStrategy, ...]:
+    strategies = []
+    for entry in as_list(value):
+        table: dict[str, Any] = dict(entry) if isinstance(entry, dict) else {"name": entry}
+        if "name" not in table:
+            raise ValueError(f"{quote(entry)} needs a name.")
+        name, label = table.pop("name"), table.pop("label", None)
+        axes = {key: as_list(values) for key, values in table.items()}
+        varied = [key for key, values in axes.items() if len(values) > 1]
+        for values in product(*axes.values()):
+            parameters = dict(zip(axes, values, strict=True))
+            shown = {key: parameters[key] for key in (varied if label else parameters)}
+            strategy = make_strategy(name, parameters, inputs_of(info))
+            strategies.append(NamedStrategy(str(label or name).strip(), shown, strategy))
+    _no_repeats([strategy.label for strategy in strategies], " Give each its own label.")
+    return tuple(strategies)
+
+
+OneTarget = Annotated[Target, PlainValidator(lambda value: parse_target(value))]
+Targets = Annotated[tuple[Target, ...], PlainValidator(_targets)]
+OneDeck = Annotated[NamedDeck, PlainValidator(_deck)]
+Decks = Annotated[tuple[NamedDeck, ...], PlainValidator(_decks)]
+Strategies = Annotated[tuple[NamedStrategy, ...], PlainValidator(_strategies)]

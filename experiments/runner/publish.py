@@ -1,0 +1,56 @@
+"""Writing a report out: its page, figures and data files."""
+
+import base64
+import csv
+import math
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+import jinja2
+
+from stackpool.experiments.figures import to_svg
+from stackpool.experiments.runner.record import Record
+from stackpool.experiments.runner.report import Chart, Report, Row
+from stackpool.solver.files import write_whole
+
+_FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d./e%-]*$)")
+
+
+def _cell(value: object) -> object:
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value + 0.0:.12g}"
+    # A spreadsheet would run such text as a formula.
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def write_csv(path: Path, rows: Iterable[Row]) -> None:
+    """Rows are written as they come, so there may be more of them than fit in memory."""
+    draft = path.with_name(f".{path.name}.part")
+    with draft.open("w", encoding="utf-8", newline="") as file:
+        writer, columns = csv.writer(file, lineterminator="\n"), None
+        for row in rows:
+            if columns is None:
+                writer.writerow(map(_cell, columns := list(row)))
+            writer.writerow([_cell(row[column]) for column in columns])
+    draft.replace(path)
+
+
+def publish(report: Report, title: str, config_text: str, record: Record, out: Path) -> list[Path]:
+    svgs = {b.name: to_svg(b.figure) for b in report.blocks if isinstance(b, Chart)}
+    template = Path(__file__).with_name("report.html").read_text(encoding="utf-8")
+    pages = jinja2.Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    page = pages.from_string(template).render(
+        title=title,
+        blocks=[(type(block).__name__, block) for block in report.blocks],
+        images={name: base64.b64encode(svg.encode()).decode() for name, svg in svgs.items()},
+        config=config_text,
+        record=record,
+    )
+    whole = {"report.html": page, **{f"{n}.svg": svg for n, svg in svgs.items()}, **report.files}
+    record.reserve(out, [*report.data, *whole])
+    for name, content in whole.items():
+        write_whole(out / name, content)
+    for name, rows in report.data.items():
+        write_csv(out / name, rows)
+    return [out / name for name in (*report.data, *whole)]

@@ -1,0 +1,54 @@
+"""What a kind of experiment hands back: a page to read, and data files."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Row = Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """For people: each row maps a column's heading to text that is already formatted."""
+
+    rows: Sequence[Row]
+    caption: str = ""
+    labels: int = 1  # the leading columns that hold words, and so align left
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Shown in the page, and saved as `name`.svg."""
+
+    name: str
+    figure: "Figure"
+    caption: str = ""
+
+
+@dataclass(frozen=True)
+class Command:
+    """A line to paste into a shell."""
+
+    line: str
+    caption: str = ""
+
+
+Block = str | Heading | Table | Chart | Command
+
+
+@dataclass(frozen=True)
+class Report:
+    """`blocks` make the page, a string being a paragraph. The first table is also printed."""
+
+    title: str
+    blocks: Sequence[Block]
+    data: Mapping[str, Iterable[Row]]  # rows for each CSV file, by name. One is summary.csv.
+    files: Mapping[str, str | bytes] = field(default_factory=dict)  # any others, by name

@@ -1,0 +1,57 @@
+"""`stackpool run`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stackpool.app.terminal import err, out
+from stackpool.solver.errors import whole_number
+
+if TYPE_CHECKING:
+    from stackpool.experiments.runner.run import Finished
+
+
+def command(
+    config: Annotated[Path, typer.Argument(metavar="CONFIG.toml", help="What to run.")],
+    folder: Annotated[Path, typer.Option("--out", metavar="DIR", help="Where the results go.")],
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Processes to use. Default: one for each core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Run on this dask scheduler's workers.")
+    ] = None,
+    replace: Annotated[
+        bool, typer.Option("--replace", help="First delete the run that DIR holds.")
+    ] = False,
+) -> None:
+    """Run an experiment, or carry on with one that was stopped."""
+    from stackpool.experiments.runner.run import run
+
+    processes = None if jobs in (None, -1) else whole_number(jobs, "--jobs", 1)
+    try:
+        finished = run(config, folder, processes, scheduler, replace=replace)
+    except KeyboardInterrupt:
+        err.print("Stopped. To carry on, run it again" + " without --replace" * replace + ".")
+        raise typer.Exit(130) from None
+    _show(finished, folder)
+
+
+def _show(finished: "Finished", folder: Path) -> None:
+    from rich import box, table
+
+    from stackpool.experiments.runner.report import Table
+
+    first = next((b for b in finished.report.blocks if isinstance(b, Table) and b.rows), None)
+    if first:
+        shown = table.Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
+        for place, name in enumerate(first.rows[0]):
+            words = place < first.labels
+            shown.add_column(name, justify="left" if words else "right", overflow="fold")
+        for row in first.rows:
+            shown.add_row(*map(str, row.values()))
+        out.print(shown)
+    if finished.reused:
+        out.print(f"Reused {finished.reused:,} of {finished.shards:,} shards.")
+    data = ", ".join(finished.report.data)
+    out.print(f"Wrote {folder / 'report.html'}, and beside it {data}.", soft_wrap=True)
