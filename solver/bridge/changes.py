@@ -1,0 +1,71 @@
+"""Loading a scenario, and changing it without editing its file."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from stackpool.solver.bridge.catalogue import ENTRIES, Entry
+from stackpool.solver.bridge.reading import label, read_name, slug
+from stackpool.solver.bridge.rules import Rules
+from stackpool.solver.bridge.scenario import Scenario
+from stackpool.solver.bridge.scenario_file import FILE_KEYS, SITUATION_KEYS, read_scenario
+from stackpool.solver.errors import InputError, quote
+from stackpool.solver.files import read_toml
+
+Source: TypeAlias = Scenario | Mapping[str, Any] | str | PathLike[str]
+
+
+def changed(source: Source, changes: Mapping[str, Any], entry: Entry | None = None) -> Scenario:
+    """A change is a dotted path, such as `officers.Captain.turn_taken`, and its new value.
+
+    The first part may be left off where the rest is plain: `power`, `Captain.determination`,
+    `transporters.aboard`, a rule, or an input of `entry`.
+    """
+    if isinstance(source, Scenario):
+        if not changes:
+            return source
+        source = source.source
+    tables = read_toml(Path(source), "scenario") if isinstance(source, str | PathLike) else source
+    tables = deepcopy(dict(tables) if isinstance(tables, Mapping) else tables)
+    if changes:
+        read_scenario(tables)  # so that a fault in the file is not blamed on a change
+    for key, value in changes.items():
+        _put(tables, _path(tables, key, entry), deepcopy(value), key)
+    return read_scenario(tables)
+
+
+def _path(tables: dict[str, Any], key: str, entry: Entry | None) -> list[str | int]:
+    homes: dict[str, list[str | int]] = {name: ["rules"] for name in vars(Rules())}
+    homes |= {name: ["tasks"] for name in ENTRIES}
+    homes |= {name: ["tasks", entry.id] for name in entry.accepted_inputs} if entry else {}
+    homes |= {name: ["situation"] for name in SITUATION_KEYS} | {name: [] for name in FILE_KEYS}
+
+    owner, _, rest = key.partition(".")
+    for array in ("officers", "weapons"):
+        items = tables.get(_spelt(tables, array), [])
+        names = [label(item) or str(number) for number, item in enumerate(items, 1)]
+        named = rest if slug(owner) == array else "" if slug(owner) in FILE_KEYS else key
+        # A name may hold dots of its own, so it is matched whole.
+        for at in (at for at, character in enumerate(named) if character == "."):
+            if slug(named[:at]) in map(slug, names):
+                index = list(map(slug, names)).index(slug(named[:at]))
+                return [array, index, *named[at + 1 :].split(".")]
+        if slug(owner) == array and rest:
+            read_name(rest.partition(".")[0], array, array.removesuffix("s"), names)
+            raise InputError("bad-change", key, f"Say which key of {quote(rest)} to change.")
+    first = read_name(owner, "changes", "key", homes)
+    return [*homes[first], first, *filter(None, rest.split("."))]
+
+
+def _spelt(table: Mapping[str, Any], key: str) -> str:
+    return next((own for own in table if slug(own) == slug(key)), key)
+
+
+def _put(place: Any, path: list[str | int], value: Any, key: str) -> None:
+    for part in path[:-1]:
+        place = place[part] if isinstance(part, int) else place.setdefault(_spelt(place, part), {})
+        if not isinstance(place, dict | list) or (isinstance(place, list) and part != path[0]):
+            raise InputError("bad-change", key, f"{quote(key)} goes below {part}, a plain value.")
+    place[_spelt(place, str(path[-1]))] = value

@@ -1,0 +1,108 @@
+"""Counting a Round before it is solved, to refuse one that would take too long."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from functools import cache
+
+from stackpool.solver import progress
+from stackpool.solver.bridge.damage import Attack
+from stackpool.solver.bridge.moves import Stake
+from stackpool.solver.bridge.relevance import Needs
+from stackpool.solver.bridge.scene import Scene
+from stackpool.solver.bridge.search import Position, Search
+from stackpool.solver.bridge.turns import Stage
+from stackpool.solver.errors import InputError
+
+SIZE_LIMIT = 3_000_000
+
+# The work of a stage, and of one result of an attack's dice, measured in choices.
+_STAGE_WORK = 100
+_CHALLENGE_WORK = 15
+
+
+def count_choices(search: Search, starts: Iterable[Position], limit: int) -> int:
+    """At least as many choices as the search will weigh. Raises once the size passes `limit`."""
+    census = _Census(search)
+    for stage, scene, _ in starts:
+        census.admit(stage, [frozenset([scene])])
+    with progress.working("Sizing the Round") as advance:
+        while census.waiting:
+            for stage, scenes in census.waiting.pop(max(census.waiting)).items():
+                census.visit(stage, scenes)
+                advance(1)
+                if census.size() > limit:
+                    raise _too_large(search, limit)
+    return census.choices
+
+
+class _Census:
+    """Walks the stages in order of rank, each with all of its scenes at once."""
+
+    def __init__(self, search: Search) -> None:
+        self.moves = search.moves
+        self.waiting: defaultdict[int, dict[Stage, set[Scene]]] = defaultdict(dict)
+        self.choices = self.found = self.visited = self.overhead = 0
+        self._attacks: set[tuple[Attack, int]] = set()
+        self._reached = cache(self._reach)
+
+    def size(self) -> int:
+        # Positions that are still waiting come later in the Round, and offer fewer choices.
+        ahead = (self.found - self.visited) * self.choices // (2 * self.visited)
+        return self.choices + ahead + self.overhead
+
+    def admit(self, stage: Stage, groups: Iterable[frozenset[Scene]]) -> None:
+        scenes = self.waiting[stage.rank].setdefault(stage, set())
+        known = len(scenes)
+        scenes.update(*groups)
+        self.found += len(scenes) - known
+        self.overhead += _STAGE_WORK * (not known)
+
+    def visit(self, stage: Stage, scenes: set[Scene]) -> None:
+        self.visited += len(scenes)
+        for order in stage.orders:
+            offered = list(filter(None, (self.moves.stakes(order, scene) for scene in scenes)))
+            self.choices += sum(map(len, offered))
+            for after in order.stages if offered else ():
+                reached = [self._reached(stakes, after.needs) for stakes in offered]
+                if not after.hopeless:
+                    self.admit(after, reached)
+
+    def _reach(self, stakes: tuple[Stake, ...], needs: Needs) -> frozenset[Scene]:
+        scenes = set()
+        for payoff in {payoff for stake in stakes for payoff in (stake.passed, stake.failed)}:
+            for _, scene, _ in self.moves.results(payoff, needs):
+                scenes.add(scene)
+                if payoff.attack:
+                    self._note(payoff.attack, payoff.scene.target_shields)
+                    lowered = range(scene.target_shields)
+                    scenes.update(scene._replace(target_shields=shields) for shields in lowered)
+        return frozenset(scenes)
+
+    def _note(self, attack: Attack, shields: int) -> None:
+        if (attack, shields) not in self._attacks:
+            self._attacks.add((attack, shields))
+            self.overhead += _CHALLENGE_WORK * len(attack.challenges())
+
+
+def _too_large(search: Search, limit: int) -> InputError:
+    scenario, crew = search.scenario, search.crew
+    names = [officer.name for officer in scenario.officers]
+    longest = max(scenario.officers, key=lambda officer: len(officer.menu))
+    determined = sum(duty.determination > 0 for duty in scenario.duties)
+    cuts = [
+        (len(names) > 5, f"leave out an officer (there are {len(names)})"),
+        (len(longest.menu) > 3, f"shorten the menus ({longest.name} has {len(longest.menu)})"),
+        (len(crew.helpers) > 1, f"take assist off some menus ({len(crew.helpers)} have it)"),
+        (scenario.scene.threat > 0, f"lower the Threat allowance from {scenario.scene.threat}"),
+        (determined > 1, "give Determination only to those who roll for the goal"),
+        (search.goal.kind == "breaches", "plan for damage, which need not track Shields"),
+        (len(scenario.ship.weapons) > 1, "list only the weapon that you mean to fire"),
+    ]
+    advice = [text for applies, text in cuts if applies] or ["shorten the menus"]
+    lines = [
+        f"This Round is too large to plan exactly: its size passes the limit of {limit:,}.",
+        "Any of these makes it smaller:",
+        *(f"- {text}" for text in advice),
+        "Or raise the limit (--limit), at the cost of time and memory.",
+    ]
+    return InputError("too-large", "officers", "\n".join(lines))

@@ -1,0 +1,255 @@
+"""One officer's attempt at one entry: its dice, its price and what stands in its way."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from stackpool.solver.bridge.catalogue import Entry
+from stackpool.solver.bridge.damage import Attack, Qualities
+from stackpool.solver.bridge.dice import Opposition, Pair, Roll
+from stackpool.solver.bridge.rules import (
+    ATTRIBUTES,
+    DISCIPLINES,
+    FREE_DICE,
+    MOST_EXTRA_POWER,
+    RANGES,
+)
+from stackpool.solver.bridge.scenario import Inputs, Officer, Scenario, Weapon
+from stackpool.solver.bridge.scene import FADING, Scene
+from stackpool.solver.errors import InputError
+
+COLLISION = Qualities(vicious=1, spread=True, devastating=True)
+SCAN_PIERCING = 2
+USUAL_INTRUDERS = Pair(9, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    """`extra_power` buys an energy weapon's dice or further zones of warp."""
+
+    scenario: Scenario
+    officer: Officer
+    entry: Entry
+    weapon: Weapon | None = None
+    extra_power: int = 0
+    salvo: bool = False
+    repairs: str | None = None
+
+    @property
+    def inputs(self) -> Inputs:
+        return self.scenario.inputs(self.entry.id)
+
+    @cached_property
+    def name(self) -> str:
+        if self.weapon:
+            manner = f" with {self.extra_power} extra Power" * bool(self.extra_power)
+            return f"Fire {self.weapon.name}{manner}{' as a salvo' * self.salvo}"
+        if self.repairs:
+            return f"{self.entry.name} on {self.repairs.title()}"
+        return f"Warp {self.power} zones" if self.entry.id == "warp" else self.entry.name
+
+    @property
+    def torpedo(self) -> bool:
+        return self.weapon is not None and self.weapon.torpedo
+
+    @cached_property
+    def power(self) -> int:
+        return 0 if self.torpedo else self.entry.power + self.extra_power
+
+    @property
+    def threat(self) -> int:
+        return (3 if self.salvo else 1) if self.torpedo else 0
+
+    @property
+    def reach(self) -> int | None:
+        return None if self.inputs.aboard else self.entry.reach
+
+    @property
+    def system(self) -> str | None:
+        return self.inputs.system or next(iter(self.entry.ship), None)
+
+    @property
+    def department(self) -> str | None:
+        return self.inputs.department or next(iter(self.entry.ship[1:]), None)
+
+    def rated_by(self, officer: Officer) -> tuple[str, str]:
+        """The attribute and discipline, and where there is a choice, the officer's best."""
+        inputs, listed = self.inputs, self.entry.leader
+        attributes = ("control",) if inputs.codes else listed[:-1] or ATTRIBUTES
+
+        def best(names: Sequence[str]) -> str:
+            return max(names, key=lambda name: officer.ratings.get(name, -1))
+
+        discipline = inputs.discipline or best(listed[-1:] or DISCIPLINES)
+        return inputs.attribute or best(attributes), discipline
+
+    @cached_property
+    def leader(self) -> Pair:
+        return _pair(self.officer, self.entry.id, *self.rated_by(self.officer))
+
+    @cached_property
+    def ship(self) -> Pair | None:
+        system, department, ratings = self.system, self.department, self.scenario.ship.ratings
+        if system is None or department is None:
+            return None
+        if self.officer.ship_pair:
+            return self.officer.ship_pair
+        for name in (system, department):
+            if name not in ratings:
+                message = (
+                    f"{self.entry.name} needs the ship's {name.title()} rating. Add it under"
+                    f" [ship], or give {self.officer.name} a ship_pair."
+                )
+                raise InputError("missing-rating", "ship", message)
+        return Pair(ratings[system], ratings[department], focus=True)
+
+    def assist_from(self, helper: Officer) -> Pair:
+        return _pair(helper, "assist", *self.rated_by(helper), focus_on=self.entry.id)
+
+    def direction_from(self, commander: Officer) -> Pair:
+        attribute = self.scenario.inputs("direct").attribute or "presence"
+        return _pair(commander, "direct", attribute, "command")
+
+    def obstacle(self, scene: Scene) -> InputError | None:
+        """Why the Task cannot be tried, if it cannot."""
+        if unmet := next(self._unmet(scene), None):
+            message = f"{self.entry.name} needs {unmet}."
+            return InputError("unmet-precondition", "entry", message)
+        if scene.power < self.power:
+            message = f"{self.name} needs {self.power} Power, and the ship has {scene.power}."
+            return InputError("too-little-power", "power", message)
+        return None
+
+    def _unmet(self, scene: Scene) -> Iterator[str]:
+        entry, scale = self.entry, self.scenario.ship.scale
+        if not self.inputs.possible:
+            yield entry.needs
+        if entry.id == "fire-weapon" and not self.weapon:
+            yield "a weapon, and the file lists no [[weapons]]"
+        if (state := scene.fault(self.system).state(scale)) in ("disabled", "destroyed"):
+            yield f"working {str(self.system).title()}, and that system is {state.title()}"
+        if self.reach is not None and scene.zones > self.reach:
+            nearest = f"{RANGES[self.reach].title()} range{' or nearer' * bool(self.reach)}"
+            yield f"a target at {nearest}, and it is at {scene.range_name}"
+        if entry.id == "modulate-shields" and not scene.shields:
+            yield "Shields above 0, and the ship's are at 0"
+        if entry.id == "transporters" and scene.shields:
+            yield f"Shields at 0, and the ship's are at {scene.shields}"
+        if entry.id == "transporters" and scene.target_shields and not self.inputs.aboard:
+            yield f"Shields at 0, and the target's are at {scene.target_shields}"
+        if entry.id == "damage-control" and not (fault := scene.fault(self.repairs)).needs_repair(
+            scale
+        ):
+            state = f"{fault.system.title()} is {fault.state(scale).title()}"
+            yield f"{entry.needs}, and {state if self.repairs else 'the ship has none'}"
+
+    def roll(
+        self,
+        scene: Scene,
+        difficulty: int,
+        bought: int = 0,
+        determination: bool = False,
+        helpers: tuple[Pair, ...] = (),
+    ) -> Roll:
+        inputs, rules, scale = self.inputs, self.scenario.rules, self.scenario.ship.scale
+        widened = (scene.fault(self.system).state(scale) == "damaged") + 2 * (
+            scene.fault(self.repairs).state(scale) == "disabled"
+        )
+        intruders = Opposition(
+            inputs.intruders or USUAL_INTRUDERS, inputs.intruder_dice, inputs.intruder_difficulty
+        )
+        return Roll(
+            leader=self.leader,
+            difficulty=difficulty,
+            dice=FREE_DICE + bought,
+            determination=determination,
+            assists=((self.ship,) if self.ship else ()) + helpers,
+            complication_range=min(
+                inputs.complication_range + widened, rules.max_complication_range
+            ),
+            at_cost=self.entry.at_cost,
+            opposition=intruders if "intruders" in self.entry.inputs else None,
+            rules=rules,
+        )
+
+    def attack(self, scene: Scene, bought: int = 0) -> Attack | None:
+        scenario, rules = self.scenario, self.scenario.rules
+        if self.weapon:
+            qualities = self.weapon.qualities
+            attack = Attack(
+                self.weapon.dice + self.extra_power + self.salvo,
+                qualities._replace(spread=qualities.spread or self.salvo),
+                scenario.target.resistance,
+                rules=rules,
+            )
+        elif self.entry.id == "ramming-speed":
+            attack = self._collision(scenario.ship.scale + 2, scenario.target.resistance)
+        else:
+            return None
+        on_target = rules.scan_any_target or not scenario.inputs("scan-for-weakness").other_target
+        if not (scene.level("scan-for-weakness") and on_target):
+            return attack
+        piercing = max(attack.qualities.piercing, SCAN_PIERCING)
+        return attack._replace(
+            qualities=attack.qualities._replace(piercing=piercing),
+            dice=attack.dice + bought * rules.scan_adds_dice,
+            flat=attack.flat + bought * (not rules.scan_adds_dice),
+        )
+
+    def recoil(self, scene: Scene) -> Attack | None:
+        """What a ram does to the rammer."""
+        if self.entry.id != "ramming-speed":
+            return None
+        collision = self._collision(self.scenario.target.scale, self.scenario.ship.resistance)
+        return collision._replace(modulation=scene.level("modulate-shields"))
+
+    def _collision(self, size: int, resistance: int) -> Attack:
+        rules = self.scenario.rules
+        dice = size * rules.ramming_rolls_dice
+        return Attack(dice, COLLISION, resistance, flat=size - dice, rules=rules)
+
+    def paid(self, scene: Scene, *, passed: bool = True) -> Scene:
+        """The scene once the Task's Power is spent and its roll has used up what it uses."""
+        if passed or self.entry.at_cost or self.scenario.rules.power_spent_on_failure:
+            scene = scene._replace(power=scene.power - self.power)
+        if self.entry.rolled and "helm" in self.officer.stations:
+            scene = scene.without("plot-course")
+        return scene.without("scan-for-weakness", FADING) if self.entry.attack else scene
+
+
+def variants(scenario: Scenario, officer: Officer, entry: Entry) -> list[Task]:
+    """Every way to declare the entry, plainest first."""
+    if entry.id == "fire-weapon" and scenario.ship.weapons:
+        return [
+            Task(scenario, officer, entry, weapon, extra_power, salvo)
+            for weapon in scenario.ship.weapons
+            for extra_power in range(1 if weapon.torpedo else MOST_EXTRA_POWER + 1)
+            for salvo in (False, True)[: 1 + weapon.torpedo]
+        ]
+    if entry.id == "warp":
+        farthest = max(scenario.scene.zones, len(RANGES) - 1)
+        extras = range(farthest - entry.moves + 1)
+        return [Task(scenario, officer, entry, extra_power=extra) for extra in extras]
+    faults = [fault for fault in scenario.scene.faults if fault.needs_repair(scenario.ship.scale)]
+    if entry.id == "damage-control" and faults:
+        return [Task(scenario, officer, entry, repairs=fault.system) for fault in faults]
+    return [Task(scenario, officer, entry)]
+
+
+def _pair(
+    officer: Officer, entry_id: str, attribute: str, discipline: str, focus_on: str = ""
+) -> Pair:
+    if entry_id in officer.pairs:
+        return officer.pairs[entry_id]
+    ratings, usual = dict(officer.ratings), officer.pair
+    if usual:
+        ratings = {attribute: usual.attribute, discipline: usual.discipline} | ratings
+    for name in (attribute, discipline):
+        if name not in ratings:
+            message = (
+                f"{officer.name} needs a rating in {name.title()} for {entry_id}."
+                ' Add it, or a pair such as "10+4f".'
+            )
+            raise InputError("missing-rating", "officers", message)
+    focus = not officer.focus.isdisjoint((entry_id, focus_on)) or bool(usual and usual.focus)
+    return Pair(ratings[attribute], ratings[discipline], focus)

@@ -1,0 +1,164 @@
+"""What goes on each station's page. Every cell is finished text, so all formats agree."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from stackpool.solver.bridge.catalogue import ENTRIES, GAMEMASTER_SETS, Entry
+from stackpool.solver.bridge.dice import Roll, roll_odds
+from stackpool.solver.bridge.difficulty import difficulty
+from stackpool.solver.bridge.hits import hit_odds
+from stackpool.solver.bridge.rules import FREE_DICE, RANGES
+from stackpool.solver.bridge.scenario import Officer, Scenario
+from stackpool.solver.bridge.scene import Scene
+from stackpool.solver.bridge.tasks import Task, variants
+from stackpool.solver.wording import percent
+
+DIFFICULTIES = range(1, 7)
+RESISTANCES = range(2, 8)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """`marked` is the column to stress, if any."""
+
+    headings: list[str]
+    rows: list[list[str]]
+    marked: int | None = None
+
+
+@dataclass(frozen=True)
+class Card:
+    """An entry, with its `lines` beside its grid. A card with no lines is one wide table."""
+
+    title: str
+    subtitle: str
+    lines: list[str]
+    grid: Grid | None
+
+
+@dataclass(frozen=True)
+class Page:
+    station: str
+    officer: str
+    ship: str
+    cards: list[Card]
+    notes: list[str]
+
+
+def page(scenario: Scenario, officer: Officer, station: str) -> Page:
+    # A sheet outlasts the moment, so it keeps only the inputs that describe the crew.
+    lasting = {name: scenario.inputs(name) for name in ("direct", "create-advantage")}
+    scenario = replace(scenario, tasks=lasting, scene=Scene(shields=1), complications=0)
+    entries = [entry for entry in ENTRIES.values() if entry.station == station]
+    entries += [ENTRIES["transporters"]] * (station == "transporter-room")
+    entries.sort(key=lambda entry: not entry.rolled)
+    cards = [_card(Task(scenario, officer, entry)) for entry in entries]
+    if station == "tactical" and scenario.ship.weapons:
+        cards.append(_weapons(scenario, officer))
+    if station == "command" and (orders := _orders(scenario, officer)).rows:
+        subtitle = "chance on two dice at the usual Difficulty, alone and then with your die"
+        cards.append(Card("Whom to Direct", subtitle, [], orders))
+    title = station.replace("-", " ").title()
+    return Page(title, officer.name, scenario.ship.name, cards, list(_notes(scenario)))
+
+
+def _percent(chance: Fraction) -> str:
+    return percent(float(chance), certain=chance in (0, 1), digits=0)
+
+
+def _usual(task: Task) -> int:
+    return difficulty(task, task.scenario.scene).value
+
+
+def _card(task: Task) -> Card:
+    entry, scene = task.entry, task.scenario.scene
+    lines = [entry.effect, *[f"Needs {entry.needs}."] * bool(entry.needs)]
+    if entry.offers:
+        offers = (f"{offer.price}: {offer.text}{' (R)' * offer.repeats}" for offer in entry.offers)
+        lines.append(f"Spend {'; '.join(offers)}.")
+    if not entry.rolled:
+        die = f"your die {task.direction_from(task.officer)}" if entry.id == "direct" else "no roll"
+        return Card(entry.name, die, lines, None)
+
+    usual = _usual(task)
+    rating = f"Difficulty {usual}{f', {entry.varies}' * bool(entry.varies)}."
+    if entry.id in (*GAMEMASTER_SETS, "signals-jamming"):
+        rating = f"Difficulty: {entry.varies}."
+    ship = f", ship {task.ship.target}/{task.ship.critical}" if task.ship else ""
+    ratings = " + ".join(task.rated_by(task.officer)).title()
+    subtitle = f"{ratings} {task.leader.target}/{task.leader.critical}{ship}"
+    rolls = [task.roll(scene, usual, bought) for bought in range(4)]
+    if other := rolls[0].opposition:
+        rating += f" The chances are against {other.dice} dice at {other.pair}, Difficulty 1."
+    rows = [_row(roll) for roll in rolls]
+    headings = ["Dice", *(f"D{d}" for d in DIFFICULTIES), "Mom.", "Comp."]
+    marked = usual if usual in DIFFICULTIES and entry.id not in GAMEMASTER_SETS else None
+    lines.insert(0, rating + f" {entry.power} Power." * (entry.power > 0 and not entry.attack))
+    if entry.attack:
+        lines[0] += f" {entry.power} Power{' for an energy weapon' * (entry.id == 'fire-weapon')}."
+    return Card(entry.name, subtitle, lines, Grid(headings, rows, marked))
+
+
+def _row(roll: Roll) -> list[str]:
+    odds = roll_odds(roll)
+    chances = (roll_odds(roll._replace(difficulty=d)).p_success for d in DIFFICULTIES)
+    momentum = f"{float(odds.expected_momentum):.1f}"
+    return [str(roll.dice), *map(_percent, chances), momentum, _percent(odds.p_complication)]
+
+
+def _weapons(scenario: Scenario, officer: Officer) -> Card:
+    rows = []
+    for task in variants(scenario, officer, ENTRIES["fire-weapon"]):
+        attack = task.attack(scenario.scene)
+        assert attack is not None
+        by_range = (difficulty(task, Scene(zones=zones)).value for zones in range(len(RANGES)))
+        means = (hit_odds(attack._replace(resistance=r), 0).expected_damage for r in RESISTANCES)
+        qualities = f" ({attack.qualities})" * bool(str(attack.qualities) and not task.extra_power)
+        rows.append(
+            [
+                task.name.removeprefix("Fire ") + qualities,
+                str(attack.dice),
+                "/".join(map(str, by_range)),
+                *(f"{float(damage):.1f}" for damage in means),
+            ]
+        )
+    headings = ["Weapon", "Dice", "Difficulty", *(f"R{r}" for r in RESISTANCES)]
+    subtitle = "Difficulty at Close/Medium/Long/Extreme, and a hit's mean damage past Resistance R"
+    return Card("Weapons", subtitle, [], Grid(headings, rows))
+
+
+def _orders(scenario: Scenario, commander: Officer) -> Grid:
+    def orderable(officer: Officer, entry: Entry) -> bool:
+        own = entry.station in officer.stations and entry.station != "command"
+        return own and entry.rolled and officer is not commander
+
+    rows = []
+    for officer in scenario.officers:
+        for entry in (entry for entry in ENTRIES.values() if orderable(officer, entry)):
+            task = Task(scenario, officer, entry)
+            if usual := _usual(task):
+                alone, directed = (
+                    roll_odds(task.roll(scenario.scene, usual, helpers=helpers)).p_success
+                    for helpers in ((), (task.direction_from(commander),))
+                )
+                name = f"{officer.name}: {entry.name}"
+                rows.append([name, str(usual), _percent(alone), _percent(directed)])
+    return Grid(["Task", "Difficulty", "Alone", "Directed"], rows, marked=3)
+
+
+def _notes(scenario: Scenario) -> Iterator[str]:
+    prices = scenario.rules.prices(False)[1:]
+    dice = ", ".join(f"{FREE_DICE + n} dice cost {price}" for n, price in enumerate(prices, 1))
+    yield (
+        "15/4 means that a die scores on 15 or less, and scores two on 4 or less. D1 to D6 give"
+        " the chance to pass at that Difficulty, with the ship's die. Mom. is the mean Momentum at"
+        " the usual Difficulty, and Comp. the chance of a complication. (R) may be repeated."
+    )
+    yield (
+        f"In Momentum or Threat, {dice}. After any pass, 1 Momentum asks a question, and 2 create"
+        " an Advantage, remove a complication or buy a Swift Task at +1 Difficulty. At any"
+        " station you can also Assist, Create Advantage (Difficulty 2), Override (+1), Ready, Pass,"
+        " or spend Determination on a second Task."
+    )
+    yield "An unofficial aid for Star Trek Adventures, first edition, made with Stackpool."

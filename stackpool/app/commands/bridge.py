@@ -1,0 +1,327 @@
+"""`stackpool bridge`."""
+
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from stackpool.app.terminal import AsJson, out, print_json
+from stackpool.solver.errors import InputError, quote
+
+command = typer.Typer(
+    help="The 2d20 starship Tasks: odds, station sheets and the best plan for a Round.",
+    no_args_is_help=True,
+    rich_markup_mode=None,
+)
+
+
+def _number(text: str, *names: str) -> Any:
+    return typer.Option(*names, help=text, metavar="N", show_default=False)
+
+
+File = Annotated[Path, typer.Argument(help="The crew, ship and situation, in TOML.")]
+Dice = Annotated[int, typer.Option(help="The leader's rolled d20s, bought ones included.")]
+Determination = Annotated[bool, typer.Option("--determination", help="Add a die fixed at 1.")]
+Settings = Annotated[
+    list[str] | None, typer.Option("--rule", metavar="NAME=VALUE", help="Change a rule setting.")
+]
+Momentum = Annotated[int | None, _number("The Momentum in the pool.")]
+Threat = Annotated[int | None, _number("How much Threat the crew will still add.")]
+Power = Annotated[int | None, _number("The ship's Power.")]
+Shields = Annotated[int | None, _number("The ship's Shields.")]
+TargetShields = Annotated[int | None, _number("The target's Shields.")]
+Range = Annotated[
+    str | None, typer.Option("--range", metavar="RANGE", help="close, medium, long or extreme.")
+]
+Effects = Annotated[
+    list[str] | None,
+    typer.Option("--effect", metavar="ENTRY[=N]", help="An effect in play, as in plot-course=2."),
+]
+Changes = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change any key of the file, for this call."),
+]
+
+
+def _assignments(texts: list[str] | None, default: object = None) -> dict[str, Any]:
+    """KEY=VALUE pairs. A value is a TOML list or table, or else plain text."""
+    found = {}
+    for text in texts or ():
+        key, equals, value = map(str.strip, text.partition("="))
+        if not equals and default is None:
+            raise InputError("bad-change", "set", f"Write {quote(text)} as KEY=VALUE.")
+        try:
+            structured = value.startswith(("[", "{", '"', "'"))
+            found[key] = tomllib.loads(f"v = {value}")["v"] if structured else value
+        except tomllib.TOMLDecodeError:
+            raise InputError("bad-change", "set", f"{quote(value)} is not a TOML value.") from None
+        if not equals:
+            found[key] = default
+    return found
+
+
+def _changes(effects: list[str] | None, changes: list[str] | None, **given: Any) -> dict[str, Any]:
+    given["target.shields"] = given.pop("target_shields")
+    levels = {f"effects.{name}": level for name, level in _assignments(effects, True).items()}
+    flags = {key: value for key, value in given.items() if value is not None}
+    return flags | levels | _assignments(changes)
+
+
+@command.command()
+def roll(
+    attribute: Annotated[int, _number("The leader's attribute.")],
+    discipline: Annotated[int, _number("The leader's discipline.")],
+    difficulty: Annotated[int, _number("The successes needed.")],
+    focus: Annotated[bool, typer.Option("--focus", help="The leader has a focus.")] = False,
+    dice: Dice = 2,
+    determination: Determination = False,
+    complication_range: Annotated[int, typer.Option(help="How many faces complicate.")] = 1,
+    assist: Annotated[
+        list[str] | None,
+        typer.Option(metavar="9+3f", help="A helper's die; f marks a focus, which a ship has."),
+    ] = None,
+    at_cost: Annotated[bool, typer.Option("--at-cost", help="It may Succeed at Cost.")] = False,
+    opponent: Annotated[str | None, typer.Option(metavar="9+2", help="Oppose the Task.")] = None,
+    opponent_dice: Annotated[int, typer.Option(help="The opponent's d20s.")] = 2,
+    opponent_difficulty: Annotated[int, typer.Option(help="The opponent's Difficulty.")] = 1,
+    rule: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """The exact odds of one roll."""
+    from stackpool.app.bridge.text import show_roll
+    from stackpool.solver.bridge import questions
+
+    answer = questions.roll(
+        attribute,
+        discipline,
+        difficulty,
+        focus=focus,
+        dice=dice,
+        determination=determination,
+        complication_range=complication_range,
+        assists=[pair for text in assist or () for pair in text.split(",")],
+        at_cost=at_cost,
+        opponent=opponent,
+        opponent_dice=opponent_dice,
+        opponent_difficulty=opponent_difficulty,
+        rules=_assignments(rule),
+    )
+    print_json(answer.to_dict()) if as_json else show_roll(answer)
+
+
+@command.command()
+def hit(
+    dice: Annotated[int, _number("The Challenge Dice.")],
+    resistance: Annotated[int, typer.Option(help="The target's Resistance.")] = 0,
+    shields: Annotated[int, typer.Option(help="The target's Shields.")] = 0,
+    quality: Annotated[
+        list[str] | None, typer.Option(help='A weapon quality, such as "Piercing 2" or Spread.')
+    ] = None,
+    extra_damage: Annotated[int, typer.Option(help="Flat damage, as from a scan.")] = 0,
+    momentum: Annotated[int, typer.Option(help="Momentum to spend on the hit.")] = 0,
+    goal: Annotated[str, typer.Option(help="Spend it for damage or breaches.")] = "damage",
+    damage: Annotated[int | None, _number("The damage shown, once the dice are rolled.")] = None,
+    effects: Annotated[int, typer.Option(help="The Effects shown.")] = 0,
+    rule: Settings = None,
+    as_json: AsJson = False,
+) -> None:
+    """Challenge Dice against a target, and what to buy on the hit."""
+    from stackpool.app.bridge.text import show_hit
+    from stackpool.solver.bridge import questions
+
+    answer = questions.hit(
+        dice,
+        resistance=resistance,
+        shields=shields,
+        qualities=",".join(quality or ()),
+        extra_damage=extra_damage,
+        momentum=momentum,
+        goal=goal,
+        damage=damage,
+        effects=effects,
+        rules=_assignments(rule),
+    )
+    print_json(answer.to_dict()) if as_json else show_hit(answer, rolled=damage is not None)
+
+
+@command.command()
+def entries(
+    name: Annotated[str | None, typer.Argument(metavar="[ENTRY]", help="Default: all.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """The 36 bridge actions, or one of them in full."""
+    from stackpool.app.bridge.text import show_catalogue, show_entry
+    from stackpool.solver.bridge import questions
+    from stackpool.solver.bridge.catalogue import ENTRIES
+
+    listed = [questions.entry(name)] if name else list(ENTRIES.values())
+    if as_json:
+        print_json({"schema": 1, "entries": [entry.to_dict() for entry in listed]})
+    else:
+        show_entry(listed[0]) if name else show_catalogue(listed)
+
+
+@command.command()
+def odds(
+    file: File,
+    names: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="[WAY]... ENTRY",
+            help="An entry, after any ways to take it: direct fire-weapon.",
+        ),
+    ],
+    officer: Annotated[str | None, typer.Option(help="Who rolls. Default: its station.")] = None,
+    by: Annotated[str | None, typer.Option(help="Who gives the order, in a Direct.")] = None,
+    assist: Annotated[
+        list[str] | None, typer.Option(help="A helper: an officer's name, or a pair like 9+3f.")
+    ] = None,
+    dice: Dice = 2,
+    determination: Determination = False,
+    weapon: Annotated[str | None, typer.Option(help="Default: the file's first.")] = None,
+    extra_power: Annotated[int, typer.Option(help="For an energy weapon or warp.")] = 0,
+    salvo: Annotated[bool, typer.Option("--salvo", help="Fire a torpedo salvo.")] = False,
+    repair: Annotated[str | None, typer.Option(help="The system, for damage-control.")] = None,
+    difficulty: Annotated[
+        int | None, _number("The base Difficulty, if the Gamemaster sets it.")
+    ] = None,
+    modifier: Annotated[int | None, _number("The Gamemaster's change to the Difficulty.")] = None,
+    power: Power = None,
+    shields: Shields = None,
+    target_shields: TargetShields = None,
+    range_: Range = None,
+    effect: Effects = None,
+    changes: Changes = None,
+    as_json: AsJson = False,
+) -> None:
+    """An entry's Difficulty and why, its odds, and what each die adds."""
+    from stackpool.app.bridge.text import show_odds
+    from stackpool.solver.bridge import questions
+    from stackpool.solver.bridge.changes import changed
+
+    *via, name = names
+    situation = _changes(
+        effect,
+        changes,
+        difficulty=difficulty,
+        modifier=modifier,
+        power=power,
+        shields=shields,
+        target_shields=target_shields,
+        range=range_,
+    )
+    answer = questions.odds(
+        changed(file, situation, questions.entry(name)),
+        name,
+        via=via,
+        officer=officer,
+        by=by,
+        assists=assist or (),
+        dice=dice,
+        determination=determination,
+        weapon=weapon,
+        extra_power=extra_power,
+        salvo=salvo,
+        repair=repair,
+    )
+    print_json(answer.to_dict()) if as_json else show_odds(answer)
+
+
+@command.command()
+def plan(
+    file: File,
+    goal: Annotated[
+        str | None, typer.Option(help='damage, breaches or "succeed ENTRY". Default: the file\'s.')
+    ] = None,
+    done: Annotated[
+        list[str] | None,
+        typer.Option(metavar="NAME[=TASKS]", help="An officer who has had their Turn, of 1 Task."),
+    ] = None,
+    momentum: Momentum = None,
+    threat: Threat = None,
+    power: Power = None,
+    shields: Shields = None,
+    target_shields: TargetShields = None,
+    range_: Range = None,
+    effect: Effects = None,
+    changes: Changes = None,
+    every_step: Annotated[bool, typer.Option("--all", help="List every step.")] = False,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Give one step at a time, and ask what was rolled.")
+    ] = False,
+    simulate: Annotated[int | None, _number("Check the plan on N Rounds of random dice.")] = None,
+    seed: Annotated[int, typer.Option(help="For --simulate.")] = 0,
+    limit: Annotated[int | None, _number("The largest size of Round to take on.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """The best play for a Round, from its start or its middle."""
+    from stackpool.app.bridge import plan_text
+    from stackpool.solver.bridge.changes import changed
+    from stackpool.solver.bridge.plan import Plan
+    from stackpool.solver.bridge.size import SIZE_LIMIT
+
+    if follow and (as_json or simulate is not None):
+        message = "--follow asks questions as you roll, so it goes without --json and --simulate."
+        raise InputError("bad-option", "follow", message)
+    turns = {
+        f"officers.{name}.{key}": value
+        for name, tasks in _assignments(done, 1).items()
+        for key, value in (("turn_taken", True), ("tasks_used", tasks))
+    }
+    situation = _changes(
+        effect,
+        changes,
+        goal=goal,
+        momentum=momentum,
+        threat=threat,
+        power=power,
+        shields=shields,
+        target_shields=target_shields,
+        range=range_,
+    )
+    best = Plan(changed(file, turns | situation), limit=SIZE_LIMIT if limit is None else limit)
+    check = None if simulate is None else best.simulate(simulate, seed)
+    if as_json:
+        print_json(best.to_dict() | ({"simulation": check.to_dict()} if check else {}))
+    elif follow:
+        plan_text.follow(best)
+    else:
+        plan_text.show_plan(best, every_step, check)
+
+
+@command.command()
+def sheet(
+    file: File,
+    stations: Annotated[
+        list[str] | None, typer.Argument(metavar="[STATION]...", help="Default: all with crew.")
+    ] = None,
+    path: Annotated[
+        Path | None, typer.Option("--out", help="A .pdf, .html or .md file. Default: the screen.")
+    ] = None,
+    paper: Annotated[str, typer.Option(help="a4 or letter.")] = "a4",
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """One page a station, with this crew's numbers."""
+    from stackpool.app.bridge import sheets
+    from stackpool.app.bridge.text import show_sheets
+    from stackpool.solver.wording import counted
+
+    pages = sheets.sheet(file, stations or ())
+    if path:
+        pages.save(path, paper=paper, overwrite=force)
+    if as_json:
+        print_json(pages.to_dict())
+    elif path:
+        out.print(f"Wrote {counted(len(pages.pages), 'page')} to {path}.", soft_wrap=True)
+    else:
+        show_sheets(pages.pages)
+
+
+@command.command()
+def example() -> None:
+    """Print a whole crew file, to save and edit."""
+    from importlib.resources import files
+
+    print(files("stackpool.app.bridge").joinpath("crew.toml").read_text(encoding="utf-8"), end="")
