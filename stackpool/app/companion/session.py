@@ -1,0 +1,185 @@
+"""What a game with a real deck and a practice game share: the prompt, undo and saving."""
+
+import os
+import shlex
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from contextlib import suppress
+from difflib import get_close_matches
+from pathlib import Path
+from typing import NamedTuple
+
+from stackpool.app.companion.console import ask, complain, tell
+from stackpool.app.companion.saving import SaveFile
+from stackpool.app.companion.views import show_review, show_unseen
+from stackpool.app.display import say, show_hint
+from stackpool.solver.errors import InputError
+from stackpool.solver.exact import Effort
+from stackpool.solver.reach import why_impossible
+from stackpool.solver.record import Record
+from stackpool.solver.record_file import record_text
+from stackpool.solver.wording import counted
+from stackpool.strategies.answers import Hint
+from stackpool.strategies.grading import advice
+from stackpool.strategies.review import outcome, review
+
+_OTHER_NAMES = {
+    **{"u": "undo", "all": "hint", "seen": "cards", "discards": "cards"},
+    **{"?": "help", "h": "help", "q": "quit", "exit": "quit"},
+}
+
+
+class Command(NamedTuple):
+    """One with an `example` of its argument is run with the rest of the line."""
+
+    about: str
+    run: Callable[..., None]
+    example: str = ""
+
+
+class Earlier(NamedTuple):
+    record: Record
+    then: str  # what was done to it
+
+
+class Session(ABC):
+    instructions: str
+
+    def __init__(self, record: Record, file: SaveFile, effort: Effort) -> None:
+        self.record, self.file, self.effort = record, file, effort
+        self.past: list[Earlier] = []
+        self.saved = record
+        self.done = self.warned = False
+
+    @abstractmethod
+    def show(self) -> None:
+        """The game as it now stands."""
+
+    @abstractmethod
+    def prompt(self) -> str: ...
+
+    @abstractmethod
+    def answer(self, line: str) -> None:
+        """Act on a line that is not a command."""
+
+    def commands(self) -> dict[str, Command]:
+        return {
+            "undo": Command("take back the last step", self.undo),
+            "hint": Command("rank every swap", self.rank_swaps),
+            "cards": Command(
+                "show the discards and the unseen cards", lambda: show_unseen(self.record)
+            ),
+            "review": Command("show the luck and the errors so far", self.show_review),
+            "save": Command("keep the game in this file from now on", self.save_as, "game.txt"),
+            "help": Command("show this list", self.help),
+            "quit": Command("stop; the game can be resumed", self.quit),
+        }
+
+    @property
+    def hint(self) -> Hint:
+        return advice(self.record.choice(), self.effort)
+
+    @property
+    def finished(self) -> bool:
+        return outcome(self.record, self.effort) != "unfinished"
+
+    def run(self) -> None:
+        finished = False
+        try:
+            self.save()
+            self.greet()
+            self.show()
+            with suppress(EOFError):
+                while not self.done:
+                    try:
+                        self.obey(ask(self.prompt()))
+                    except InputError as error:
+                        complain(error)
+            if finished := self.finished:
+                print()
+                self.show_review()
+        finally:
+            self.part(resumable=not (finished or self.record.over))
+
+    def greet(self) -> None:
+        deck, target = self.record.deck, self.record.target
+        cards = "the standard deck" if deck.is_standard else f"a deck of {deck.size} cards"
+        say(f"{target.label}, with {cards}: at most {counted(deck.pools, 'Pool')}.", "bold")
+        if reason := why_impossible(deck, target):
+            say(f"That is impossible: {reason}.")
+        say(f"{self.instructions}\nType help for undo and other commands.", "dim")
+
+    def obey(self, line: str) -> None:
+        first, *rest = line.split(maxsplit=1) or [""]
+        word, commands = first.lower().rstrip(":"), self.commands()
+        name, argument = _OTHER_NAMES.get(word, word), "".join(rest)
+        if name not in commands:
+            try:
+                self.answer(line)
+            except InputError as error:
+                close = error.code == "unreadable-card" and get_close_matches(
+                    word[:20], commands, 1
+                )
+                complain(f"{error} Did you mean {close[0]}?" if close else error)
+        elif bool(argument) != bool(commands[name].example):
+            usage = f'as in "{name} {commands[name].example}"' if not argument else "by itself"
+            complain(f"Type {name} {usage}.")
+        else:
+            commands[name].run(*rest)
+
+    def advance(self, record: Record, how: str) -> None:
+        self.past.append(Earlier(self.record, how))
+        self.record = record
+        self.save()
+
+    def save(self) -> None:
+        try:
+            if self.saved is not self.record:
+                self.file.save(self.record)
+            self.saved, self.warned = self.record, False
+        except InputError as error:
+            if not self.warned:
+                complain(f'{error} To keep the game elsewhere, type "save" and a file name.')
+            self.warned = True
+
+    def part(self, *, resumable: bool) -> None:
+        """Say how to come back. A game that could not be saved is printed instead."""
+        self.save()
+        if self.saved is not self.record:
+            tell("\nThe game is not saved. Copy the lines below into a file to keep it.\n", "bold")
+            tell(record_text(self.record))
+        elif self.file.content is not None:
+            command = "play --resume" if resumable else "review"
+            path = shlex.quote(str(self.file.path))
+            tell(f"\nSaved. To {'go on' if resumable else 'see it again'}:", "dim")
+            tell(f"stackpool {command} {path}")
+
+    def undo(self) -> None:
+        if not self.past:
+            raise InputError("nothing-to-undo", "game", "There is nothing to undo.")
+        self.record, how = self.past.pop()
+        self.save()
+        say(f"Undid {how}.")
+        self.show()
+
+    def rank_swaps(self) -> None:
+        show_hint(self.hint, every_swap=True)
+
+    def show_review(self) -> None:
+        show_review(review(self.record, self.effort))
+
+    def save_as(self, name: str) -> None:
+        path = Path(os.path.expanduser(name.strip("\"'")))  # noqa: PTH111 (it never raises)
+        file = self.file if path == self.file.path else SaveFile(path)
+        file.save(self.record)
+        self.file, self.saved = file, self.record
+        tell(f"Saved to {file.path}.")
+
+    def help(self) -> None:
+        say(self.instructions)
+        for name, command in self.commands().items():
+            tell(f"  {f'{name} {command.example}':<16}{command.about}")
+        tell(f"Every step is saved to {self.file.path}.")
+
+    def quit(self) -> None:
+        self.done = True

@@ -1,0 +1,119 @@
+"""Grading a swap by what it gives up, as far as the evidence goes.
+
+A verdict rests on the least loss that the intervals allow, so an estimate can leave a swap
+unclear but cannot condemn it.
+"""
+
+import math
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, Literal
+
+from stackpool.solver.batch import TIE, Ints
+from stackpool.solver.cards import tally
+from stackpool.solver.exact import POOLS_TIE, Effort
+from stackpool.solver.position import Position, Swap
+from stackpool.strategies.answers import Hint, RankedSwap
+from stackpool.strategies.hints import advise
+
+Verdict = Literal[
+    "best", "advised", "good", "unclear", "moot", "slow", "inaccuracy", "mistake", "blunder"
+]
+
+ERRORS: dict[Verdict, float] = {"blunder": 0.05, "mistake": 0.01, "inaccuracy": 0.002}
+SLOW_POOLS = 0.1
+_ALL_BUT_CERTAIN = 0.999  # above this, no other swap can repay its delay with a better chance
+_RACE_GAMES = 4_000
+_RACE_ERRORS = 3  # standard errors taken off a race's margin
+
+# A game asks for the same advice to show it, to grade the swap and to review it.
+advice = lru_cache(maxsize=256)(advise)
+
+
+@dataclass(frozen=True)
+class Grade:
+    verdict: Verdict
+    played: RankedSwap
+    best: RankedSwap  # or the advised swap, where the best is not known
+    least_loss: float
+    most_loss: float
+    delay: float  # further Pools to expect
+
+    @property
+    def loss(self) -> float:
+        """The best estimate of the chance given up."""
+        return max(0.0, self.best.win - self.played.win)
+
+    @property
+    def exact(self) -> bool:
+        return self.most_loss - self.least_loss <= TIE and self.played.basis == "exact"
+
+    @property
+    def faulted(self) -> bool:
+        """Whether the evidence shows that another swap was better by enough to matter."""
+        return self.verdict in (*ERRORS, "slow")
+
+    @property
+    def bettered(self) -> bool:
+        """Whether the evidence shows that another swap was better at all."""
+        return self.faulted or (self.exact and self.verdict == "good")
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "verdict": self.verdict,
+            "played": self.played.to_dict(),
+            "loss_low": self.least_loss,
+            "loss_high": self.most_loss,
+            "delay": self.delay,
+        }
+
+
+def _pools_dealt(position: Position, swap: Swap) -> Ints:
+    from stackpool.strategies.estimates import play_out
+
+    stack = sorted(position.after(swap)[0])
+    counts = tuple(map(sum, zip(position.unseen, tally(stack), strict=True)))
+    deck = replace(position.deck, counts=counts)
+    return play_out(deck, position.target, stack, position.pools_left, _RACE_GAMES, 0).pools
+
+
+def _delay(position: Position, played: RankedSwap, best: RankedSwap) -> tuple[float, float]:
+    """The further Pools to expect, and the least that can be held against the swap."""
+    delay = played.pools - best.pools
+    if best.basis == played.basis == "exact":
+        return delay, delay
+    if best.pools == 0:
+        return delay, 1.0  # it passed over a win
+    if best.low < _ALL_BUT_CERTAIN:
+        return delay, 0.0
+    # Estimated Pools carry no interval, so the two swaps race over the same deals.
+    margins = _pools_dealt(position, played.swap) - _pools_dealt(position, best.swap)
+    delay, error = float(margins.mean()), float(margins.std()) / math.sqrt(_RACE_GAMES)
+    return delay, delay - _RACE_ERRORS * error
+
+
+def grade_swap(position: Position, swap: Swap, effort: Effort = "normal") -> Grade:
+    return judge(position, advice(position, effort), swap)
+
+
+def judge(position: Position, hint: Hint, swap: Swap) -> Grade:
+    position.move(swap)
+    best = hint.swaps[0]
+    played = next(ranked for ranked in hint.swaps if ranked.swap == swap)
+    rivals = [ranked for ranked in hint.swaps if ranked is not played]
+    least = max(0.0, best.low - played.high)
+    most = max([0.0, *(rival.high - played.low for rival in rivals)])
+    tied = best.win - played.win <= TIE and played.pools - best.pools <= POOLS_TIE
+    delay, least_delay = (0.0, 0.0) if tied else _delay(position, played, best)
+    verdict: Verdict
+    if hint.status == "lost":
+        verdict = "moot"
+    elif tied:
+        verdict = "best" if most <= TIE and played.basis == "exact" else "advised"
+    elif errors := [error for error, floor in ERRORS.items() if least >= floor]:
+        verdict = errors[0]
+    elif least_delay >= SLOW_POOLS:
+        verdict = "slow"
+    else:
+        verdict = "good" if most < min(ERRORS.values()) else "unclear"
+    return Grade(verdict, played, best, least, most, delay)
