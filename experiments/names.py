@@ -1,26 +1,43 @@
 """From a strategy's name and parameters to a `Strategy`."""
 
 import inspect
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import re
+import traceback
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, cast
 
-from pydantic import ConfigDict, TypeAdapter, ValidationError
+import numpy as np
+from pydantic import PydanticUserError, TypeAdapter, ValidationError
 
+from stackpool.experiments import own_code
 from stackpool.experiments.runner.config import Inputs
+from stackpool.solver.batch import Batch, Ints
+from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, quote, unknown_name
-from stackpool.strategies.simulator import Strategy
+from stackpool.solver.targets import Target
+from stackpool.strategies.chance import Slipping
+from stackpool.strategies.plain import Plain
+from stackpool.strategies.simulator import Player, Strategy
 
 BUILT_IN = {
     "optimal": "stackpool.strategies.optimal:Optimal",
     "learned": "stackpool.strategies.learned:Learned",
     "counting": "stackpool.strategies.counting:Counting",
     "sheet": "stackpool.experiments.sheets.named:sheet_strategy",
+    "memory": "stackpool.strategies.memory:Memory",
+    "switch": "stackpool.strategies.closest:Switch",
     "closest": "stackpool.strategies.closest:Closest",
+    "commit": "stackpool.strategies.closest:Commit",
+    "instinct": "stackpool.strategies.instinct:Instinct",
     "random": "stackpool.strategies.chance:Random",
 }
+_OWN = re.compile(r"(?P<module>\w[\w-]*(?:\.\w[\w-]*)*?)(?:\.py)?:(?P<attribute>\w+(?:\.\w+)*)")
 
 
 class NamedStrategy(NamedTuple):
@@ -34,41 +51,126 @@ class NamedStrategy(NamedTuple):
         return f"{self.name}({listed})" if listed else self.name
 
 
+@contextmanager
+def _blamed_on(name: str) -> Iterator[None]:
+    """Whatever a researcher's code raises becomes a message with its name, file and line."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.code, "strategies", f"{name}: {error}") from None
+    except (Exception, SystemExit) as error:
+        frames = traceback.extract_tb(error.__traceback__)
+        stem = name.partition(":")[0].removesuffix(".py").rpartition(".")[2]
+        own = [frame for frame in frames if Path(frame.filename).stem == stem]
+        where = f" at {Path(own[-1].filename).name}, line {own[-1].lineno}" if own else ""
+        message = f"{name} raised {type(error).__name__}{where}: {error}"
+        raise InputError("strategy-failed", "strategies", message) from error
+
+
+@dataclass(frozen=True)
+class OwnStrategy:
+    """`module:attribute`, in a form that any worker can rebuild."""
+
+    name: str
+    module: str
+    attribute: str
+    sources: own_code.Sources
+    parameters: Mapping[str, Any]
+
+    def find(self) -> Any:
+        module = own_code.load(self.module, self.sources)
+        try:
+            return attrgetter(self.attribute)(module)
+        except AttributeError:
+            public = [key for key, value in vars(module).items() if callable(value)]
+            raise unknown_name("strategies", "attribute", self.attribute, public) from None
+
+    def build(self) -> Any:
+        """An instance if the attribute is a class, and otherwise the attribute itself."""
+        found = self.find()
+        return found(**self.parameters) if inspect.isclass(found) else found
+
+    def _chooser(self, found: Any) -> Callable[..., Any]:
+        made, given = (
+            (found(**self.parameters), {}) if inspect.isclass(found) else (found, self.parameters)
+        )
+        return partial(getattr(made, "choose", made), **given)
+
+    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
+        with _blamed_on(self.name):
+            found = self.find()
+            batched = hasattr(found, "start") and not hasattr(found, "choose")
+            strategy = self.build() if batched else Plain(partial(self._chooser, found))
+            own_player = strategy.start(deck, target, games, rng)
+
+        def player(batch: Batch) -> Ints:
+            with _blamed_on(self.name):
+                # It gets copies, so that it cannot change the game.
+                moves = np.asarray(own_player(batch.rows(np.arange(len(batch)))))
+                whole = moves.dtype.kind in "iu" and moves.shape == (len(batch),)
+                if not whole or moves.min() < 0 or moves.max() > 24:
+                    message = f"Illegal moves {quote(moves.tolist())}: give 0 to 24 for each row."
+                    raise InputError("illegal-swap", "strategies", message)
+            return moves
+
+        return player
+
+
 def make_strategy(
     name: str, parameters: Mapping[str, Any] | None = None, inputs: Inputs | None = None
 ) -> Strategy:
-    """A built-in strategy. A parameter that names a file is read relative to `inputs.folder`.
+    """A built-in strategy, or `module:attribute`. Any of them takes the parameter `slip`.
 
-    Such files, and any that the strategy lists in its attribute `files`, are noted in `inputs`.
+    Modules, and parameters that name files, are looked for in `inputs.folder`. They are noted in
+    `inputs`, with any paths that the strategy lists in its attribute `files`.
     """
-    inputs = inputs or Inputs()
-    if str(name) not in BUILT_IN:
-        raise unknown_name("strategies", "strategy", name, BUILT_IN)
-    maker = resolve_name(BUILT_IN[name])
-    strategy = maker(**_checked(name, maker, parameters or {}, inputs))
-    for file in getattr(strategy, "files", ()):
-        inputs.use(file)
-    return cast(Strategy, strategy)
+    name, given, inputs = str(name).strip(), dict(parameters or {}), inputs or Inputs()
+    slip = given.pop("slip", 0)
+    if isinstance(slip, bool) or not isinstance(slip, int | float) or not 0 <= slip <= 1:
+        message = f"{name}: slip is a chance from 0 to 1, not {quote(slip)}."
+        raise InputError("bad-parameter", "strategies", message)
+    own = _OWN.fullmatch(name)
+    if not own and name.lower() not in BUILT_IN:
+        error = unknown_name("strategies", "strategy", name, BUILT_IN)
+        raise InputError(error.code, error.field, f"{error} Name your own as module:attribute.")
+    strategy: Any
+    with _blamed_on(name):
+        if own:
+            place = name, own["module"], own["attribute"], own_code.gather(own["module"], inputs)
+            maker = OwnStrategy(*place, {}).find()
+            if not (callable(maker) or hasattr(maker, "choose") or hasattr(maker, "start")):
+                raise InputError("bad-strategy", "strategies", "Name a function or a class.")
+            strategy = OwnStrategy(*place, _checked(maker, given, inputs))
+            files = getattr(strategy.build(), "files", ())
+        else:
+            maker = resolve_name(BUILT_IN[name.lower()])
+            strategy = maker(**_checked(maker, given, inputs))
+            files = getattr(strategy, "files", ())
+        for file in [files] if isinstance(files, str | Path) else files:
+            inputs.use(file)
+    return Slipping(strategy, slip) if slip else cast(Strategy, strategy)
 
 
-def _checked(
-    name: str, maker: Callable[..., Any], parameters: Mapping[str, Any], inputs: Inputs
-) -> dict[str, Any]:
-    known = inspect.signature(maker).parameters
+def _checked(maker: Any, given: Mapping[str, Any], inputs: Inputs) -> dict[str, Any]:
+    """The parameters as `maker`'s annotations want them, with files found and noted."""
+    known = dict(inspect.signature(maker).parameters) if callable(maker) else {}
+    with suppress(NameError, TypeError):  # names that are imported for a type checker alone
+        known = dict(inspect.signature(maker, eval_str=True).parameters)
     checked = {}
-    for key, value in parameters.items():
+    for key, value in given.items():
         if key not in known and all(p.kind != p.VAR_KEYWORD for p in known.values()):
-            raise unknown_name("strategies", f"parameter of {name}", key, known)
+            raise unknown_name("strategies", "parameter", key, [*known, "slip", "label"])
         with suppress(OSError):
             if isinstance(value, str) and (inputs.folder / value).is_file():
                 value = str(inputs.use(value))
-        if key in known and known[key].annotation is not inspect.Parameter.empty:
-            loose = ConfigDict(arbitrary_types_allowed=True)
-            try:
-                value = TypeAdapter(known[key].annotation, config=loose).validate_python(value)
-            except ValidationError as error:
-                wanted = error.errors()[0]["msg"].removeprefix("Input ")
-                message = f"{name}: {key} {wanted}, not {quote(value)}."
-                raise InputError("bad-parameter", "strategies", message) from None
+        try:
+            if key in known:
+                value = TypeAdapter(known[key].annotation).validate_python(value)
+        except PydanticUserError:
+            pass  # no annotation, or none that can be checked
+        except ValidationError as error:
+            wanted = error.errors()[0]["msg"].removeprefix("Input ")
+            message = f"{key} {wanted}, not {quote(value)}."
+            raise InputError("bad-parameter", "strategies", message) from None
         checked[key] = inputs.use(value) if isinstance(value, Path) else value
     return checked

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from itertools import product
 from typing import Annotated, Any, NamedTuple
 
-from pydantic import PlainValidator, StrictBool, ValidationError, ValidationInfo
+from pydantic import GetPydanticSchema, PlainValidator, StrictBool, ValidationError, ValidationInfo
+from pydantic_core.core_schema import with_info_plain_validator_function
 
 from stackpool.experiments.names import NamedStrategy, make_strategy
 from stackpool.experiments.runner.config import InputFile, Keys, as_list, explain, inputs_of
@@ -100,4 +101,8 @@ OneTarget = Annotated[Target, PlainValidator(lambda value: parse_target(value))]
 Targets = Annotated[tuple[Target, ...], PlainValidator(_targets)]
 OneDeck = Annotated[NamedDeck, PlainValidator(_deck)]
 Decks = Annotated[tuple[NamedDeck, ...], PlainValidator(_decks)]
-Strategies = Annotated[tuple[NamedStrategy, ...], PlainValidator(_strategies)]
+Strategies = Annotated[
+    tuple[NamedStrategy, ...],
+    # PlainValidator would also build a check for `Strategy`, which a protocol does not allow.
+    GetPydanticSchema(lambda *_: with_info_plain_validator_function(_strategies)),
+]

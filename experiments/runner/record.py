@@ -93,7 +93,7 @@ class Record:
         """Make `folder` this run's, or carry on in it if it already is."""
         if (folder / RECORD).exists():
             earlier = Record.read(folder)
-            if replace:
+            if replace or not (earlier.files or any((folder / SHARDS).glob("*/*.npz"))):
                 earlier._delete(folder)
             elif changes := self.changes(earlier):
                 message = f"{folder} holds another run: {', '.join(changes)} changed. {_MEND}"

@@ -41,7 +41,15 @@ class Command:
     caption: str = ""
 
 
-Block = str | Heading | Table | Chart | Command
+@dataclass(frozen=True)
+class Folded:
+    """Commands that stay out of sight until the reader asks for them."""
+
+    summary: str
+    commands: Sequence[Command]
+
+
+Block = str | Heading | Table | Chart | Command | Folded
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """A whole run: from a config to a folder of results."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -40,7 +39,7 @@ def run(
     planned = list(experiment.kind.jobs(experiment.config))
     record = Record.of(experiment)
     shards = [(job, shard) for job in planned for shard in job.shards(seed)]
-    with workers.cluster(scheduler) if scheduler else nullcontext():
+    with workers.cluster(scheduler) if scheduler else workers.local(jobs) as finish:
         record.claim(out, replace=replace)
         results = Results(record.shard_folder(out), planned, seed)
         missing = [(job, shard) for job, shard in shards if not results.has(job.key, shard)]
@@ -49,7 +48,7 @@ def run(
                 job.prepare()
         with progress.working("Running", len(shards)) as advance:
             advance(len(shards) - len(missing))
-            for job, shard, packed in workers.finish(missing, jobs, remote=bool(scheduler)):
+            for job, shard, packed in finish(missing):
                 results.save(job.key, shard, packed)
                 advance(1)
 

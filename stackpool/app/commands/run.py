@@ -38,19 +38,14 @@ def command(
 
 
 def _show(finished: "Finished", folder: Path) -> None:
-    from rich import box, table
-
+    from stackpool.app.display import print_table
     from stackpool.experiments.runner.report import Table
 
     first = next((b for b in finished.report.blocks if isinstance(b, Table) and b.rows), None)
     if first:
-        shown = table.Table(box=box.SIMPLE_HEAD, pad_edge=False, collapse_padding=True)
-        for place, name in enumerate(first.rows[0]):
-            words = place < first.labels
-            shown.add_column(name, justify="left" if words else "right", overflow="fold")
-        for row in first.rows:
-            shown.add_row(*map(str, row.values()))
-        out.print(shown)
+        rows = ([str(cell) for cell in row.values()] for row in first.rows)
+        print_table(list(first.rows[0]), rows, first.labels)
+        out.print()
     if finished.reused:
         out.print(f"Reused {finished.reused:,} of {finished.shards:,} shards.")
     data = ", ".join(finished.report.data)

@@ -1,0 +1,1 @@
+"""Comparing strategies: playing and grading their games, and reporting how they did."""

@@ -1,0 +1,148 @@
+"""The report's text and tables."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+
+from stackpool.experiments.comparison import charts
+from stackpool.experiments.comparison.charts import Grid
+from stackpool.experiments.comparison.grading import races
+from stackpool.experiments.comparison.scores import Difference, Mistake, Score
+from stackpool.experiments.intervals import Interval
+from stackpool.experiments.runner.report import Block, Chart, Command, Folded, Heading, Row, Table
+from stackpool.solver.wording import percent, percent_range
+
+MISTAKES_SHOWN = 2
+NOTHING = "–"
+
+
+def _number(value: float, spec: str) -> str:
+    return NOTHING if math.isnan(value) else format(value, spec)
+
+
+def _margined(interval: Interval, scale: float = 1, sign: str = "") -> str:
+    if math.isnan(interval.value):
+        return NOTHING
+    margin = scale * max(interval.high - interval.value, interval.value - interval.low)
+    digits = min(4, max(1, 1 - math.floor(math.log10(margin)))) if margin > 0 else 2
+    return f"{scale * interval.value:{sign}.{digits}f} ± {_number(margin, f'.{digits}f')}"
+
+
+def _regret(score: Score) -> str:
+    return "≥ " * (score.regret_basis == "lower bound") + _margined(score.regret, 100)
+
+
+def _names(score: Score, *, deck: bool = False) -> dict[str, str]:
+    names = {"Target": score.entry.target.label, "Strategy": score.entry.strategy.label}
+    return {"Deck": score.entry.deck.name} | names if deck else names
+
+
+def overview(scores: Sequence[Score]) -> Table:
+    decks = len({score.entry.deck.name for score in scores}) > 1
+    rows = [
+        {
+            **_names(score, deck=decks),
+            "Games": f"{score.entry.games:,}",
+            "Wins": percent(score.win.value, certain=False),
+            "95% interval": percent_range(score.win.low, score.win.high),
+            "Pools": f"{score.pools.value:.3f}",
+            "Regret": _regret(score),
+        }
+        for score in scores
+    ]
+    caption = (
+        "Every strategy played the same deals. Regret is the chance given up in a game against the "
+        "best play, in percentage points. With ≥ it is a lower bound: only some decisions could be "
+        "solved, so a regret of 0 does not prove a strategy optimal."
+    )
+    return Table(rows, caption, 2 + decks)
+
+
+def _details(scores: Sequence[Score]) -> Table:
+    rows = [
+        {
+            "Strategy": score.entry.strategy.label,
+            "Crystals per success": _number(score.crystals.value, ",.2f"),
+            "Games graded": f"{score.entry.graded:,}",
+            "Decisions solved": percent(score.exact_share, digits=1)
+            if score.entry.graded
+            else NOTHING,
+            "Regret (points)": _regret(score),
+            **(
+                {"Regret (Pools)": _margined(score.pools_regret)}
+                if races(score.entry.target)
+                else {}
+            ),
+            "Tighter than counting wins": _number(score.tighter, ",.1f")
+            + "×" * (score.regret_basis == "complete"),
+        }
+        for score in scores
+    ]
+    partial = any(score.regret_basis == "lower bound" for score in scores)
+    return Table(rows, "Regret covers the solved decisions only." if partial else "")
+
+
+def _against(differences: Sequence[Difference], baseline: str) -> Table:
+    rows: list[Row] = []
+    for first, second, games, _, _, win, pools in differences:
+        if baseline in (first.strategy.label, second.strategy.label):
+            other, sign = (second, -1) if first.strategy.label == baseline else (first, 1)
+            win, pools = (
+                Interval(sign * v + 0.0, *sorted(sign * e for e in ends))
+                for v, *ends in (win, pools)
+            )
+            row = {"Strategy": other.strategy.label, "Shared deals": f"{games:,}"}
+            rows.append(
+                row | {"Wins (points)": _margined(win, 100, "+"), "Pools": _margined(pools, 1, "+")}
+            )
+    return Table(rows, f"Paired differences from {baseline}.")
+
+
+def _mistake(label: str, mistake: Mistake) -> Command:
+    played, best = (f"{swap.discard} for {swap.take}" for swap in (mistake.played, mistake.best))
+    costs = [f"{100 * mistake.regret:.2f} points"] * (mistake.regret >= 0.00005)
+    costs += [f"{mistake.pools_regret:.2f} Pools"] * races(mistake.position.target)
+    cost = " and ".join(costs) or "under 0.01 points"
+    caption = f"{label}, Pool {mistake.pool}: gave {played}, not {best}, at a cost of {cost}."
+    return Command(mistake.command, caption)
+
+
+def _optimum(score: Score) -> str:
+    best = score.optimum
+    chance = percent(best.win, certain=best.basis == "exact")
+    if best.basis == "exact":
+        return f"The best play wins {chance} (exact), in {best.pools:.3f} Pools on average."
+    return (
+        f"The best play wins {chance} ({best.basis}, {percent_range(best.low, best.high)}). "
+        "No solver covers the whole game here, so the strategy named optimal is not proved to be."
+    )
+
+
+def deck_blocks(
+    grid: Grid, differences: Sequence[Difference], prefix: str, suffix: str
+) -> Iterator[Block]:
+    """One deck's part of the page. `prefix` begins its headings, and `suffix` ends its files."""
+    yield Heading(f"{prefix}Chance of success")
+    caption = "Whiskers are 95% intervals, and the dashed line is the best play."
+    yield Chart(f"wins{suffix}", charts.bars(grid), caption)
+    for number, (key, figure) in enumerate(charts.sweeps(grid)):
+        name = key if re.fullmatch(r"[a-z0-9_]{1,40}", key) else number
+        yield Chart(f"sweep-{name}{suffix}", figure, f"The effect of {key}, with 95% intervals.")
+    caption = "The share of games won by each Pool. Pool 0 is the opening Stack."
+    yield Chart(f"by-pool{suffix}", charts.success_by_pool(grid), caption)
+    if solved := {t: row for t, row in grid.items() if any(score.regret_basis for score in row)}:
+        yield Heading(f"{prefix}Where the loss comes from")
+        caption = "Regret in a game, by the Pool of the decision. Unsolved Pools are left blank."
+        yield Chart(f"regret{suffix}", charts.regret_by_pool(solved), caption)
+    for target, scores in grid.items():
+        labels = [score.entry.strategy.label for score in scores]
+        yield from (Heading(f"{prefix}{target.label}"), _optimum(scores[0]), _details(scores))
+        if pairs := [pair for pair in differences if pair.first.target == target]:
+            yield _against(pairs, "optimal" if "optimal" in labels else labels[0])
+        mistakes = [
+            _mistake(label, mistake)
+            for label, score in zip(labels, scores, strict=True)
+            for mistake in score.mistakes[:MISTAKES_SHOWN]
+        ]
+        if mistakes:
+            yield Folded("Costliest mistakes, to paste into a shell", mistakes)

@@ -1,0 +1,196 @@
+"""What a strategy's shards add up to. They are read one at a time, so memory stays flat."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from stackpool.experiments import intervals
+from stackpool.experiments.comparison.grading import MISTAKE
+from stackpool.experiments.intervals import Interval
+from stackpool.experiments.names import NamedStrategy
+from stackpool.experiments.runner.fields import NamedDeck
+from stackpool.experiments.runner.results import Results
+from stackpool.solver.batch import Floats, Ints
+from stackpool.solver.cards import CARDS, spell
+from stackpool.solver.deck_options import differences
+from stackpool.solver.position import Position, Swap
+from stackpool.solver.targets import Target
+from stackpool.strategies.answers import Chance
+
+UNKNOWN = Interval(math.nan, math.nan, math.nan)
+
+
+class Entry(NamedTuple):
+    """One row of the grid."""
+
+    deck: NamedDeck
+    target: Target
+    strategy: NamedStrategy
+    games: int
+    graded: int
+
+    @property
+    def key(self) -> tuple[str, str, str]:
+        return self.deck.name, str(self.target), self.strategy.label
+
+
+class Mistake(NamedTuple):
+    position: Position
+    game: int
+    played: Swap
+    best: Swap
+    regret: float
+    pools_regret: float
+
+    @property
+    def pool(self) -> int:
+        return len(self.position.discards) // 5 + 1
+
+    @property
+    def command(self) -> str:
+        """The `hint` command that shows this position."""
+        position, deck = self.position, self.position.deck
+        added, removed = differences(deck)
+        options = {
+            "--stack": spell(position.stack),
+            "--pool": spell(position.pool),
+            "--discards": spell(position.discards),
+            "--add": added,
+            "--remove": removed,
+            "--jokers": deck.jokers,
+        }
+        # Double quotes work in every shell, and cards need no escaping.
+        words = [f'{flag} "{cards}"' for flag, cards in options.items() if cards]
+        rulings = [] if deck.ace_low else ["--no-ace-low"]
+        return " ".join(["stackpool hint", str(position.target), *words, *rulings])
+
+
+@dataclass(frozen=True)
+class Score:
+    entry: Entry
+    optimum: Chance
+    endings: Ints  # games, by the Pools dealt and then by whether they were won
+    by_pool: Floats  # as in `Grader`
+    squares: Floats  # of each game's regret, in chance and in Pools
+    mistakes: list[Mistake]  # the costliest at each Pool, costliest first
+
+    @property
+    def wins(self) -> int:
+        return int(self.endings[:, 1].sum())
+
+    @cached_property
+    def win(self) -> Interval:
+        return intervals.proportion(self.wins, self.entry.games)
+
+    @cached_property
+    def pools(self) -> Interval:
+        games, dealt = self.endings.sum(axis=1), np.arange(len(self.endings))
+        return intervals.mean(games @ dealt, games @ dealt**2, self.entry.games)
+
+    @property
+    def crystals(self) -> Interval:
+        """Spent for each success, where a try costs the target's difficulty."""
+        win, low, high = self.win
+        return Interval(*(self.entry.target / p if p else math.nan for p in (win, high, low)))
+
+    @property
+    def exact_share(self) -> float:
+        decisions, solved = self.by_pool[2:].sum(axis=1)
+        return float(solved / decisions) if decisions else 1.0 if self.entry.graded else math.nan
+
+    @property
+    def regret_basis(self) -> str:
+        if not self.exact_share > 0:
+            return ""
+        return "complete" if self.exact_share == 1 else "lower bound"
+
+    @cached_property
+    def regret(self) -> Interval:
+        """The chance given up in a game. If every decision is solved, its mean is the loss."""
+        if not self.regret_basis:
+            return UNKNOWN
+        total, squares, games = self.by_pool[0].sum(), self.squares[0], self.entry.graded
+        value, low, _ = intervals.mean(total, squares, games)
+        # A rare blunder may not have come up, so the upper end allows for one game thrown away.
+        high = intervals.mean(total + 1, squares + 1, games + 1).high
+        return Interval(value, low if low > 0 else 0.0, max(value, min(1.0, high)))
+
+    @cached_property
+    def pools_regret(self) -> Interval:
+        if not self.regret_basis:
+            return UNKNOWN
+        return intervals.mean(self.by_pool[1].sum(), self.squares[1], self.entry.graded)
+
+    @property
+    def tighter(self) -> float:
+        """How many times narrower regret's interval is than that from counting the same games."""
+        if self.regret_basis != "complete":
+            return math.nan
+        games = self.entry.graded
+        return (
+            intervals.proportion(round(self.win.value * games), games).margin / self.regret.margin
+        )
+
+    def won_by(self, pool: int) -> Interval:
+        return intervals.proportion(int(self.endings[: pool + 1, 1].sum()), self.entry.games)
+
+
+def add_up(entry: Entry, optimum: Chance, results: Results) -> Score:
+    deck = entry.deck.deck
+    endings = np.zeros(2 * deck.pools + 2, np.int64)
+    by_pool, squares = np.zeros((4, deck.pools)), np.zeros(2)
+    worst, cards = np.zeros(deck.pools, MISTAKE), np.zeros((deck.pools, deck.size), np.int8)
+    for shard in results.shards(entry.key):
+        endings += np.bincount(shard["outcomes"], minlength=len(endings))
+        by_pool += shard["by_pool"]
+        squares += shard["squares"]
+        worse = shard["mistakes"]["weight"] > worst["weight"]
+        worst[worse], cards[worse] = shard["mistakes"][worse], shard["mistake_cards"][worse]
+    mistakes = []
+    for pool in np.argsort(-worst["weight"], kind="stable")[: np.count_nonzero(worst["weight"])]:
+        seen = tuple(CARDS[card] for card in cards[pool, : 10 + 5 * pool])
+        position = Position(deck, entry.target, seen[:5], seen[5:10], seen[10:])
+        _, regret, pools_regret, game, *moves = worst[pool].tolist()
+        played, best = (Swap(seen[move // 5], seen[5 + move % 5]) for move in moves)
+        mistakes.append(Mistake(position, game, played, best, regret, pools_regret))
+    return Score(entry, optimum, endings.reshape(-1, 2), by_pool, squares, mistakes)
+
+
+class Difference(NamedTuple):
+    """The first strategy less the second, over the deals that both played."""
+
+    first: Entry
+    second: Entry
+    games: int
+    only_first: int
+    only_second: int
+    win: Interval
+    pools: Interval
+
+
+def compare(entries: Sequence[Entry], results: Results) -> Iterator[Difference]:
+    """Every pair of strategies that share a deck and target."""
+    sums = np.zeros((3, len(entries), len(entries)))
+    for shards in zip_longest(*(results.shards(entry.key, "outcomes") for entry in entries)):
+        longest = max(len(shard["outcomes"]) for shard in shards if shard)
+        played, won, pools = np.zeros((3, len(entries), longest))
+        for row, shard in enumerate(shards):
+            if shard:
+                outcomes = shard["outcomes"]
+                games = row, slice(len(outcomes))
+                played[games], won[games], pools[games] = 1, outcomes & 1, outcomes >> 1
+        # Every term is a whole number, so the sums are exact in any order.
+        sums += won @ (played - won).T, pools @ played.T, pools**2 @ played.T - pools @ pools.T
+    for (i, first), (j, second) in combinations(enumerate(entries), 2):
+        (only_first, mine, my_squares), (only_second, theirs, squares) = (
+            sums[:, i, j],
+            sums[:, j, i],
+        )
+        shared, alone = min(first.games, second.games), (int(only_first), int(only_second))
+        longer = intervals.mean(mine - theirs, my_squares + squares, shared)
+        yield Difference(first, second, shared, *alone, intervals.paired(*alone, shared), longer)

@@ -1,0 +1,101 @@
+"""The game as a Gymnasium environment, for training outside agents. It needs the `gym` extra."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium import spaces
+
+from stackpool.solver.cards import KINDS, Cards, spell
+from stackpool.solver.deck_options import DeckSource, make_deck
+from stackpool.solver.errors import InputError, quote
+from stackpool.solver.game import Game
+from stackpool.solver.position import Position, Swap
+from stackpool.solver.targets import parse_target
+
+Observation = dict[str, Any]
+_MOST_DEALS = 10_000
+
+
+def observe(position: Position) -> Observation:
+    """A position as an agent sees it. A card is 4 × rank + suit, and 52 is the joker."""
+    return {
+        "stack": np.array(position.stack, np.int64),
+        "pool": np.array(position.pool, np.int64),
+        "unseen": np.array(position.unseen, np.float32),
+        "pools_left": np.int64(position.pools_left),
+    }
+
+
+def swap_for(position: Position, action: Any) -> Swap:
+    """An action is 5 × the discard's place in the Stack + the taken card's place in the Pool."""
+    number = np.asarray(action)
+    if number.dtype.kind not in "iu" or number.size != 1 or not 0 <= number.item() < 25:
+        raise InputError("illegal-swap", "action", f"An action is 0 to 24, not {quote(action)}.")
+    give, take = divmod(number.item(), 5)
+    return Swap(position.stack[give], position.pool[take])
+
+
+class TaskEnv(gymnasium.Env[Observation, np.int64]):
+    """One attempt an episode, with a reward of 1 for success.
+
+    An opening Stack that already wins leaves nothing to decide, so it is dealt again.
+    """
+
+    metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
+    position: Position
+
+    def __init__(
+        self,
+        target: str | int = "four-of-a-kind",
+        *,
+        deck: DeckSource = None,
+        add: Cards = "",
+        remove: Cards = "",
+        jokers: str | None = None,
+        ace_low: bool | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self.target, self.render_mode = parse_target(target), render_mode
+        self.deck = make_deck(deck, add, remove, jokers, ace_low)
+        if not self.deck.pools:
+            raise InputError("deck-too-small", "deck", "A deck needs 10 cards to deal a Pool.")
+        self.action_space = spaces.Discrete(25)
+        self.observation_space = spaces.Dict(
+            stack=spaces.MultiDiscrete([KINDS] * 5),
+            pool=spaces.MultiDiscrete([KINDS] * 5),
+            unseen=spaces.Box(0, max(self.deck.counts), (KINDS,)),
+            pools_left=spaces.Discrete(self.deck.pools),
+        )
+        self._game: Game | None = None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Observation, dict[str, Any]]:
+        super().reset(seed=seed)
+        for _ in range(_MOST_DEALS):
+            self._game = Game.from_seed(self.deck, self.target, int(self.np_random.integers(2**63)))
+            if not self._game.won:
+                self.position = self._game.position
+                return observe(self.position), {}
+        raise InputError("no-decisions", "deck", "Every opening Stack of this deck already wins.")
+
+    def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
+        if self._game is None or self._game.over:
+            raise gymnasium.error.ResetNeeded("No attempt is under way. Call reset().")
+        game = self._game = self._game.play(swap_for(self.position, action))
+        if not game.over:
+            self.position = game.position
+        # Once the attempt is over, the last Pool stays in view beside the final Stack.
+        observation = observe(self.position) | {"stack": np.array(game.stack, np.int64)}
+        return observation, float(game.won), game.over, False, {"pools": game.pools_dealt}
+
+    def render(self) -> Any:
+        if self.render_mode != "ansi" or self._game is None:
+            return None
+        ending = "Won" if self._game.won else "Lost"
+        below = ending if self._game.over else f"Pool  {spell(self.position.pool)}"
+        return f"Stack {spell(self._game.stack)}\n{below}\n"
+
+
+gymnasium.register("Stackpool-v0", f"{__name__}:TaskEnv")

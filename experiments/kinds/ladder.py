@@ -1,0 +1,84 @@
+"""The odds ladder: how hard each target really is, under the best play."""
+
+import math
+from collections.abc import Iterator, Mapping
+from itertools import combinations, product
+from typing import TYPE_CHECKING
+
+from stackpool.experiments import figures
+from stackpool.experiments.comparison.optimum import optimum, optimum_job
+from stackpool.experiments.runner.config import Settings
+from stackpool.experiments.runner.fields import STANDARD_DECK, Decks
+from stackpool.experiments.runner.jobs import Job
+from stackpool.experiments.runner.report import Chart, Report, Table
+from stackpool.experiments.runner.results import Results
+from stackpool.solver.targets import Target
+from stackpool.solver.wording import percent, percent_range
+from stackpool.strategies.answers import Chance
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Ladders = Mapping[str, Mapping[Target, Chance]]  # by deck
+
+
+class Config(Settings):
+    decks: Decks = (STANDARD_DECK,)
+
+
+def jobs(config: Config) -> Iterator[Job]:
+    return (optimum_job(deck, target) for deck, target in product(config.decks, Target))
+
+
+def _figure(ladders: Ladders) -> "Figure":
+    figure, (left, right) = figures.panels(2, height=3.3, sharey=True)
+    for place, (name, ladder) in enumerate(ladders.items()):
+        index = place % len(figures.COLOURS)
+        look = {"color": figures.COLOURS[index], "marker": figures.MARKERS[index], "label": name}
+        left.plot([chance.win for chance in ladder.values()], list(ladder), **look)
+        right.plot([chance.pools for chance in ladder.values()], list(ladder), **look)
+    if len(ladders) > 1:
+        figures.legend_below(figure, 3)
+    left.set_yticks(list(Target), [f"{target.label}  {target.value}" for target in Target])
+    left.set_title("Chance of success")
+    right.set_title("Mean Pools dealt")
+    figures.percent_axis(left.xaxis)
+    return figure
+
+
+def _out_of_order(name: str, ladder: Mapping[Target, Chance]) -> str:
+    found = [
+        f"{higher.label.lower()} ({higher.value}) {how} than {lower.label.lower()} ({lower.value})"
+        for (lower, easy), (higher, hard) in combinations(ladder.items(), 2)
+        for how, holds in (
+            ("succeeds more often", hard.low > easy.high),
+            ("finishes sooner", hard.pools < easy.pools - 0.02),  # past the noise of an estimate
+        )
+        if holds
+    ]
+    return f"Out of order on {name}: {'; '.join(found) or 'nothing'}."
+
+
+def report(config: Config, results: Results) -> Report:
+    ladders = {d.name: {t: optimum(d, t, results) for t in Target} for d in config.decks}
+    rows, shown = [], []
+    for name, ladder in ladders.items():
+        for target, chance in ladder.items():
+            crystals = target / chance.win if chance.win else math.nan
+            named = {"deck": name, "target": str(target), "difficulty": target.value}
+            rows.append(named | chance.to_dict() | {"crystals": crystals})
+            exact = chance.basis == "exact"
+            shown.append(
+                {
+                    "Deck": name,
+                    "Target": f"{target.value}  {target.label}",
+                    "Basis": chance.basis,
+                    "Chance": percent(chance.win, certain=exact),
+                    "Interval": "" if exact else percent_range(chance.low, chance.high),
+                    "Pools": f"{chance.pools:.3f}",
+                    "Crystals per success": f"{crystals:.2f}" if chance.win else "never",
+                }
+            )
+    chart = Chart("ladder", _figure(ladders), "A line that doubles back is out of order.")
+    notes = [_out_of_order(name, ladder) for name, ladder in ladders.items()]
+    return Report("The odds ladder", [chart, *notes, Table(shown, labels=3)], {"summary.csv": rows})

@@ -1,0 +1,106 @@
+"""Strategies against each other and the optimum, on the same deals. This is the default kind."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from itertools import product
+from typing import Annotated
+
+from pydantic import BeforeValidator, StrictBool
+
+from stackpool.experiments.comparison import data, page
+from stackpool.experiments.comparison.grading import SHARD_GAMES, Match
+from stackpool.experiments.comparison.optimum import optimum, optimum_job
+from stackpool.experiments.comparison.scores import Entry, add_up, compare
+from stackpool.experiments.names import NamedStrategy
+from stackpool.experiments.runner.config import Count, Keys, Settings, Whole, as_list
+from stackpool.experiments.runner.fields import STANDARD_DECK, Decks, Strategies, Targets
+from stackpool.experiments.runner.jobs import Job, Shard
+from stackpool.experiments.runner.report import Block, Report, Row
+from stackpool.experiments.runner.results import Results
+from stackpool.solver.errors import unknown_name
+from stackpool.solver.tables.table import deck_table
+from stackpool.solver.targets import Target
+from stackpool.strategies import calls
+
+SEARCHED_GAMES = 1_000  # graded by default where that means a search and not a look-up
+_TRIAL = Shard(seed=0, start=0, size=2)
+
+
+class Size(Keys):
+    """Other numbers of games for part of the grid."""
+
+    targets: Targets = tuple(Target)
+    strategies: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
+    games: Count | None = None
+    graded: Whole | None = None
+
+    def covers(self, target: Target, strategy: NamedStrategy) -> bool:
+        named = {strategy.name, strategy.label} & {*self.strategies}
+        return target in self.targets and bool(named or not self.strategies)
+
+
+class Config(Settings):
+    decks: Decks = (STANDARD_DECK,)
+    targets: Targets
+    strategies: Strategies
+    games: Count = 100_000
+    graded: Whole | None = None
+    sizes: tuple[Size, ...] = ()
+    per_game: StrictBool = False
+
+
+def _entries(config: Config) -> Iterator[Entry]:
+    known = dict.fromkeys(n for each in config.strategies for n in (each.name, each.label))
+    for name in (name for size in config.sizes for name in size.strategies):
+        if name not in known:
+            raise unknown_name("sizes", "strategy in sizes", name, known)
+    for deck, target, strategy in product(config.decks, config.targets, config.strategies):
+        games, graded = config.games, config.graded
+        for size in config.sizes:
+            if size.covers(target, strategy):
+                games, graded = size.games or games, graded if size.graded is None else size.graded
+        if graded is None:
+            graded = games if deck_table(deck.deck, target) else SEARCHED_GAMES
+        yield Entry(deck, target, strategy, games, min(games, graded))
+
+
+def _prepare(match: Match) -> None:
+    """Solve and compile once for all workers, and meet a strategy's errors before they start."""
+    if match.graded and deck_table(match.deck, match.target):
+        calls.prepare(match.target, deck=match.deck)
+    match(_TRIAL)
+
+
+def jobs(config: Config) -> Iterator[Job]:
+    yield from (optimum_job(*pair) for pair in product(config.decks, config.targets))
+    for entry in _entries(config):
+        strategy = entry.strategy.strategy
+        match = Match(entry.deck.deck, entry.target, strategy, entry.graded, config.per_game)
+        yield Job(entry.key, match, entry.games, SHARD_GAMES, partial(_prepare, match))
+
+
+def report(config: Config, results: Results) -> Report:
+    entries = list(_entries(config))
+    scores = [add_up(e, optimum(e.deck, e.target, results), results) for e in entries]
+    blocks: list[Block] = [page.overview(scores)]
+    differences = []
+    for number, deck in enumerate(config.decks, 1):
+        grid = {
+            target: [s for s in scores if (s.entry.deck, s.entry.target) == (deck, target)]
+            for target in config.targets
+        }
+        pairs = [p for row in grid.values() for p in compare([s.entry for s in row], results)]
+        marks = (f"{deck.name}: ", f"-deck-{number}") if len(config.decks) > 1 else ("", "")
+        blocks += page.deck_blocks(grid, pairs, *marks)
+        differences += pairs
+    files: dict[str, Iterable[Row]] = {
+        "summary.csv": data.summary(scores),
+        "by-pool.csv": data.by_pool(scores),
+    }
+    if differences:
+        files["paired.csv"] = data.paired(differences)
+    if any(score.mistakes for score in scores):
+        files["mistakes.csv"] = data.mistakes(scores)
+    if config.per_game:
+        files["games.csv"] = data.games(entries, results)
+    return Report("Strategies compared", blocks, files)

@@ -1,0 +1,124 @@
+"""A researcher's own modules, read once and carried with the job.
+
+So every worker runs the very source that was fingerprinted, even if it has no copy of the file,
+has imported an older one, or the file is edited during the run.
+"""
+
+import ast
+import importlib.abc
+import importlib.util
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from stackpool.experiments.runner.config import Inputs
+from stackpool.solver.errors import InputError, quote
+
+
+class Source(NamedTuple):
+    path: Path
+    code: bytes
+
+
+Sources = dict[str, Source]  # by module name
+
+
+class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):
+    def __init__(self) -> None:
+        self.sources: Sources = {}
+        self.lock = threading.RLock()
+
+    def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
+        return importlib.util.spec_from_loader(name, self) if name in self.sources else None
+
+    def get_filename(self, name: str) -> str:
+        return str(self.sources[name].path)
+
+    def get_data(self, path: str) -> bytes:
+        carried = (code for file, code in self.sources.values() if file == Path(path))
+        return code if (code := next(carried, None)) is not None else Path(path).read_bytes()
+
+
+_importer = _Importer()
+
+
+def load(module: str, sources: Sources) -> ModuleType:
+    with _importer.lock:
+        if _importer not in sys.meta_path:
+            sys.meta_path.insert(0, _importer)
+        if not sources.items() <= _importer.sources.items():
+            for name in _importer.sources | sources:
+                sys.modules.pop(name, None)
+            agreeing = all(_importer.sources.get(name, new) == new for name, new in sources.items())
+            _importer.sources = (_importer.sources if agreeing else {}) | sources
+        return importlib.import_module(module)
+
+
+def _file(root: Path, module: str) -> Path | None:
+    base = root.joinpath(*module.split("."))
+    return next((p for p in (base / "__init__.py", Path(f"{base}.py")) if p.is_file()), None)
+
+
+def _root(module: str, folder: Path) -> Path:
+    """The folder to import from: the config's, or else wherever Python finds the module."""
+    top, roots = module.partition(".")[0], [folder]
+    for finder in sys.meta_path:
+        if finder is not _importer and (spec := finder.find_spec(top, None)):
+            places = spec.submodule_search_locations or [spec.origin or ""]
+            roots += [Path(place).parent for place in places]
+    for root in roots:
+        if _file(root, module):
+            return root
+    looked = f"{module.replace('.', '/')}.py is not beside the config, and is not installed"
+    raise InputError("unknown-strategy", "strategies", f"No module {quote(module)}: {looked}.")
+
+
+def _imports(tree: ast.AST, package: str) -> Iterator[str]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            with suppress(ImportError):  # a relative import outside a package fails when it runs
+                base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+                yield from (base, *(f"{base}.{alias.name}" for alias in node.names))
+
+
+def gather(module: str, inputs: Inputs) -> Sources:
+    """A module and its own imports, however deep. They, and files that they name, are noted."""
+    top = module.partition(".")[0]
+    if top == "stackpool":
+        return {}
+    if top in sys.stdlib_module_names:
+        message = f"{top} is also the name of one of Python's own modules. Rename the file."
+        raise InputError("unknown-strategy", "strategies", message)
+    root = _root(module, inputs.folder)
+    installed = root.name.endswith("-packages")  # its neighbours are other people's libraries
+    sources: Sources = {}
+    wanted = [module]
+    for name in wanted:
+        first, parent = name.partition(".")[0], name.rpartition(".")[0]
+        foreign = first in (*sys.stdlib_module_names, "stackpool") or (installed and first != top)
+        path = None if foreign or name in sources else _file(root, name)
+        if path is None:
+            continue
+        sources[name] = Source(path, code := path.read_bytes())
+        inputs.note(path.relative_to(root).as_posix(), code)
+        tree = ast.parse(code, path)
+        wanted += _imports(tree, name if path.stem == "__init__" else parent)
+        while parent:
+            if _file(root, parent):
+                wanted.append(parent)
+            else:
+                sources[parent] = Source(root.joinpath(*parent.split("."), "__init__.py"), b"")
+            parent = parent.rpartition(".")[0]
+        texts = (n.value for n in ast.walk(tree) if isinstance(n, ast.Constant))
+        for text in texts:
+            if isinstance(text, str) and os.path.isfile(path.parent / text):  # noqa: PTH113
+                inputs.use(path.parent / text)
+    return sources

@@ -1,0 +1,62 @@
+"""The `instinct` player, who plays ordinary poker."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from stackpool.solver.batch import CardArray, Floats, Ints
+from stackpool.solver.cards import ACE, JOKER
+from stackpool.solver.deck import Deck
+from stackpool.solver.hands import Goal, wins
+from stackpool.solver.kernel import inner, kernel
+from stackpool.solver.stacks import Stack, five, swapped
+from stackpool.solver.targets import Target
+from stackpool.strategies.closest import any_move
+from stackpool.strategies.simulator import Player
+
+_WHEEL = 1 << ACE | 0b1111
+_WON = 1 << 62
+
+
+@inner
+def _strength(goal: Goal, stack: Stack) -> int:
+    """Higher for a better poker hand: its category, any wild jokers, then ranks by their count."""
+    once = twice = thrice = four_times = wilds = 0
+    for card in stack:
+        bit = 0 if card == JOKER else 1 << (card >> 2)
+        wilds += card == JOKER and goal.wild
+        four_times |= thrice & bit
+        thrice |= twice & bit
+        twice |= once & bit
+        once |= bit
+    category = 0
+    for target in range(1, 9):
+        if wins(Goal(target, goal.wild, goal.ace_low), stack):
+            if target == goal.target:
+                return _WON
+            category = target
+    if once == _WHEEL and goal.ace_low:
+        once ^= 1 << ACE
+    return category << 56 | wilds << 52 | four_times << 39 | thrice << 26 | twice << 13 | once
+
+
+@kernel
+def _strongest(goal: Goal, stacks: CardArray, pools: CardArray, draws: Floats) -> Ints:
+    moves = np.empty(len(stacks), np.int64)
+    for row in range(len(stacks)):
+        top, best = -1, 0
+        for move in range(25):
+            strength = _strength(goal, swapped(five(stacks[row]), move // 5, pools[row, move % 5]))
+            best = 1 << move if strength > top else best | (strength == top) << move
+            top = max(top, strength)
+        moves[row] = any_move(best, draws[row])
+    return moves
+
+
+@dataclass(frozen=True)
+class Instinct:
+    """Takes a win if it sees one. Otherwise it keeps the best poker hand, high cards first."""
+
+    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
+        goal = deck.goal(target)
+        return lambda batch: _strongest(goal, batch.stacks, batch.pools, rng.random(len(batch)))

@@ -1,0 +1,77 @@
+"""Strategies in plain Python, which choose one swap at a time."""
+
+import inspect
+import random
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from stackpool.solver.batch import Batch, Ints
+from stackpool.solver.cards import Card, parse_cards, spell
+from stackpool.solver.deck import Deck
+from stackpool.solver.errors import InputError, quote
+from stackpool.solver.position import Position, Swap
+from stackpool.solver.targets import Target
+from stackpool.strategies.simulator import Player
+
+Chooser = Callable[..., Any]  # takes a Position, and `rng` if it names one; returns two cards
+
+_global_generators = threading.RLock()
+
+
+@contextmanager
+def _seeded(rng: np.random.Generator) -> Iterator[None]:
+    """Plain code often draws from `random` or `np.random`, and must still be repeatable."""
+    with _global_generators:
+        states = random.getstate(), np.random.get_state()
+        random.seed(int(rng.integers(1 << 62)))
+        np.random.seed(rng.integers(1 << 32))
+        try:
+            yield
+        finally:
+            random.setstate(states[0])
+            np.random.set_state(states[1])
+
+
+def _move(position: Position, answer: Any) -> int:
+    try:
+        given = isinstance(answer, tuple) and all(isinstance(card, Card) for card in answer)
+        cards = answer if given else parse_cards(answer)
+    except InputError:
+        cards = ()
+    try:
+        if len(cards) != 2:
+            raise InputError("illegal-swap", "swap", "a swap is (card to discard, card to take).")
+        return position.move(Swap(*cards))
+    except InputError as error:
+        where = f"Stack {spell(position.stack)} and Pool {spell(position.pool)}"
+        message = f"Illegal move {quote(answer)} with {where}: {error}"
+        raise InputError("illegal-swap", "strategies", message) from None
+
+
+@dataclass(frozen=True)
+class Plain:
+    """`new_chooser` is called once for each game, so a chooser may keep notes on its own game."""
+
+    new_chooser: Callable[[], Chooser]
+
+    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
+        with _seeded(rng):
+            choosers = [self.new_chooser() for _ in range(games)]
+        if "rng" in inspect.signature(choosers[0]).parameters:
+            choosers = [partial(choose, rng=rng) for choose in choosers]
+
+        def player(batch: Batch) -> Ints:
+            moves = np.empty(len(batch), np.int64)
+            with _seeded(rng):
+                for row, game in enumerate(batch.games.tolist()):
+                    position = batch.position(row)
+                    moves[row] = _move(position, choosers[game](position))
+            return moves
+
+        return player
