@@ -1,0 +1,1 @@
+"""Making cheat sheets: the search for rules, their measurement, and worked examples."""

@@ -1,0 +1,39 @@
+"""Making a deck's entries."""
+
+from functools import lru_cache
+
+from stackpool.experiments.sheets.examples import worked_example
+from stackpool.experiments.sheets.measuring import measure
+from stackpool.experiments.sheets.search import search
+from stackpool.solver.deck import Deck
+from stackpool.solver.reach import why_impossible
+from stackpool.solver.tables.table import deck_table
+from stackpool.solver.targets import Target
+from stackpool.strategies.sheet.entries import Entry, Tier, standard_rules
+from stackpool.strategies.sheet.rules import RuleList
+
+GAMES = 100_000
+
+
+@lru_cache(maxsize=256)
+def deck_rules(deck: Deck, target: Target, tracks_discards: bool) -> RuleList:
+    """The shipped rules for the standard deck. Another deck's must beat them to replace them."""
+    standard = standard_rules(target, tracks_discards)
+    blank = RuleList(target, tracks_discards=tracks_discards)
+    if deck.is_standard:
+        return standard
+    if not deck.pools or why_impossible(deck, target):
+        return blank
+    if table := deck_table(deck, target):
+        table.opening_value(deck, thorough=True)  # in one go, and not batch by batch
+    return search(deck, blank, rivals=[standard])
+
+
+def measured_entry(deck: Deck, full: RuleList, short: RuleList, games: int) -> Entry:
+    first, second = (Tier(rules, measure(deck, rules, games), games) for rules in (full, short))
+    return Entry(first, second, worked_example(deck, full))
+
+
+def make_entry(deck: Deck, target: Target) -> Entry:
+    full, short = (deck_rules(deck, target, tracks) for tracks in (True, False))
+    return measured_entry(deck, full, short, GAMES)

@@ -1,0 +1,67 @@
+"""Samples of positions, with what each move costs beside the best one."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from stackpool.solver.batch import Batch, Floats, Ints
+from stackpool.solver.deck import Deck
+from stackpool.solver.tables.table import deck_table
+from stackpool.strategies import counting
+from stackpool.strategies.sheet.kernels import NO_WIN, Counts, count_cards, winning_moves
+from stackpool.strategies.sheet.rules import RuleList
+from stackpool.strategies.simulator import Player, play, shuffles
+
+POOL_COST = 1e-3  # a tenth of a Pool weighs as much as a hundredth of a point
+
+
+def regrets(batch: Batch, risk: float) -> Floats:
+    """By row and move, from the best judge that is fast enough.
+
+    `risk` is the share of such positions that end in failure.
+    """
+    if table := deck_table(batch.deck, batch.target):
+        fail, pools = table.move_values(batch)
+        costs = fail + POOL_COST * pools
+    else:
+        # Scores have no unit, so each position's are scaled to what is at stake in it.
+        scores = counting.scores(batch)
+        spread = np.ptp(scores, axis=1, keepdims=True) + 1e-12
+        costs = -scores / spread * (risk + POOL_COST)
+    return np.asarray(costs - costs.min(axis=1, keepdims=True))
+
+
+class Sample(NamedTuple):
+    """Positions with no winning swap, as the rules see them."""
+
+    pool_counts: Counts
+    stack_counts: Counts  # five rows to a position, one for each take
+    regrets: Floats  # by position, take and give; weighted by how often such positions arise
+
+
+def sample(
+    player: Player, blank: RuleList, deck: Deck, games: int, size: int, rng: np.random.Generator
+) -> Sample | None:
+    """About `size` positions that `player` meets, or None if none leaves a choice.
+
+    Each Pool gets an equal share, since the few games that run late hold all the failures.
+    """
+    met: list[tuple[Batch, int]] = []
+
+    def watch(batch: Batch) -> Ints:
+        rows = np.flatnonzero(winning_moves(batch) == NO_WIN)
+        if len(rows):
+            met.append((batch.rows(rows[: size // min(deck.pools, 12)]), len(rows)))
+        return player(batch)
+
+    won, _ = play(watch, deck, blank.target, shuffles(deck.cards, games, rng))
+    parts = []
+    for batch, count in met:
+        by_move = regrets(batch, (np.count_nonzero(~won) + 1) / (count + 1))
+        weighted = by_move.reshape(-1, 5, 5).transpose(0, 2, 1) * count / len(batch)
+        if (matters := weighted.any(axis=(1, 2))).any():
+            seen = blank.view(batch.rows(matters))
+            each_take = seen.rows(np.arange(len(seen)).repeat(5))
+            stack_counts = count_cards(each_take, np.arange(len(each_take)) % 5)
+            parts.append((count_cards(seen), stack_counts, weighted[matters]))
+    return Sample(*map(np.concatenate, zip(*parts, strict=True))) if parts else None

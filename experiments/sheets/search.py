@@ -1,0 +1,113 @@
+"""The search for a rule list.
+
+Summed over the positions that a player meets, the regret of its moves is its loss against the
+best play. So each round samples positions from the last round's list, and fits a new list to them.
+"""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from functools import cache
+from itertools import product
+
+import numpy as np
+
+from stackpool.experiments.sheets.measuring import Deals, measure
+from stackpool.experiments.sheets.regret import POOL_COST, Sample, sample
+from stackpool.solver import progress
+from stackpool.solver.batch import Floats
+from stackpool.solver.deck import Deck
+from stackpool.strategies.counting import Counting
+from stackpool.strategies.sheet.kernels import Counts, choose
+from stackpool.strategies.sheet.rules import BEST, WORST, RuleList
+from stackpool.strategies.sheet.vocabulary import vocabulary
+
+Names = tuple[str, ...]
+
+MOST_RULES, MOST_SHORT_RULES = 8, 4
+_ROUNDS = 3
+_GAMES, _POSITIONS = 50_000, 15_000
+_MOST_IN_STEP = 4
+_RULE_PRICE = 4e-4  # the share of a ruleless player's regret that a rule must save
+
+
+def _insertions(names: Names, known: Names) -> Iterator[Names]:
+    for name, place in product(known, range(len(names), -1, -1)):
+        if name not in names:
+            yield (*names[:place], name, *names[place:])
+
+
+def _ladder(regret: Callable[[Names], float], known: Names, most: int) -> dict[Names, float]:
+    """A good list of each length: add the best rule, then replace or move rules while it helps."""
+    names: Names = ()
+    ladder = {names: regret(names)}
+    for _ in range(min(most, len(known))):
+        names = min(_insertions(names, known), key=regret)
+        while True:
+            shorter = (names[:place] + names[place + 1 :] for place in range(len(names)))
+            best = min((new for rest in shorter for new in _insertions(rest, known)), key=regret)
+            settled, names = regret(best) >= regret(names), best
+            if settled:
+                break
+        ladder[names] = regret(names)
+    return ladder
+
+
+def _scorer(blank: RuleList, counts: Counts, regrets: Floats, sign: int) -> Callable[..., float]:
+    """The regret of one step's rules, given that of choosing each of the five cards."""
+    floor = regrets.min(axis=1)
+    matters = regrets.max(axis=1) > floor
+    counts, excess = counts[matters], (regrets - floor[:, None])[matters].ravel()
+    starts = 5 * np.arange(len(counts))
+
+    @cache
+    def regret(names: Names) -> float:
+        total = excess[starts + choose(counts, blank.conditions(names), sign)].sum()
+        return float(f"{total:.9g}")  # so that rounding never decides between equal lists
+
+    return regret
+
+
+def fit(positions: Sample, start: RuleList, most_rules: int) -> RuleList:
+    """The list with least regret on `positions`, each rule paying its price."""
+    pool_counts, stack_counts, regrets = positions
+    known, most = tuple(vocabulary(start.target)), min(_MOST_IN_STEP, most_rules - 2)
+    rows = np.arange(len(regrets))
+    if start.give:
+        given = choose(stack_counts, start.conditions(start.give), WORST).reshape(-1, 5, 1)
+        by_take = np.take_along_axis(regrets, given, axis=2)[:, :, 0]
+    else:
+        by_take = regrets.min(axis=2)
+    takes = _ladder(_scorer(start, pool_counts, by_take, BEST), known, most)
+    taken = choose(pool_counts, start.conditions(min(takes, key=takes.__getitem__)), BEST)
+    by_give = _scorer(start, stack_counts[5 * rows + taken], regrets[rows, taken], WORST)
+    gives = _ladder(by_give, known, most)
+    price = _RULE_PRICE * regrets[:, 0, 0].sum()
+    lists = [replace(start, take=take, give=give) for take, give in product(takes, gives)]
+    return min(
+        (rules for rules in lists if len(rules) <= most_rules),
+        key=lambda rules: takes[rules.take] + gives[rules.give] + price * len(rules),
+    )
+
+
+def search(
+    deck: Deck, blank: RuleList, *, effort: int = 1, rivals: Iterable[RuleList] = ()
+) -> RuleList:
+    """The best list found for the target and tier of `blank`, or a rival if that plays better."""
+    rng = Deals.SEARCH.rng(blank.target)
+    most_rules = MOST_RULES if blank.tracks_discards else MOST_SHORT_RULES
+    games, size = effort * _GAMES, effort * _POSITIONS
+    rules, player, found = blank, Counting().start(deck, blank.target, games, rng), []
+    with progress.working(f"Searching for rules for {blank.target.phrase}", _ROUNDS + 1) as advance:
+        for _ in range(_ROUNDS):
+            if positions := sample(player, blank, deck, games, size, rng):
+                rules = fit(positions, rules, most_rules)
+            player = rules.moves
+            found.append(rules)
+            advance(1)
+
+        def cost(rules: RuleList) -> float:
+            chance = measure(deck, rules, games, Deals.FINAL)
+            return round(1 - chance.win + POOL_COST * chance.pools, 9)
+
+        finalists = sorted(dict.fromkeys([*found, *rivals]), key=len)
+        return min(finalists, key=cost) if len(finalists) > 1 else rules

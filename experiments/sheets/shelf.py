@@ -1,0 +1,29 @@
+"""A deck's entries: shipped, kept from an earlier run, or made now. Light to import."""
+
+import hashlib
+import json
+from contextlib import suppress
+from pathlib import Path
+
+from stackpool.solver.deck import Deck
+from stackpool.solver.files import write_whole
+from stackpool.solver.sources import fingerprint
+from stackpool.solver.tables.store import cache_folder
+from stackpool.solver.targets import Target
+from stackpool.strategies.sheet.entries import Entry, standard_entry
+
+
+def deck_entry(deck: Deck, target: Target) -> Entry:
+    if deck.is_standard:
+        return standard_entry(target)
+    sources = fingerprint(Path(__file__).with_name("making.py"))
+    key = hashlib.sha256(repr((deck, standard_entry(target), sources)).encode()).hexdigest()
+    path = cache_folder() / "sheets" / f"{key[:32]}.json"
+    with suppress(OSError, ValueError, KeyError, TypeError):  # missing or damaged
+        return Entry.from_dict(json.loads(path.read_bytes()))
+    from stackpool.experiments.sheets.making import make_entry
+
+    entry = make_entry(deck, target)
+    with suppress(OSError):
+        write_whole(path, json.dumps(entry.to_dict()))
+    return entry

@@ -1,0 +1,68 @@
+"""`stackpool sheet`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from stackpool.app.options import TARGET_HELP, target_name, with_deck
+from stackpool.app.terminal import AsJson, out, print_json
+from stackpool.solver.deck import Deck
+from stackpool.solver.errors import InputError, unknown_name
+from stackpool.solver.files import write_whole
+from stackpool.solver.targets import Target, parse_target
+
+PAPERS = ("a4", "letter")
+
+
+def _check(path: Path, force: bool) -> None:
+    """Refuse now, and not after the search."""
+    if path.suffix.lower() not in (".pdf", ".html", ".md") or path.is_dir():
+        message = f"Cannot write a sheet to {path}. Name a file that ends in .pdf, .html or .md."
+        raise InputError("bad-file", "out", message)
+    if path.exists() and path.stat().st_size and not force:
+        message = f"{path} exists. Choose another name, or replace it with --force."
+        raise InputError("file-exists", "out", message)
+
+
+@with_deck
+def command(
+    deck: Deck,
+    target: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[TARGET]", help=f"{TARGET_HELP} It makes a pocket card. Default: all eight."
+        ),
+    ] = None,
+    path: Annotated[
+        Path | None,
+        typer.Option(
+            "--out", metavar="FILE", help="A .pdf, .html or .md file. Default: the screen."
+        ),
+    ] = None,
+    paper: Annotated[
+        str, typer.Option(metavar="a4|letter", help="A pocket card is A6, or 4 by 6 inches.")
+    ] = "a4",
+    force: Annotated[bool, typer.Option("--force", help="Replace the file if it exists.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """A cheat sheet for this deck: a few ranked rules for each target, with what they cost."""
+    from stackpool.app.sheet import render
+    from stackpool.app.sheet.content import make_sheet
+    from stackpool.app.sheet.screen import show_sheet
+
+    targets = [parse_target(target_name(target))] if target else list(Target)
+    if paper.lower() not in PAPERS:
+        raise unknown_name("paper", "paper", paper, PAPERS)
+    if path:
+        _check(path := path.expanduser(), force)
+    sheet = make_sheet(deck, targets)
+    if path:
+        text = {".html": render.html, ".md": render.markdown}.get(path.suffix.lower())
+        write_whole(path, text(sheet) if text else render.typeset(sheet, paper.lower()))
+    if as_json:
+        print_json(sheet.to_dict())
+    elif path:
+        out.print(f"Wrote {path}.", soft_wrap=True)
+    else:
+        show_sheet(sheet)

@@ -1,0 +1,177 @@
+"""A deck's cheat sheet, as data for programs and as the words that every format prints."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from stackpool.experiments.sheets.shelf import deck_entry
+from stackpool.solver import progress
+from stackpool.solver.cards import CARDS, JOKER, RANKS, SUIT_SYMBOLS, Card, parse_cards
+from stackpool.solver.deck import PRESETS, Deck, count_cards
+from stackpool.solver.deck_options import differences
+from stackpool.solver.targets import Target
+from stackpool.solver.wording import counted, percent
+from stackpool.strategies.answers import SCHEMA, Chance, TargetOdds
+from stackpool.strategies.odds import target_odds
+from stackpool.strategies.sheet.entries import Entry, Tier
+from stackpool.strategies.sheet.terms import METHOD, Term, terms
+
+_MOST_NAMED = 10  # changes to the deck; beyond that, the grid shows them
+_MOST_BOXES = 3  # for one card
+
+
+@dataclass(frozen=True)
+class Section:
+    best: TargetOdds
+    entry: Entry | None  # None if the target is impossible
+
+    def to_dict(self) -> dict[str, Any]:
+        best, entry = self.best, self.entry
+        return {
+            "target": str(best.target),
+            "difficulty": int(best.target),
+            **(_tier_dict(entry.full) if entry else {"rules": [], **Chance.to_dict(best)}),
+            "optimal": best.win,
+            "optimum": Chance.to_dict(best),
+            "short": entry and _tier_dict(entry.short),
+            "example": entry and entry.example and entry.example._asdict(),
+            "reason": best.reason,
+        }
+
+    def words(self) -> dict[str, Any]:
+        best, entry = self.best, self.entry
+        heading = {"difficulty": int(best.target), "title": best.target.label}
+        if not entry:
+            note = f"Impossible: {best.reason}."
+            return heading | {"figures": note, "rules": [], "short": None, "example": None}
+        full, short = entry.full, entry.short
+        same = short.rules.texts == full.rules.texts
+        example = entry.example and (
+            f"Stack {entry.example.stack}. Pool {entry.example.pool}. "
+            f"Discards {entry.example.discards or 'none'}. {entry.example.working}"
+        )
+        return heading | {
+            "figures": f"Wins {_figures(full.chance)}; best play {_figures(best)}.",
+            "rules": full.rules.texts,
+            "short": {
+                "figures": _figures(short.chance),
+                "rules": "The same rules." if same else " ".join(short.rules.texts[1:]),
+            },
+            "example": example,
+        }
+
+    def odds_row(self) -> list[str]:
+        entry, best = self.entry, self.best
+        chances = [best, *((entry.full.chance, entry.short.chance) if entry else (best, best))]
+        return [
+            f"{best.target.value} {best.target.label}",
+            *map(_percent, chances),
+            *(_crystals(best.target.value, chance) for chance in chances),
+        ]
+
+
+def _tier_dict(tier: Tier) -> dict[str, Any]:
+    return {"rules": tier.rules.texts, **tier.chance.to_dict(), "games": tier.games}
+
+
+def _percent(chance: Chance) -> str:
+    """To as many places as the interval supports."""
+    digits = 2 if chance.high - chance.low < 0.001 else 1
+    return percent(chance.win, certain=chance.basis == "exact", digits=digits)
+
+
+def _figures(chance: Chance) -> str:
+    return f"{_percent(chance)} in {chance.pools:.2f} Pools"
+
+
+def _crystals(cost: int, chance: Chance) -> str:
+    if not chance.win:
+        return "–"
+    return f"{cost / chance.win:.1f}" if cost < 1000 * chance.win else ">999"
+
+
+def _describe(deck: Deck) -> str:
+    preset = next((name for name in PRESETS if count_cards(name) == deck.counts), None)
+    added, removed = differences(deck)
+    if preset:
+        name = f"{preset.capitalize()} deck"
+    elif len(parse_cards([added, removed])) <= _MOST_NAMED:
+        changes = [added and f"plus {added}", removed and f"less {removed}"]
+        name = f"Standard deck {', '.join(filter(None, changes))}"
+    else:
+        name = "The deck in the grid"
+    rulings = [f"jokers {deck.jokers}"] * bool(deck.counts[JOKER])
+    rulings += ["no ace low"] * (not deck.ace_low)
+    size = f"{deck.size} cards, {counted(deck.pools, 'Pool')}"
+    return f"{name}: {', '.join([size, *rulings])}."
+
+
+def _grid(deck: Deck) -> dict[str, Any]:
+    """A box for each copy of each card, or one box and the number where there are many."""
+
+    def cell(card: Card) -> dict[str, Any]:
+        copies = deck.counts[card]
+        many = copies > _MOST_BOXES
+        return {"card": str(card), "boxes": 0 if many else copies, "note": f"×{copies}" * many}
+
+    ranks = [rank for rank in range(len(RANKS)) if any(deck.counts[4 * rank :][:4])]
+    return {
+        "ranks": [RANKS[rank].replace("T", "10") for rank in ranks],
+        "rows": [
+            {"suit": symbol, "cells": [cell(CARDS[4 * rank + suit]) for rank in ranks]}
+            for suit, symbol in enumerate(SUIT_SYMBOLS)
+        ],
+        "jokers": cell(CARDS[JOKER]) if deck.counts[JOKER] else None,
+    }
+
+
+@dataclass(frozen=True)
+class Sheet:
+    deck: Deck
+    sections: tuple[Section, ...]
+
+    @property
+    def _tiers(self) -> list[Tier]:
+        return [tier for s in self.sections if s.entry for tier in (s.entry.full, s.entry.short)]
+
+    @property
+    def terms(self) -> list[Term]:
+        return terms(self.deck, [tier.rules for tier in self._tiers])
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "schema": SCHEMA,
+            "method": METHOD,
+            "terms": dict(self.terms),
+            "sheets": [section.to_dict() for section in self.sections],
+        }
+
+    def words(self) -> dict[str, Any]:
+        """What the templates print. Cards are spelled as `Ah`, for each format to dress."""
+        notes = ["Crystals: the mean cost of a success."]
+        if (last := self.sections[-1].best).target == Target.ROYAL_FLUSH and last.win:
+            notes.append(f"Above 8, best play spends {1 / last.win:.2f} a point.")
+        if self._tiers:
+            notes.append(f"Each list is measured on {self._tiers[0].games:,} fresh deals.")
+        if rough := [s.best.target.value for s in self.sections if s.best.basis != "exact"]:
+            listed = f" for {', '.join(map(str, rough))}" * (len(self.sections) > 1)
+            notes.append(f"Best play is an estimate{listed}.")
+        return {
+            "deck": _describe(self.deck),
+            "method": METHOD,
+            "terms": [term._asdict() for term in self.terms],
+            "sections": [section.words() for section in self.sections],
+            "odds": [section.odds_row() for section in self.sections],
+            "notes": " ".join(notes),
+            "grid": _grid(self.deck),
+        }
+
+
+def make_sheet(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Sheet:
+    sections = []
+    with progress.working("Making the sheet", len(targets)) as advance:
+        for target in sorted(set(targets)):
+            best = target_odds(deck, target)
+            sections.append(Section(best, None if best.reason else deck_entry(deck, target)))
+            advance(1)
+    return Sheet(deck, tuple(sections))

@@ -1,0 +1,36 @@
+"""The cheat sheet in a terminal."""
+
+import textwrap
+
+from stackpool.app.display import print_table, say
+from stackpool.app.sheet.content import Sheet
+from stackpool.app.terminal import out
+
+_WIDEST = 100
+
+
+def _paragraph(text: str, indent: int = 0) -> None:
+    say(textwrap.fill(text, min(out.width, _WIDEST) - 1, subsequent_indent=" " * indent))
+
+
+def show_sheet(sheet: Sheet) -> None:
+    words = sheet.words()
+    _paragraph(words["deck"])
+    if words["terms"]:
+        say("\nHow to follow a list", "bold")
+        _paragraph(words["method"])
+    for term in words["terms"]:
+        _paragraph(f"{term['name']}: {term['meaning']}", 2)
+    for section in words["sections"]:
+        say(f"\n{section['difficulty']} {section['title']}", "bold")
+        _paragraph(section["figures"])
+        for number, rule in enumerate(section["rules"], 1):
+            _paragraph(f"  {number}. {rule}", 5)
+        if short := section["short"]:
+            _paragraph(f"Short list ({short['figures']}): {short['rules']}", 2)
+        if section["example"]:
+            _paragraph(f"Example: {section['example']}", 2)
+    say("")
+    headings = ("Difficulty", "Best play", "List", "Short", "Crystals", "List", "Short")
+    print_table(headings, words["odds"], 1)
+    _paragraph(words["notes"])

@@ -1,0 +1,57 @@
+"""A target's entry on the sheet, and the entries that ship for the standard deck."""
+
+import json
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from stackpool.solver.targets import Target
+from stackpool.strategies.answers import Chance
+from stackpool.strategies.sheet.rules import RuleList
+
+STANDARD_ENTRIES = Path(__file__).with_name("standard.json")
+
+
+@dataclass(frozen=True)
+class Tier:
+    rules: RuleList
+    chance: Chance
+    games: int  # that measured the chance
+
+
+class Example(NamedTuple):
+    stack: str
+    pool: str
+    discards: str
+    working: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    full: Tier
+    short: Tier  # for a player who does not track discards
+    example: Example | None  # None if the deck never leaves a choice
+
+    def to_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> "Entry":
+        def tier(rules: dict[str, Any], chance: dict[str, Any], games: int) -> Tier:
+            steps = tuple(rules["take"]), tuple(rules["give"])
+            listed = RuleList(Target(rules["target"]), *steps, rules["tracks_discards"])
+            return Tier(listed, Chance(**chance), games)
+
+        example = stored["example"] and Example(*stored["example"])
+        return cls(tier(**stored["full"]), tier(**stored["short"]), example)
+
+
+@cache
+def standard_entry(target: Target) -> Entry:
+    return Entry.from_dict(json.loads(STANDARD_ENTRIES.read_text(encoding="utf-8"))[str(target)])
+
+
+def standard_rules(target: Target, tracks_discards: bool = True) -> RuleList:
+    entry = standard_entry(target)
+    return (entry.full if tracks_discards else entry.short).rules

@@ -1,0 +1,61 @@
+"""A ranked list of rules. The same object gives the printed words and the moves."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from stackpool.solver.batch import Batch, Ints, count_unseen
+from stackpool.solver.targets import Target
+from stackpool.strategies.sheet.vocabulary import Condition, vocabulary
+
+BEST, WORST = 1, -1
+
+
+@dataclass(frozen=True)
+class RuleList:
+    """Make a winning swap; or else narrow the Pool by `take`, and then the Stack by `give`.
+
+    Each is a list of names from the vocabulary. A player who does not track discards counts
+    every card that is not on the table as unseen.
+    """
+
+    target: Target
+    take: tuple[str, ...] = ()
+    give: tuple[str, ...] = ()
+    tracks_discards: bool = True
+
+    def __len__(self) -> int:
+        return 1 + len(self.take) + len(self.give)
+
+    def conditions(self, names: tuple[str, ...]) -> list[Condition]:
+        return [vocabulary(self.target)[name] for name in names]
+
+    @property
+    def texts(self) -> list[str]:
+        """The rules in order, a sentence each."""
+        takes = [f"take {rule.take}." for rule in self.conditions(self.take)]
+        gives = [f"give up {rule.give}." for rule in self.conditions(self.give)]
+        return [
+            f"If a swap makes {self.target.phrase}, make it.",
+            *(
+                f"If tied, {text}" if index else text.capitalize()
+                for texts in (takes, gives)
+                for index, text in enumerate(texts)
+            ),
+        ]
+
+    def view(self, batch: Batch) -> Batch:
+        """The positions as this player sees them."""
+        if self.tracks_discards:
+            return batch
+        on_table = np.hstack([batch.stacks, batch.pools])
+        return replace(batch, unseen=count_unseen(batch.deck, on_table))
+
+    def moves(self, batch: Batch) -> Ints:
+        # Printing the words should not wait for numba to start.
+        from stackpool.strategies.sheet.kernels import NO_WIN, choose, count_cards, winning_moves
+
+        seen, winning = self.view(batch), winning_moves(batch)
+        takes = choose(count_cards(seen), self.conditions(self.take), BEST)
+        gives = choose(count_cards(seen, takes), self.conditions(self.give), WORST)
+        return np.where(winning == NO_WIN, 5 * gives + takes, winning)

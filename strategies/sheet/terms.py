@@ -1,0 +1,92 @@
+"""How to follow a list, and the terms that the rules use."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from stackpool.solver.cards import JOKER
+from stackpool.solver.deck import Deck
+from stackpool.solver.targets import Target
+from stackpool.strategies.sheet.rules import RuleList
+from stackpool.strategies.sheet.vocabulary import LIVE_AT, RUN_TARGETS
+
+METHOD = (
+    "With no winning swap, choose the card to take, then the card to give up. Each rule narrows "
+    "the choice. Skip one that no card fits. If still tied, choose the leftmost."
+)
+SHORT_METHOD = (
+    "For play without tracking discards: after rule 1, follow it with every card that is not on "
+    "the table counted as unseen."
+)
+
+
+class Term(NamedTuple):
+    name: str
+    meaning: str
+
+
+def _uses(rules: RuleList, pattern: str) -> bool:
+    return any(re.search(pattern, text) for text in rules.texts[1:])
+
+
+def _live_groups(lists: Sequence[RuleList]) -> str:
+    targets = sorted({r.target for r in lists if r.target in LIVE_AT and _uses(r, "live|dead")})
+    groups = " or ".join(sorted({"suit" if t == Target.FLUSH else "rank" for t in targets}))
+    needs = ", ".join(f"{LIVE_AT[target]} for {target.phrase}" for target in targets)
+    return needs and f"A {groups} with enough in play: {needs}. Otherwise it is dead."
+
+
+def _runs(deck: Deck, targets: set[Target]) -> str:
+    lowest = "A–5" if deck.ace_low else "2–6"
+    kinds = {
+        Target.STRAIGHT: f"for a straight, five ranks in a row, from {lowest} up to 10–A",
+        Target.STRAIGHT_FLUSH: (
+            f"for a straight flush, five in a row of one suit, from {lowest} up to 9–K"
+        ),
+        Target.ROYAL_FLUSH: "for a royal flush, 10–A of one suit",
+    }
+    if not (listed := "; ".join(text for target, text in kinds.items() if target in targets)):
+        return ""
+    text = f"{listed[0].upper()}{listed[1:]}. It is live if each of the five is in play."
+    twins = ["one rank in a straight"] * (Target.STRAIGHT in targets)
+    twins += ["the very same card"] * (max(deck.counts[:JOKER]) > 1 and max(targets) > Target.FLUSH)
+    if twins:
+        text += f" Two held of {', or of '.join(twins)} fill one place, and neither is in any run."
+    return text
+
+
+def _jokers(deck: Deck) -> str:
+    if not deck.counts[JOKER]:
+        return ""
+    if deck.jokers == "blank":
+        return "Blank. Before rule 2: take a joker only if you must, and give one up if you can."
+    return (
+        "Wild. Before rule 2: take a joker if you can, and give one up only if you must. Count "
+        "jokers only to judge what is live: each one in play stands in for a lost card."
+    )
+
+
+def terms(deck: Deck, lists: Sequence[RuleList]) -> list[Term]:
+    """The terms that these lists need, each defined from those before it."""
+
+    def if_used(pattern: str, meaning: str) -> str:
+        return meaning if any(_uses(rules, pattern) for rules in lists) else ""
+
+    runs = {rules.target for rules in lists if rules.target in RUN_TARGETS}
+    meanings = {
+        "Held": "In your Stack, with the card you would take counted as a sixth.",
+        "Unseen": "Not dealt yet.",
+        "In play": "Held or unseen. The other four Pool cards are already lost.",
+        "Live": _live_groups(lists),
+        "Run": _runs(deck, runs),
+        "Strength": if_used(
+            "strength|strongest|weakest|best runs|outs",
+            "The most cards held in one live run with this card in it, or 0 if there is none.",
+        ),
+        "Best runs": if_used("best runs|outs", "A card's live runs that give it that strength."),
+        "Outs": if_used("outs", "The unseen cards that would add to any of a card's best runs."),
+        "Partners": if_used("partners", "The other held cards that share a live run with a card."),
+        "Jokers": _jokers(deck),
+        "Short list": SHORT_METHOD,
+    }
+    return [Term(name, meaning) for name, meaning in meanings.items() if meaning and lists]
