@@ -21,8 +21,8 @@ Verdict = Literal[
 ]
 
 ERRORS: dict[Verdict, float] = {"blunder": 0.05, "mistake": 0.01, "inaccuracy": 0.002}
+NEGLIGIBLE = min(ERRORS.values())
 SLOW_POOLS = 0.1
-_ALL_BUT_CERTAIN = 0.999  # above this, no other swap can repay its delay with a better chance
 _RACE_GAMES = 4_000
 _RACE_ERRORS = 3  # standard errors taken off a race's margin
 
@@ -84,8 +84,8 @@ def _delay(position: Position, played: RankedSwap, best: RankedSwap) -> tuple[fl
         return delay, delay
     if best.pools == 0:
         return delay, 1.0  # it passed over a win
-    if best.low < _ALL_BUT_CERTAIN:
-        return delay, 0.0
+    if best.low < 1 - NEGLIGIBLE:
+        return delay, 0.0  # the slower swap may yet have the better chance
     # Estimated Pools carry no interval, so the two swaps race over the same deals.
     margins = _pools_dealt(position, played.swap) - _pools_dealt(position, best.swap)
     delay, error = float(margins.mean()), float(margins.std()) / math.sqrt(_RACE_GAMES)
@@ -115,5 +115,5 @@ def judge(position: Position, hint: Hint, swap: Swap) -> Grade:
     elif least_delay >= SLOW_POOLS:
         verdict = "slow"
     else:
-        verdict = "good" if most < min(ERRORS.values()) else "unclear"
+        verdict = "good" if most < NEGLIGIBLE else "unclear"
     return Grade(verdict, played, best, least, most, delay)

@@ -68,6 +68,7 @@ class Review:
     start: Chance
     turns: tuple[Turn, ...]
     result: Chance  # 1 or 0, or the chance that an unfinished game stands at
+    outdated: bool  # the deck was corrected after that chance was worked out
 
     @property
     def last_chance(self) -> Chance:
@@ -99,6 +100,7 @@ class Review:
             "luck": self.luck,
             "error": self.error,
             "result": Chance.to_dict(self.result),
+            "outdated": self.outdated,
             "turns": [turn.to_dict() for turn in self.turns],
             "closing_luck": self.closing_luck,
         }
@@ -133,4 +135,6 @@ def review(record: Record, effort: Effort = "normal") -> Review:
             chance = turns[-1].after
             advance(1)
     result = Chance.exact(float(not record.won), 0.0) if record.over else chance
-    return Review(record.target, outcome(record, effort), start, tuple(turns), result)
+    judged_on = turns[-1].position.deck if turns else moments[0].deck
+    outdated = not record.over and judged_on != record.deck
+    return Review(record.target, outcome(record, effort), start, tuple(turns), result, outdated)

@@ -70,7 +70,7 @@ class RealDeck(Session):
     def prompt(self) -> str:
         record = self.record
         if self.doubted:
-            choices = "as blank, wild, or no" if self._joker_unruled else "[y/N]"
+            choices = "[blank/wild/No]" if self._joker_unruled else "[y/N]"
             return f"Add {spell(record.strangers(self.doubted))} to the deck? {choices}"
         if self.finished:
             return "Enter to finish, or undo"

@@ -91,8 +91,9 @@ class Session(ABC):
             self.show()
             with suppress(EOFError):
                 while not self.done:
+                    line = ask(self.prompt())
                     try:
-                        self.obey(ask(self.prompt()))
+                        self.obey(line)
                     except InputError as error:
                         complain(error)
             if finished := self.finished:

@@ -11,7 +11,7 @@ from stackpool.solver.notation import swap_text
 from stackpool.solver.record import Record
 from stackpool.solver.wording import counted
 from stackpool.strategies.answers import Chance, Hint, RankedSwap
-from stackpool.strategies.grading import ERRORS, Grade
+from stackpool.strategies.grading import NEGLIGIBLE, Grade
 from stackpool.strategies.review import Review, Turn
 
 
@@ -68,7 +68,7 @@ def _grade_text(grade: Grade, hint: Hint) -> str:
         case "best":
             return "Best."
         case "advised":
-            return "As advised, by estimate."
+            return "Best, as far as the estimates can tell."
         case "moot":
             return "No swap left any chance."
     lead = "Better to" if grade.bettered else "The advice was to"
@@ -120,7 +120,10 @@ def _show_totals(review: Review) -> None:
         f"error {_mark(*chances)}{-error / 100:.2f}: result {_chance(review.result)}.",
         "bold",
     )
-    if review.outcome == "won":
+    if review.outdated:
+        say("The deck has been corrected since. The next Pool will take that into account.")
+    if review.outcome == "won" and review.start.low > 1 - NEGLIGIBLE:
+        # Where success is all but certain, speed is what tells one game from another.
         expected = f"{_mark(review.start)}{review.start.pools:.2f}"
         say(f"It took {counted(len(review.turns), 'Pool')}; the best play expects {expected}.")
     if slow := [grade for grade in review.grades if grade.verdict == "slow"]:
@@ -128,7 +131,7 @@ def _show_totals(review: Review) -> None:
         say(f"Slow swaps cost {about}{sum(grade.delay for grade in slow):.2f} Pools.")
     if mark:
         say("~ marks a figure that is not exact.", "dim")
-    if any(grade.loss >= min(ERRORS.values()) and not grade.exact for grade in review.grades):
+    if any(grade.loss >= NEGLIGIBLE and not grade.exact for grade in review.grades):
         least = sum(grade.least_loss for grade in review.grades)
         most = sum(grade.most_loss for grade in review.grades)
         say(f"The intervals put the error at {_range(least, most)} points.", "dim")
