@@ -1,0 +1,1 @@
+"""`stackpool serve`: the HTTP API, and the page that uses it."""

@@ -1,0 +1,129 @@
+"""Running the library's work so that slow requests never hold up quick ones.
+
+Nothing guesses what a request will cost. Each starts at once, in a thread of its own, and the
+library reports its progress as it goes. One that proves slow must take one of a few turns. If
+none is free it drops its work, so that it holds no lock and no memory, and waits to start again.
+"""
+
+import asyncio
+import threading
+import time
+from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from stackpool.app.service.limits import WorkLimits
+from stackpool.app.service.refusals import Refusal
+from stackpool.solver import progress
+
+T = TypeVar("T")
+
+_CHECK_SECONDS = 0.2  # between looks at whether the caller is still there
+
+
+class _NoTurn(Exception):
+    pass
+
+
+@dataclass(eq=False)
+class _Job:
+    started: float = field(default_factory=time.monotonic)
+    dropped: bool = False
+
+
+def _busy(cause: str) -> Refusal:
+    return Refusal(429, "busy", f"The server is busy: {cause}. Try again shortly.")
+
+
+def _dropped() -> Refusal:
+    return Refusal(503, "stopped", "The server is stopping.")
+
+
+class Turns:
+    def __init__(self, limits: WorkLimits) -> None:
+        self.limits = limits
+        self.running: set[_Job] = set()
+        self.waiting: list[_Job] = []
+        self.stopping = False
+        self._open = threading.Semaphore(limits.open_requests)
+        self._changed = threading.Condition()
+
+    async def run(self, work: Callable[[], T], caller_left: Callable[[], Awaitable[bool]]) -> T:
+        """The result of `work`, which is abandoned if the caller leaves."""
+        if not self._open.acquire(blocking=False):
+            raise _busy(f"{self.limits.open_requests} requests are open")
+        job, result = _Job(), Future[T]()
+        result.set_running_or_notify_cancel()
+        pending = asyncio.wrap_future(result)
+        # A thread's own caches end with it, which keeps an idle server small.
+        threading.Thread(target=self._settle, args=(job, work, result), daemon=True).start()
+        try:
+            while not (await asyncio.wait([pending], timeout=_CHECK_SECONDS))[0]:
+                if self.stopping or await caller_left():
+                    raise _dropped()
+            return pending.result()
+        finally:
+            pending.cancel()
+            with self._changed:
+                job.dropped = True
+                self._changed.notify_all()
+
+    def _settle(self, job: _Job, work: Callable[[], T], result: Future[T]) -> None:
+        try:
+            result.set_result(self._work(job, work))
+        except Exception as error:
+            # A refusal's traceback would keep an abandoned search's memory alive.
+            result.set_exception(
+                error.with_traceback(None) if isinstance(error, Refusal) else error
+            )
+        finally:
+            self._open.release()
+
+    def _work(self, job: _Job, work: Callable[[], T]) -> T:
+        try:
+            with progress.watched_by(lambda *_: nullcontext(lambda _: self._check(job))):
+                try:
+                    return work()
+                except _NoTurn:
+                    pass
+                self._wait(job)
+                return work()
+        finally:
+            with self._changed:
+                job.dropped = True  # also stops any thread that the work started
+                self.running.discard(job)
+                self._changed.notify_all()
+
+    def _check(self, job: _Job) -> None:
+        with self._changed:
+            age = time.monotonic() - job.started
+            if job.dropped:
+                raise _dropped()
+            if age > self.limits.slow_seconds:
+                message = f"That takes over {self.limits.slow_seconds:g} s. Ask for less at a time."
+                raise Refusal(422, "too-much-work", message)
+            if age >= self.limits.quick_seconds and job not in self.running:
+                if self.waiting or len(self.running) >= self.limits.slow_running:
+                    raise _NoTurn
+                self.running.add(job)
+
+    def _wait(self, job: _Job) -> None:
+        with self._changed:
+            if len(self.waiting) >= self.limits.slow_waiting:
+                raise _busy(f"{len(self.waiting)} slow requests are already waiting")
+            self.running.discard(job)
+            self.waiting.append(job)
+            self._changed.wait_for(
+                lambda: (
+                    job.dropped
+                    or (self.waiting[0] is job and len(self.running) < self.limits.slow_running)
+                )
+            )
+            self.waiting.remove(job)
+            if job.dropped:
+                raise _dropped()
+            job.started = time.monotonic()
+            self.running.add(job)
+            self._changed.notify_all()
