@@ -61,6 +61,13 @@ def panels(
     return figure, grid[:count]
 
 
+def line_style(place: int) -> dict[str, Any]:
+    """The colour, marker and dashes of a figure's line number `place`."""
+    turn, index = divmod(place, len(COLOURS))
+    dashes = ("-", "--", ":", "-.")[turn % 4]
+    return {"color": COLOURS[index], "marker": MARKERS[index], "linestyle": dashes}
+
+
 def percent_axis(axis: "Axis") -> None:
     """Label chances from 0 to 1 in percent. Call it after setting the scale."""
     from matplotlib.ticker import NullFormatter
@@ -71,11 +78,11 @@ def percent_axis(axis: "Axis") -> None:
 
 def legend_below(figure: "Figure", columns: int = 5) -> None:
     """One legend for all panels."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for axes in figure.axes:
         handles, labels = axes.get_legend_handles_labels()
         entries.update(zip(labels, handles, strict=True))
-    figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    figure.legend(entries.values(), entries.keys(), loc="outside lower center", ncols=columns)
 
 
 def to_svg(figure: "Figure") -> str:

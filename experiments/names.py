@@ -1,6 +1,7 @@
 """From a strategy's name and parameters to a `Strategy`."""
 
 import inspect
+import math
 import re
 import traceback
 from collections.abc import Callable, Iterator, Mapping
@@ -11,6 +12,7 @@ from operator import attrgetter
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, cast
+from uuid import UUID
 
 import numpy as np
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
@@ -75,10 +77,11 @@ class OwnStrategy:
     module: str
     attribute: str
     sources: own_code.Sources
+    reading: UUID
     parameters: Mapping[str, Any]
 
     def find(self) -> Any:
-        module = own_code.load(self.module, self.sources)
+        module = own_code.load(self.module, self.sources, self.reading)
         try:
             return attrgetter(self.attribute)(module)
         except AttributeError:
@@ -94,7 +97,8 @@ class OwnStrategy:
         made, given = (
             (found(**self.parameters), {}) if inspect.isclass(found) else (found, self.parameters)
         )
-        return partial(getattr(made, "choose", made), **given)
+        choose: Any = getattr(made, "choose", made)
+        return partial(choose, **given)
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
         with _blamed_on(self.name):
@@ -124,26 +128,29 @@ def make_strategy(
     Modules, and parameters that name files, are looked for in `inputs.folder`. They are noted in
     `inputs`, with any paths that the strategy lists in its attribute `files`.
     """
-    name, given, inputs = str(name).strip(), dict(parameters or {}), inputs or Inputs()
+    given, inputs = dict(parameters or {}), inputs or Inputs()
     slip = given.pop("slip", 0)
     if isinstance(slip, bool) or not isinstance(slip, int | float) or not 0 <= slip <= 1:
         message = f"{name}: slip is a chance from 0 to 1, not {quote(slip)}."
         raise InputError("bad-parameter", "strategies", message)
     own = _OWN.fullmatch(name)
-    if not own and name.lower() not in BUILT_IN:
+    if not own and name not in BUILT_IN:
         error = unknown_name("strategies", "strategy", name, BUILT_IN)
         raise InputError(error.code, error.field, f"{error} Name your own as module:attribute.")
     strategy: Any
     with _blamed_on(name):
         if own:
-            place = name, own["module"], own["attribute"], own_code.gather(own["module"], inputs)
+            sources = own_code.gather(own["module"], inputs)
+            place = name, own["module"], own["attribute"], sources, inputs.reading
             maker = OwnStrategy(*place, {}).find()
-            if not (callable(maker) or hasattr(maker, "choose") or hasattr(maker, "start")):
-                raise InputError("bad-strategy", "strategies", "Name a function or a class.")
             strategy = OwnStrategy(*place, _checked(maker, given, inputs))
-            files = getattr(strategy.build(), "files", ())
+            made = strategy.build()
+            if not (callable(made) or hasattr(made, "choose") or hasattr(made, "start")):
+                message = "Name a function or a class. A class needs a method choose(position)."
+                raise InputError("bad-strategy", "strategies", message)
+            files = getattr(made, "files", ())
         else:
-            maker = resolve_name(BUILT_IN[name.lower()])
+            maker = resolve_name(BUILT_IN[name])
             strategy = maker(**_checked(maker, given, inputs))
             files = getattr(strategy, "files", ())
         for file in [files] if isinstance(files, str | Path) else files:
@@ -163,9 +170,13 @@ def _checked(maker: Any, given: Mapping[str, Any], inputs: Inputs) -> dict[str, 
         with suppress(OSError):
             if isinstance(value, str) and (inputs.folder / value).is_file():
                 value = str(inputs.use(value))
+        if isinstance(value, float) and math.isnan(value):
+            raise InputError("bad-parameter", "strategies", f"{key} should be a number, not nan.")
         try:
             if key in known:
-                value = TypeAdapter(known[key].annotation).validate_python(value)
+                adapter = TypeAdapter(known[key].annotation)
+                # Strict for true and false, which would otherwise pass for numbers.
+                value = adapter.validate_python(value, strict=isinstance(value, bool))
         except PydanticUserError:
             pass  # no annotation, or none that can be checked
         except ValidationError as error:

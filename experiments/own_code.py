@@ -16,6 +16,7 @@ from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
+from uuid import UUID
 
 from stackpool.experiments.runner.config import Inputs
 from stackpool.solver.errors import InputError, quote
@@ -29,9 +30,10 @@ class Source(NamedTuple):
 Sources = dict[str, Source]  # by module name
 
 
-class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):
+class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):  # type: ignore[misc]
     def __init__(self) -> None:
         self.sources: Sources = {}
+        self.reading: UUID | None = None
         self.lock = threading.RLock()
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
@@ -48,15 +50,15 @@ class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):
 _importer = _Importer()
 
 
-def load(module: str, sources: Sources) -> ModuleType:
+def load(module: str, sources: Sources, reading: UUID) -> ModuleType:
+    """Each reading of a config imports afresh, since a module may hold a file's old content."""
     with _importer.lock:
         if _importer not in sys.meta_path:
             sys.meta_path.insert(0, _importer)
-        if not sources.items() <= _importer.sources.items():
-            for name in _importer.sources | sources:
-                sys.modules.pop(name, None)
-            agreeing = all(_importer.sources.get(name, new) == new for name, new in sources.items())
-            _importer.sources = (_importer.sources if agreeing else {}) | sources
+        kept = _importer.sources if reading == _importer.reading else {}
+        for name in (_importer.sources | sources).keys() - kept:
+            sys.modules.pop(name, None)
+        _importer.sources, _importer.reading = sources | kept, reading
         return importlib.import_module(module)
 
 

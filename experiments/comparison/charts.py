@@ -1,6 +1,6 @@
 """The figures for one deck. Each has a panel for every target."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from stackpool.experiments import figures
 from stackpool.experiments.comparison.grading import races
 from stackpool.experiments.comparison.scores import Score
+from stackpool.experiments.figures import line_style
 from stackpool.experiments.intervals import Interval
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import percent
@@ -17,7 +18,9 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Grid = Mapping[Target, Sequence[Score]]  # the strategies are in the same order for each target
+_BEST_PLAY = "best known play"
 _BEST: dict[str, Any] = {"color": figures.INK, "linestyle": "--", "linewidth": 0.8}
+_MOST_NUMBERS = 10  # that fit across a panel
 
 
 def _panels(
@@ -27,12 +30,6 @@ def _panels(
     for axes, target in zip(panels, grid, strict=True):
         axes.set_title(f"{target.value}  {target.label}")
     return figure, list(zip(panels, grid, grid.values(), strict=True))
-
-
-def _line(place: int) -> dict[str, Any]:
-    turn, index = divmod(place, len(figures.COLOURS))
-    dashes = ("-", "--", ":", "-.")[turn % 4]
-    return {"color": figures.COLOURS[index], "marker": figures.MARKERS[index], "linestyle": dashes}
 
 
 def _errors(intervals: Sequence[Interval]) -> Any:
@@ -53,7 +50,7 @@ def bars(grid: Grid) -> "Figure":
     figure, panels = _panels(grid, 0.75 + 0.17 * count, sharey=True)
     for axes, _, scores in panels:
         wins = [score.win for score in scores]
-        colours = [_line(place)["color"] for place in range(count)]
+        colours = [line_style(place)["color"] for place in range(count)]
         lengths = [win.value for win in wins]
         axes.barh(range(count), lengths, 0.7, xerr=_errors(wins), color=colours, error_kw={"lw": 1})
         axes.axvline(scores[0].optimum.win, **_BEST)
@@ -73,40 +70,43 @@ def bars(grid: Grid) -> "Figure":
     return figure
 
 
-def _by_pool(
-    grid: Grid, draw: "Callable[[Axes, Target, int, Score], object]", **shared: bool
-) -> "Figure":
-    figure, panels = _panels(grid, 2.1 if len(grid) > 2 else 3.0, **shared)
-    for axes, target, scores in panels:
+def success_by_pool(grid: Grid) -> "Figure":
+    figure, panels = _panels(grid, 2.1 if len(grid) > 2 else 3.0)
+    for axes, _, scores in panels:
         for place, score in enumerate(scores):
-            draw(axes, target, place, score)
-        axes.set_xlabel("Pool")
+            won = score.endings[:, 1].cumsum() / score.entry.games
+            label = score.entry.strategy.label
+            axes.plot(won, label=label, markersize=3, zorder=3 - place / 1000, **line_style(place))
+        axes.set(ylim=(-0.03, 1.03), xlabel="Pool", ylabel="Won by then")
         axes.locator_params(axis="x", integer=True)
+        figures.percent_axis(axes.yaxis)
     _finish(figure, [score.entry.strategy.label for score in panels[0][2]])
     return figure
 
 
-def success_by_pool(grid: Grid) -> "Figure":
-    def draw(axes: "Axes", target: Target, place: int, score: Score) -> None:
-        won = score.endings[:, 1].cumsum() / score.entry.games
-        label = score.entry.strategy.label
-        axes.plot(won, label=label, markersize=3, zorder=3 - place / 1000, **_line(place))
-        axes.set(ylim=(-0.03, 1.03), ylabel="Won by then")
-        figures.percent_axis(axes.yaxis)
-
-    return _by_pool(grid, draw)
-
-
 def regret_by_pool(grid: Grid) -> "Figure":
-    def draw(axes: "Axes", target: Target, place: int, score: Score) -> None:
-        lost = score.by_pool[0] * 100 if not races(target) else score.by_pool[1]
-        lost = np.where(score.by_pool[3] > 0, lost / max(1, score.entry.graded), np.nan)
-        pools = np.arange(1, len(lost) + 1)
-        axes.plot(pools, lost, label=score.entry.strategy.label, markersize=3, **_line(place))
-        unit = "Pools lost" if races(target) else "Points of chance lost"
-        axes.set(xlim=(0.6, len(lost) + 0.4), ylabel=unit)
-
-    return _by_pool(grid, draw)
+    """A shaded table of strategies by Pools, since regrets differ too much to share an axis."""
+    count = len(next(iter(grid.values())))
+    figure, panels = _panels(grid, 0.85 + 0.17 * count, sharey=True)
+    for axes, target, scores in panels:
+        sums = np.array([score.by_pool / max(1, score.entry.graded) for score in scores])
+        lost = np.where(sums[:, 3] > 0, sums[:, 1] if races(target) else 100 * sums[:, 0], np.nan)
+        shades = np.sqrt(lost.clip(0) / max(1e-3, np.nanmax(lost)))
+        pools = np.arange(1, lost.shape[1] + 1)
+        edges = np.arange(len(pools) + 1) + 0.5, np.arange(count + 1) - 0.5
+        axes.pcolormesh(*edges, shades, cmap="Oranges", vmin=0, vmax=1.6, edgecolor="white", lw=0.5)
+        if len(pools) <= _MOST_NUMBERS:
+            axes.set_xticks(pools)
+            for row, column in np.argwhere(~np.isnan(lost)):
+                text = f"{lost[row, column]:z.{1 if lost[row, column] >= 9.995 else 2}f}"
+                axes.text(column + 1, row, text, ha="center", va="center_baseline", fontsize=6.5)
+        axes.set_yticks(range(count), [score.entry.strategy.label for score in scores])
+        axes.set(xlabel="Pool", ylim=(count - 0.5, -0.5), frame_on=False)
+        unit = "Pools lost" if races(target) else "points lost"
+        axes.set_title(unit, loc="right", fontsize=8, style="italic", weight="normal")
+        axes.tick_params(length=0)
+        axes.grid(visible=False)
+    return figure
 
 
 def sweeps(grid: Grid) -> "Iterator[tuple[str, Figure]]":
@@ -129,13 +129,15 @@ def _sweep(grid: Grid, key: str, lines: Mapping[str, Mapping[float, int]]) -> "F
     for axes, target, scores in panels:
         for place, (label, points) in enumerate(lines.items()):
             chosen = [scores[points[value]] for value in sorted(points)]
-            measured = [score.pools if races(target) else score.win for score in chosen]
+            measured = [score.sharpest(pools=races(target)) for score in chosen]
             heights = [interval.value for interval in measured]
-            axes.errorbar(sorted(points), heights, _errors(measured), label=label, **_line(place))
+            axes.errorbar(
+                sorted(points), heights, _errors(measured), label=label, **line_style(place)
+            )
         optimum = scores[0].optimum
-        axes.axhline(optimum.pools if races(target) else optimum.win, label="best play", **_BEST)
+        axes.axhline(optimum.pools if races(target) else optimum.win, label=_BEST_PLAY, **_BEST)
         axes.set(xlabel=key, ylabel="Mean Pools" if races(target) else "Chance of success")
         if not races(target):
             figures.percent_axis(axes.yaxis)
-    _finish(figure, [*lines, "best play"])
+    _finish(figure, [*lines, _BEST_PLAY])
     return figure

@@ -24,12 +24,17 @@ def _margined(interval: Interval, scale: float = 1, sign: str = "") -> str:
     if math.isnan(interval.value):
         return NOTHING
     margin = scale * max(interval.high - interval.value, interval.value - interval.low)
+    if margin == interval.value == 0:
+        return "0"
     digits = min(4, max(1, 1 - math.floor(math.log10(margin)))) if margin > 0 else 2
-    return f"{scale * interval.value:{sign}.{digits}f} ± {_number(margin, f'.{digits}f')}"
+    return f"{scale * interval.value:{sign}z.{digits}f} ± {_number(margin, f'.{digits}f')}"
 
 
 def _regret(score: Score) -> str:
-    return "≥ " * (score.regret_basis == "lower bound") + _margined(score.regret, 100)
+    value, low, high = score.regret
+    if score.regret_basis == "lower bound":
+        return f"≥ {_margined(Interval(value, low, value), 100) if low else 0}"
+    return f"< {100 * high:.2g}" if low == 0 and high < 0.1 else _margined(score.regret, 100)
 
 
 def _names(score: Score, *, deck: bool = False) -> dict[str, str]:
@@ -78,8 +83,13 @@ def _details(scores: Sequence[Score]) -> Table:
         }
         for score in scores
     ]
-    partial = any(score.regret_basis == "lower bound" for score in scores)
-    return Table(rows, "Regret covers the solved decisions only." if partial else "")
+    notes = {
+        "Regret covers the solved decisions only.": any(s.exact_share < 1 for s in scores),
+        "Regret in Pools is below 0 for a strategy that finishes sooner by taking a risk.": any(
+            races(score.entry.target) and score.pools_regret.high < 0 for score in scores
+        ),
+    }
+    return Table(rows, " ".join(note for note, applies in notes.items() if applies))
 
 
 def _against(differences: Sequence[Difference], baseline: str) -> Table:
@@ -123,16 +133,17 @@ def deck_blocks(
 ) -> Iterator[Block]:
     """One deck's part of the page. `prefix` begins its headings, and `suffix` ends its files."""
     yield Heading(f"{prefix}Chance of success")
-    caption = "Whiskers are 95% intervals, and the dashed line is the best play."
+    caption = "Whiskers are 95% intervals, and the dashed line is the best known play."
     yield Chart(f"wins{suffix}", charts.bars(grid), caption)
     for number, (key, figure) in enumerate(charts.sweeps(grid)):
         name = key if re.fullmatch(r"[a-z0-9_]{1,40}", key) else number
-        yield Chart(f"sweep-{name}{suffix}", figure, f"The effect of {key}, with 95% intervals.")
+        caption = f"The effect of {key}, with 95% intervals: from regret where that is narrower."
+        yield Chart(f"sweep-{name}{suffix}", figure, caption)
     caption = "The share of games won by each Pool. Pool 0 is the opening Stack."
     yield Chart(f"by-pool{suffix}", charts.success_by_pool(grid), caption)
-    if solved := {t: row for t, row in grid.items() if any(score.regret_basis for score in row)}:
+    if solved := {t: row for t, row in grid.items() if any(s.by_pool[3].any() for s in row)}:
         yield Heading(f"{prefix}Where the loss comes from")
-        caption = "Regret in a game, by the Pool of the decision. Unsolved Pools are left blank."
+        caption = "Regret in a game, by the Pool of the decision. Blank where none was solved."
         yield Chart(f"regret{suffix}", charts.regret_by_pool(solved), caption)
     for target, scores in grid.items():
         labels = [score.entry.strategy.label for score in scores]

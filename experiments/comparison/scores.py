@@ -136,6 +136,18 @@ class Score:
             intervals.proportion(round(self.win.value * games), games).margin / self.regret.margin
         )
 
+    def sharpest(self, *, pools: bool) -> Interval:
+        """The mean Pools or the chance: from the optimum and regret, if that is the narrower."""
+        counted = self.pools if pools else self.win
+        if self.regret_basis != "complete" or self.optimum.basis != "exact":
+            return counted
+        if pools:
+            graded = Interval(*(self.optimum.pools + each for each in self.pools_regret))
+        else:
+            value, low, high = (self.optimum.win - each for each in self.regret)
+            graded = Interval(value, high, low)
+        return graded if graded.margin < counted.margin else counted
+
     def won_by(self, pool: int) -> Interval:
         return intervals.proportion(int(self.endings[: pool + 1, 1].sum()), self.entry.games)
 

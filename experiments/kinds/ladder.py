@@ -33,8 +33,7 @@ def jobs(config: Config) -> Iterator[Job]:
 def _figure(ladders: Ladders) -> "Figure":
     figure, (left, right) = figures.panels(2, height=3.3, sharey=True)
     for place, (name, ladder) in enumerate(ladders.items()):
-        index = place % len(figures.COLOURS)
-        look = {"color": figures.COLOURS[index], "marker": figures.MARKERS[index], "label": name}
+        look = figures.line_style(place) | {"label": name}
         left.plot([chance.win for chance in ladder.values()], list(ladder), **look)
         right.plot([chance.pools for chance in ladder.values()], list(ladder), **look)
     if len(ladders) > 1:

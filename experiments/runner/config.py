@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Protocol, cast, get_args
+from uuid import UUID, uuid4
 
 from pydantic import (
     BaseModel,
@@ -37,6 +38,7 @@ class Inputs:
 
     folder: Path = field(default_factory=Path.cwd)
     digests: dict[str, str] = field(default_factory=dict)
+    reading: UUID = field(default_factory=uuid4)  # tells this reading of a config from any other
 
     def note(self, name: str, content: bytes) -> None:
         self.digests[name] = hashlib.sha256(content).hexdigest()[:16]

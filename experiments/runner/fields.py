@@ -86,13 +86,14 @@ def _strategies(value: object, info: ValidationInfo) -> tuple[NamedStrategy, ...
         if "name" not in table:
             raise ValueError(f"{quote(entry)} needs a name.")
         name, label = table.pop("name"), table.pop("label", None)
+        name = str(name).strip() if ":" in str(name) else str(name).strip().lower()
         axes = {key: as_list(values) for key, values in table.items()}
         varied = [key for key, values in axes.items() if len(values) > 1]
         for values in product(*axes.values()):
             parameters = dict(zip(axes, values, strict=True))
             shown = {key: parameters[key] for key in (varied if label else parameters)}
             strategy = make_strategy(name, parameters, inputs_of(info))
-            strategies.append(NamedStrategy(str(label or name).strip(), shown, strategy))
+            strategies.append(NamedStrategy(str(label or name), shown, strategy))
     _no_repeats([strategy.label for strategy in strategies], " Give each its own label.")
     return tuple(strategies)
 

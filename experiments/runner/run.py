@@ -43,11 +43,13 @@ def run(
         record.claim(out, replace=replace)
         results = Results(record.shard_folder(out), planned, seed)
         missing = [(job, shard) for job, shard in shards if not results.has(job.key, shard)]
+        reused = len(shards) - len(missing)
         for job in {job.key: job for job, _ in missing}.values():
             if job.prepare:
                 job.prepare()
         with progress.working("Running", len(shards)) as advance:
-            advance(len(shards) - len(missing))
+            if reused:
+                advance(reused)
             for job, shard, packed in finish(missing):
                 results.save(job.key, shard, packed)
                 advance(1)
@@ -58,4 +60,4 @@ def run(
     with style():
         report = experiment.kind.report(experiment.config, results)
         files = publish(report, experiment.config.title or report.title, config_text, record, out)
-    return Finished(report, files, len(shards), len(shards) - len(missing))
+    return Finished(report, files, len(shards), reused)

@@ -1,0 +1,167 @@
+"""The statistics of a run, against the exact optimum and its own per-game export."""
+
+import json
+import re
+import shlex
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+
+from stackpool.experiments.runner.run import run
+
+CONFIG = """
+title = "<b>Costs in $ and $</b>"
+targets = ["trips", 6]
+strategies = ["optimal", "counting", { name = "closest", label = "=1+1 <i>$x^$" }]
+games = 12000
+per_game = true
+
+[[sizes]]
+strategies = "counting"
+games = 10500
+graded = 10200
+"""
+CLOSEST = "'=1+1 <i>$x^$"  # as a CSV file has it
+QUADS, TRIPS_POOLS = 0.918957957630, 3.240648
+
+
+@pytest.fixture(scope="module")
+def out(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("comparison")
+    (folder / "config.toml").write_text(CONFIG)
+    run(folder / "config.toml", folder / "out", 1)
+    return folder / "out"
+
+
+@pytest.fixture(scope="module")
+def rows(out, read_rows):
+    def number(text):
+        return float(text) if re.fullmatch(r"-?\d[\d.e-]*", text) else text
+
+    table = read_rows(out / "summary.csv")
+    return {(r["target"], r["strategy"]): {k: number(v) for k, v in r.items()} for r in table}
+
+
+@pytest.fixture(scope="module")
+def games(out, read_rows):
+    columns = {}
+    for row in read_rows(out / "games.csv"):
+        values = [float(row[key] or "nan") for key in ("won", "pools", "regret")]
+        columns.setdefault((row["target"], row["strategy"]), []).append(values)
+    return {key: np.array(values).T for key, values in columns.items()}
+
+
+def test_summary_begins_with_the_promised_columns(out):
+    promised = "deck,target,strategy,games,wins,win,low,high,pools,exact_share,"
+    assert (out / "summary.csv").read_text().startswith(promised)
+
+
+def test_summary_is_what_the_games_add_up_to(rows, games):
+    assert len(rows) == 6
+    for key, row in rows.items():
+        won, pools, regret = games[key]
+        assert (row["games"], row["wins"]) == (len(won), won.sum())
+        assert row["graded_games"] == np.isfinite(regret).sum()
+        assert (row["pools"], row["regret"]) == pytest.approx((pools.mean(), np.nanmean(regret)))
+    sized = rows["four-of-a-kind", "counting"]
+    assert (sized["games"], sized["graded_games"]) == (10_500, 10_200)
+    assert sized["crystals"] == pytest.approx(6 / sized["win"])
+
+
+def test_every_strategy_meets_the_same_deals(games):
+    opening_wins = [games["three-of-a-kind", s][1][:10_500] == 0 for s in ("optimal", "counting")]
+    assert opening_wins[0].sum() > 100 and np.array_equal(*opening_wins)
+
+
+def test_regret_is_the_loss_against_the_optimum(rows):
+    optimal, closest = rows["four-of-a-kind", "optimal"], rows["four-of-a-kind", CLOSEST]
+    assert optimal["optimum"] == pytest.approx(QUADS)
+    assert (optimal["regret"], optimal["exact_share"]) == (0, 1)
+    assert closest["regret"] == pytest.approx(QUADS - 0.700, abs=0.01)
+    assert closest["regret_basis"] == "complete"
+    assert rows["four-of-a-kind", "counting"]["regret_tighter"] > 10
+
+
+def test_regret_in_pools_is_the_delay_against_the_optimum(rows):
+    closest = rows["three-of-a-kind", CLOSEST]
+    assert closest["pools_regret"] == pytest.approx(closest["pools"] - TRIPS_POOLS, abs=0.05)
+    assert closest["pools_regret"] > 0.5
+
+
+def test_paired_differences_use_the_shared_deals(out, read_rows, games):
+    pairs = read_rows(out / "paired.csv")
+    assert len(pairs) == 6
+    for pair in pairs:
+        shared = int(pair["games"])
+        first, second = (games[pair["target"], pair[k]][:, :shared] for k in ("strategy", "other"))
+        won, pools, _ = first - second
+        assert (int(pair["only_strategy"]), int(pair["only_other"])) == (sum(won > 0), sum(won < 0))
+        high = pools.mean() + 1.9602 * pools.std(ddof=1) / shared**0.5
+        assert float(pair["pools_difference_high"]) == pytest.approx(high, abs=1e-5)
+
+
+def test_pools_add_up_to_the_summary(out, read_rows, rows):
+    table = read_rows(out / "by-pool.csv")
+    for key, row in rows.items():
+        own = [each for each in table if (each["target"], each["strategy"]) == key]
+        assert float(own[-1]["won_by"]) == row["win"]
+        assert sum(float(each["regret"] or 0) for each in own) == pytest.approx(row["regret"])
+
+
+def check_with_hint(cli, mistake):
+    swaps = json.loads(cli(*shlex.split(mistake["command"])[1:], "--json").out)["swaps"]
+    by_cards = {f"{swap['discard']} {swap['take']}": swap for swap in swaps}
+    played, best = by_cards[mistake["played"]], by_cards[mistake["best"]]
+    assert best == swaps[0] and best["basis"] == "exact"
+    assert best["win"] - played["win"] == pytest.approx(float(mistake["regret"]), abs=1e-9)
+    assert played["pools"] - best["pools"] == pytest.approx(
+        float(mistake["pools_regret"]), abs=1e-7
+    )
+
+
+def test_hint_confirms_each_mistake(out, read_rows, cli):
+    mistakes = read_rows(out / "mistakes.csv")
+    assert {mistake["strategy"] for mistake in mistakes} == {"counting", CLOSEST}
+    for mistake in mistakes:
+        check_with_hint(cli, mistake)
+
+
+def test_mistakes_carry_a_changed_deck(summary, tmp_path, read_rows, cli):
+    deck = "{ deck = 'euchre', add = 'Jk As', jokers = 'wild', ace_low = false }"
+    summary(f"targets = 6\nstrategies = 'random'\ngames = 50\ndecks = {deck}")
+    mistakes = read_rows(tmp_path / "out" / "mistakes.csv")
+    assert mistakes
+    for mistake in mistakes:
+        check_with_hint(cli, mistake)
+
+
+def test_a_partly_solved_game_gives_only_a_lower_bound(summary):
+    (row,) = summary("targets = 'flush'\nstrategies = 'random'\ngames = 500\ngraded = 20")
+    assert 0.2 < float(row["exact_share"]) < 0.5
+    assert (row["regret_basis"], row["regret_tighter"]) == ("lower bound", "")
+    assert 0 < float(row["regret"]) < 1 - float(row["win"])
+
+
+def test_the_report_stands_alone_and_keeps_text_as_text(out):
+    page = (out / "report.html").read_text()
+    assert all(link.startswith("data:") for link in re.findall(r'(?:src|href)="([^"]*)', page))
+    assert "<b>" not in page and "<i>" not in page and "&lt;b&gt;Costs in $ and $" in page
+    figures = sorted(out.glob("*.svg"))
+    assert [figure.stem for figure in figures] == ["by-pool", "regret", "wins"]
+    assert all(ElementTree.parse(figure).getroot().tag.endswith("svg") for figure in figures)
+
+
+def test_the_least_of_runs_is_reported(write, tmp_path, read_rows):
+    decks = "['Ah Kh Qh Jh Th', { deck = 'euchre', remove = 'aces' }]"
+    strategies = "['optimal', { name = 'commit', slip = [0, 0.5] }]"
+    run(write("c.toml", f"targets=8\ngames=1\ndecks={decks}\nstrategies={strategies}"), tmp_path, 1)
+    rows = read_rows(tmp_path / "summary.csv")
+    assert [(row["win"], row["crystals"]) for row in rows] == [("1", "8")] * 3 + [("0", "")] * 3
+    assert (tmp_path / "sweep-slip-deck-2.svg").exists()
+
+
+def test_the_ladder_finds_what_is_out_of_order(write, tmp_path, read_rows):
+    finished = run(write("config.toml", "kind = 'ladder'"), tmp_path, 1)
+    assert float(read_rows(tmp_path / "summary.csv")[5]["crystals"]) == pytest.approx(6 / QUADS)
+    assert "straight (3) finishes sooner than three of a kind (2)" in finished.report.blocks[1]

@@ -1,0 +1,83 @@
+"""Configs as people write them, good and bad."""
+
+import pytest
+
+from stackpool import Target, make_deck
+from stackpool.experiments.runner.config import load
+
+GOOD = {"targets": "[6]", "strategies": "['closest']", "games": "10"}
+
+
+def config(**changes):
+    return "".join(f"{key} = {value}\n" for key, value in (GOOD | changes).items() if value)
+
+
+@pytest.mark.parametrize(
+    ("changes", "named"),
+    [
+        ({"gmaes": "5"}, "'gmaes'. Did you mean games?"),
+        ({"targets": "", "target": "[6]"}, "'target'. Did you mean targets?"),
+        ({"strategies": ""}, "'strategies' is missing"),
+        ({"kind": "'lader'"}, "Did you mean ladder?"),
+        ({"games": "0"}, "games: should be greater than or equal to 1"),
+        ({"games": "2.5"}, "games"),
+        ({"games": "true"}, "games"),
+        ({"games": "100,000"}, "line 3"),
+        ({"games": "1e30"}, "games"),
+        ({"seed": "-1"}, "seed"),
+        ({"targets": "[]"}, "targets: The list is empty"),
+        ({"targets": "['flsh']"}, "Did you mean flush?"),
+        ({"targets": "[6, 'quads']"}, "'four-of-a-kind' is listed twice"),
+        ({"strategies": "['optimall']"}, "'optimall'. Did you mean optimal?"),
+        ({"strategies": "['closest', 'closest']"}, "listed twice"),
+        ({"strategies": "[{ k = 3 }]"}, "needs a name"),
+        ({"strategies": "[{ name = 'memory', kk = 3 }]"}, "memory: Unknown parameter 'kk'"),
+        ({"strategies": "[{ name = 'memory', k = -1 }]"}, "memory: k must be"),
+        ({"strategies": "[{ name = 'memory', k = 'ten' }]"}, "memory: k should be"),
+        ({"strategies": "[{ name = 'memory', k = true }]"}, "memory: k should be"),
+        ({"strategies": "[{ name = 'counting', pull = nan }]"}, "counting: pull"),
+        ({"strategies": "[{ name = 'closest', slip = 5 }]"}, "slip is a chance from 0 to 1"),
+        ({"strategies": "['nowhere:Greedy']"}, "No module 'nowhere'"),
+        ({"decks": "[{ remvoe = 'As' }]"}, "Did you mean remove?"),
+        ({"decks": "[{ add = 'Jk' }]"}, "Say what a joker is"),
+        ({"decks": "[{ file = 'lost.deck' }]"}, "lost.deck"),
+        ({"decks": "['Ah Kx']"}, "'Kx' is not a card"),
+        ({"sizes": "[{ game = 5 }]"}, "Did you mean games?"),
+        ({"sizes": "[{ strategies = 'optimal', games = 5 }]"}, "'optimal'"),
+    ],
+)
+def test_a_bad_config_is_named_before_any_work(cli, write, tmp_path, changes, named):
+    outcome = cli("run", write("config.toml", config(**changes)), "--out", tmp_path / "out")
+    assert outcome.status == 2 and named in outcome.err and outcome.err.count("\n") == 1
+    assert not (tmp_path / "out").exists()
+
+
+def test_four_keys_are_a_whole_config(cli, write, tmp_path, no_figures):
+    text = 'targets = ["four-of-a-kind"]\nstrategies = ["optimal"]\ngames = 200\nseed = 1\n'
+    outcome = cli("run", write("config.toml", text), "--out", tmp_path / "out", "--jobs", 1)
+    assert outcome.status == 0 and "Four of a kind" in outcome.out and "summary.csv" in outcome.out
+
+
+def test_a_config_saved_on_windows_reads_the_same(tmp_path):
+    text = config(targets="'Full House'", games="1e6", strategies="'Closest'")
+    (tmp_path / "c.toml").write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    read = load(tmp_path / "c.toml").config
+    assert (read.targets, read.games) == ((Target.FULL_HOUSE,), 1_000_000)
+    assert [strategy.label for strategy in read.strategies] == ["closest"]
+
+
+def test_lists_of_parameters_make_a_grid(write):
+    grid = "[{name = 'memory', k = [0, 5], slip = [0, 0.1]}, {name = 'memory', k=9, label = 'me'}]"
+    strategies = load(write("c.toml", config(strategies=grid))).config.strategies
+    labels = [f"memory(k={k} slip={slip})" for k in (0, 5) for slip in (0, 0.1)]
+    assert [strategy.label for strategy in strategies] == [*labels, "me"]
+
+
+def test_decks_are_presets_changes_or_files_beside_the_config(write):
+    write("study/ada.deck", "remove twos\n")
+    decks = "['piquet', { file = 'ada.deck' }, { add = 'Jk', jokers = 'wild' }]"
+    assert dict(load(write("study/c.toml", config(decks=decks))).config.decks) == {
+        "piquet": make_deck("piquet"),
+        "ada": make_deck(remove="twos"),
+        "standard plus Jk (wild jokers)": make_deck(add="Jk", jokers="wild"),
+    }

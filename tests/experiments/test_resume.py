@@ -1,0 +1,119 @@
+"""A folder holds one run: it resumes that one, and turns any other away."""
+
+import json
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from stackpool import InputError
+from stackpool.experiments import kinds
+from stackpool.experiments.runner import record
+from stackpool.experiments.runner.run import run
+
+FILES = {
+    "config.toml": (
+        "targets = 6\ngames = 100\ndecks = [{ file = 'mine.deck' }]\n"
+        "strategies = [{ name = 'rules:Mine', weights = 'weights.txt' }]\n"
+    ),
+    "mine.deck": "euchre # 0\n",
+    "weights.txt": "0",
+    "listed.txt": "0",
+    "named.txt": "0",
+    "helper.py": "TAKE = 0\n",
+    "rules.py": """
+from pathlib import Path
+from helper import TAKE
+NAMED = int(Path(__file__).with_name("named.txt").read_text())
+
+class Mine:
+    def __init__(self, weights: Path):
+        self.files = [Path(__file__).with_name("listed").with_suffix(".txt")]
+        self.give = int(weights.read_text()) + int(self.files[-1].read_text()) + NAMED + 0
+
+    def choose(self, position):
+        return position.stack[self.give], position.pool[TAKE]
+""",
+}
+PLAIN = "targets = 6\nstrategies = ['closest', 'random']\ngames = 25000\ngraded = 100\n"
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.parametrize("edited", FILES)
+def test_an_edit_between_two_runs_is_noticed(write, tmp_path, no_figures, edited):
+    for name, text in FILES.items():
+        write(name, text)
+    config, out = tmp_path / "config.toml", tmp_path / "out"
+    run(config, out, 1)
+    before = contents(out)
+    # The same length, within the same second: Python's own bytecode cache would miss it.
+    write(edited, FILES[edited].replace("0", "1").replace("euchre", "piquet"))
+    with pytest.raises(InputError, match="games" if edited == "config.toml" else re.escape(edited)):
+        run(config, out, 1)
+    assert contents(out) == before
+    assert run(config, out, 1, replace=True).reused == 0
+    assert (out / "summary.csv").read_bytes() != before[out / "summary.csv"]
+
+
+@pytest.mark.parametrize("part", ["version", "source_digest"])
+def test_another_stackpool_is_noticed(summary, monkeypatch, part):
+    summary(PLAIN)
+    monkeypatch.setattr(record, part, lambda *_: "9.9")
+    with pytest.raises(InputError, match=r"(?i)stackpool.* changed"):
+        summary(PLAIN)
+
+
+def test_only_lost_or_damaged_shards_are_played_again(write, tmp_path, no_figures):
+    out = tmp_path / "out"
+    run(write("c.toml", PLAIN), out, 1)
+    before = (out / "summary.csv").read_bytes()
+    lost, cut, flipped, *_ = sorted(out.glob("shards/*/1-*.npz"))
+    lost.unlink()
+    cut.write_bytes(cut.read_bytes()[:100])
+    flipped.write_bytes(flipped.read_bytes()[:200] + b"\0\0\0" + flipped.read_bytes()[203:])
+    finished = run(write("c.toml", f"# A comment changes nothing.\n{PLAIN}"), out, 1)
+    assert finished.shards - finished.reused == 3
+    assert (out / "summary.csv").read_bytes() == before
+
+
+def test_a_row_does_not_depend_on_the_rest_of_the_grid(summary):
+    alone = summary(PLAIN.replace("'closest', ", "").replace("= 6", "= [8, 6]"), "alone")
+    assert alone[1] == summary(PLAIN)[1]
+
+
+@pytest.mark.parametrize("name", ["summary.csv", "paired.csv", "run.json"])
+def test_a_file_that_no_run_wrote_is_never_replaced(write, summary, name):
+    mine = write(f"out/{name}", '{"mine": 1}')
+    with pytest.raises(InputError, match=name):
+        summary(PLAIN, replace=True)
+    assert mine.read_text() == '{"mine": 1}'
+
+
+def test_replace_deletes_the_earlier_run_and_nothing_else(write, summary, tmp_path):
+    notes = write("out/notes.csv", "mine")
+    summary(PLAIN)
+    summary(PLAIN.replace("'closest', ", ""), replace=True)
+    assert notes.read_text() == "mine" and not (tmp_path / "out/paired.csv").exists()
+
+
+def test_a_record_of_format_1_opens(tmp_path, summary):
+    shutil.copytree(Path(__file__).with_name("format-1"), tmp_path / "out")
+    earlier = record.Record.read(tmp_path / "out")
+    assert (earlier.format, earlier.seed, earlier.config["games"]) == (1, 7, 100)
+    with pytest.raises(InputError, match="holds another run"):
+        summary(PLAIN)
+    summary(PLAIN, replace=True)
+    written = json.loads((tmp_path / "out/run.json").read_text())
+    assert written["config"]["games"] == 25_000 and "numpy" in written["versions"]
+
+
+def test_the_manuals_kind_runs(write, tmp_path, monkeypatch, summary):
+    manual = (Path(__file__).parents[2] / "docs/experiment-kinds.md").read_text(encoding="utf-8")
+    module = write("kinds/opening_wins.py", manual.split("```python")[1].split("```")[0])
+    monkeypatch.setattr(kinds, "__path__", [*kinds.__path__, str(module.parent)])
+    (row,) = summary("kind = 'opening-wins'\ntargets = 1\ngames = 30000")
+    assert float(row["low"]) < 123_552 / 2_598_960 < float(row["high"])
