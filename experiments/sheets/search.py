@@ -6,7 +6,7 @@ best play. So each round samples positions from the last round's list, and fits 
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import product
 
 import numpy as np
@@ -16,6 +16,7 @@ from stackpool.experiments.sheets.regret import POOL_COST, Sample, sample
 from stackpool.solver import progress
 from stackpool.solver.batch import Floats
 from stackpool.solver.deck import Deck
+from stackpool.solver.tables.table import deck_table
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.sheet.kernels import Counts, choose
 from stackpool.strategies.sheet.rules import BEST, WORST, RuleList
@@ -25,9 +26,9 @@ Names = tuple[str, ...]
 
 MOST_RULES, MOST_SHORT_RULES = 8, 4
 _ROUNDS = 3
-_GAMES, _POSITIONS = 50_000, 15_000
+_GAMES, _POSITIONS, _TRIAL_GAMES = 40_000, 18_000, 8_000
 _MOST_IN_STEP = 4
-_RULE_PRICE = 4e-4  # the share of a ruleless player's regret that a rule must save
+_RULE_PRICE = 6e-4  # what a rule must save: a share of a game's cost, or of ruleless regret
 
 
 def _insertions(names: Names, known: Names) -> Iterator[Names]:
@@ -89,6 +90,24 @@ def fit(positions: Sample, start: RuleList, most_rules: int) -> RuleList:
     )
 
 
+def _played_cost(deck: Deck, games: int, deals: Deals, rules: RuleList) -> float:
+    chance = measure(deck, rules, games, deals)
+    return round((1 - chance.win + POOL_COST * chance.pools) * (1 + _RULE_PRICE * len(rules)), 9)
+
+
+def _mirrored(blank: RuleList, cost: Callable[[RuleList], float]) -> RuleList:
+    """A list that takes and gives up by the same conditions, grown from the plainest one."""
+    first, *others = vocabulary(blank.target)
+    rules = replace(blank, take=(first,), give=(first,))
+    while len(rules) + 2 <= MOST_RULES:
+        longer = ((*rules.take, name) for name in others if name not in rules.take)
+        best = min((rules, *(replace(blank, take=both, give=both) for both in longer)), key=cost)
+        if best == rules:
+            break
+        rules = best
+    return rules
+
+
 def search(
     deck: Deck, blank: RuleList, *, effort: int = 1, rivals: Iterable[RuleList] = ()
 ) -> RuleList:
@@ -96,7 +115,7 @@ def search(
     rng = Deals.SEARCH.rng(blank.target)
     most_rules = MOST_RULES if blank.tracks_discards else MOST_SHORT_RULES
     games, size = effort * _GAMES, effort * _POSITIONS
-    rules, player, found = blank, Counting().start(deck, blank.target, games, rng), []
+    rules, player, found = blank, Counting().start(deck, blank.target, games, rng), [*rivals]
     with progress.working(f"Searching for rules for {blank.target.phrase}", _ROUNDS + 1) as advance:
         for _ in range(_ROUNDS):
             if positions := sample(player, blank, deck, games, size, rng):
@@ -104,10 +123,11 @@ def search(
             player = rules.moves
             found.append(rules)
             advance(1)
-
-        def cost(rules: RuleList) -> float:
-            chance = measure(deck, rules, games, Deals.FINAL)
-            return round(1 - chance.win + POOL_COST * chance.pools, 9)
-
-        finalists = sorted(dict.fromkeys([*found, *rivals]), key=len)
-        return min(finalists, key=cost) if len(finalists) > 1 else rules
+        if blank.tracks_discards and not deck_table(deck, blank.target):
+            # Without exact values the judge has faults of its own, which whole games do not share.
+            trial = partial(_played_cost, deck, effort * _TRIAL_GAMES, Deals.SEARCH)
+            found.append(_mirrored(blank, cache(trial)))
+        finalists = sorted(dict.fromkeys(found), key=len)
+        if len(finalists) == 1:
+            return rules
+        return min(finalists, key=partial(_played_cost, deck, effort * games, Deals.FINAL))

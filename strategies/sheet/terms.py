@@ -11,12 +11,11 @@ from stackpool.strategies.sheet.rules import RuleList
 from stackpool.strategies.sheet.vocabulary import LIVE_AT, RUN_TARGETS
 
 METHOD = (
-    "With no winning swap, choose the card to take, then the card to give up. Each rule narrows "
-    "the choice. Skip one that no card fits. If still tied, choose the leftmost."
+    "Failing rule 1, choose a Pool card to take, then one of the five Stack cards to give up. "
+    "Each rule narrows the choice: skip it if no card fits. Still tied? Choose the leftmost."
 )
 SHORT_METHOD = (
-    "For play without tracking discards: after rule 1, follow it with every card that is not on "
-    "the table counted as unseen."
+    "Not tracking discards? Follow it after rule 1, with every card off the table as unseen."
 )
 
 
@@ -33,7 +32,7 @@ def _live_groups(lists: Sequence[RuleList]) -> str:
     targets = sorted({r.target for r in lists if r.target in LIVE_AT and _uses(r, "live|dead")})
     groups = " or ".join(sorted({"suit" if t == Target.FLUSH else "rank" for t in targets}))
     needs = ", ".join(f"{LIVE_AT[target]} for {target.phrase}" for target in targets)
-    return needs and f"A {groups} with enough in play: {needs}. Otherwise it is dead."
+    return needs and f"A {groups} is live while enough of it is in play: {needs}."
 
 
 def _runs(deck: Deck, targets: set[Target]) -> str:
@@ -48,10 +47,10 @@ def _runs(deck: Deck, targets: set[Target]) -> str:
     if not (listed := "; ".join(text for target, text in kinds.items() if target in targets)):
         return ""
     text = f"{listed[0].upper()}{listed[1:]}. It is live if each of the five is in play."
-    twins = ["one rank in a straight"] * (Target.STRAIGHT in targets)
-    twins += ["the very same card"] * (max(deck.counts[:JOKER]) > 1 and max(targets) > Target.FLUSH)
-    if twins:
-        text += f" Two held of {', or of '.join(twins)} fill one place, and neither is in any run."
+    if Target.STRAIGHT in targets:
+        text += " For a straight, a rank held twice counts once, and its own cards are in no run."
+    if max(deck.counts[:JOKER]) > 1 and targets != {Target.STRAIGHT}:
+        text += " A card held twice counts once, and neither copy is in a run."
     return text
 
 
@@ -74,17 +73,18 @@ def terms(deck: Deck, lists: Sequence[RuleList]) -> list[Term]:
 
     runs = {rules.target for rules in lists if rules.target in RUN_TARGETS}
     meanings = {
-        "Held": "In your Stack, with the card you would take counted as a sixth.",
+        "Held": "In your Stack, counting the card you take as a sixth.",
         "Unseen": "Not dealt yet.",
-        "In play": "Held or unseen. The other four Pool cards are already lost.",
-        "Live": _live_groups(lists),
+        "In play": "Held or unseen. The four Pool cards you leave are lost.",
+        "Single": if_used("single", "The only card of its rank that you hold."),
+        "Live, dead": _live_groups(lists),
         "Run": _runs(deck, runs),
         "Strength": if_used(
-            "strength|strongest|weakest|best runs|outs",
-            "The most cards held in one live run with this card in it, or 0 if there is none.",
+            "strength|strongest|weakest",
+            "The most cards held in any one of a card's live runs (0 if it has none).",
         ),
-        "Best runs": if_used("best runs|outs", "A card's live runs that give it that strength."),
-        "Outs": if_used("outs", "The unseen cards that would add to any of a card's best runs."),
+        "Best runs": if_used("best runs|outs", "A card's live runs with the most cards held."),
+        "Outs": if_used("outs", "The unseen cards that fill a gap in any of a card's best runs."),
         "Partners": if_used("partners", "The other held cards that share a live run with a card."),
         "Jokers": _jokers(deck),
         "Short list": SHORT_METHOD,

@@ -44,7 +44,7 @@ def _group_conditions(group: str) -> list[Condition]:
         Condition(
             "held",
             HELD,
-            f"a card of the {group} you hold most of",
+            f"a card of the {group} you would hold most of",
             f"a card of the {group} you hold fewest of",
             "{} held",
         ),
@@ -83,7 +83,7 @@ def _group_conditions(group: str) -> list[Condition]:
             Condition(
                 f"held-{least}",
                 HELD,
-                f"a card of a {group} you hold {least} or more of",
+                f"a card of a {group} you would hold {least} or more of",
                 f"a card of a {group} you hold {f'under {least}' if least > 2 else 'just one'} of",
                 span=(least, MOST),
             )
@@ -96,22 +96,22 @@ _RANK_CONDITIONS = [
     Condition(
         "pair",
         HELD,
-        "a card of a rank you hold exactly 2 of",
-        "a card of a rank you do not hold exactly 2 of",
+        "a card that makes exactly a pair",
+        "a single, or one of three or more of a rank",
         span=(2, 2),
     ),
     Condition(
         "pair-or-three",
         HELD,
-        "a card of a rank you hold 2 or 3 of",
-        "a card of a rank you hold just one of, or over 3",
+        "a card that makes a pair or a triple",
+        "a single, or one of four or more of a rank",
         span=(2, 3),
     ),
     *(
         Condition(
             f"at-most-{most}",
             HELD,
-            f"a card of a rank you hold at most {most} of",
+            f"a card of a rank you would hold at most {most} of",
             f"a card of a rank you hold over {most} of",
             span=(0, most),
         )
@@ -127,7 +127,13 @@ _RANK_CONDITIONS = [
 ]
 
 _RUN_CONDITIONS = [
-    Condition("strength", STRENGTH, "the strongest card", "the weakest card", "strength {}"),
+    Condition(
+        "strength",
+        STRENGTH,
+        "the strongest card",
+        "a card in no live run, or else the weakest",
+        "strength {}",
+    ),
     Condition("live", STRENGTH, "a card in a live run", "a card in no live run", span=(1, MOST)),
     Condition("outs", OUTS, "the card with most outs", "the card with fewest outs", "outs: {}"),
 ]
@@ -151,7 +157,10 @@ _OVERLAP_CONDITIONS = [
         "partners: {}",
     ),
     Condition(
-        "middle", MIDDLE, "the rank nearest to 8 (ace high)", "the rank furthest from 8 (ace high)"
+        "middle",
+        MIDDLE,
+        "the card nearest to an 8 (ace high)",
+        "the card furthest from an 8 (ace high)",
     ),
     *(
         Condition(

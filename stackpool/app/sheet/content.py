@@ -45,19 +45,19 @@ class Section:
             note = f"Impossible: {best.reason}."
             return heading | {"figures": note, "rules": [], "short": None, "example": None}
         full, short = entry.full, entry.short
+        about = "about " * (best.basis != "exact" and _percent(best)[0] not in "<>")
         same = short.rules.texts == full.rules.texts
-        example = entry.example and (
-            f"Stack {entry.example.stack}. Pool {entry.example.pool}. "
-            f"Discards {entry.example.discards or 'none'}. {entry.example.working}"
+        example = entry.example and entry.example._replace(
+            discards=entry.example.discards or "none"
         )
         return heading | {
-            "figures": f"Wins {_figures(full.chance)}; best play {_figures(best)}.",
+            "figures": f"Wins {_figures(full.chance)}; best play {about}{_figures(best)}.",
             "rules": full.rules.texts,
             "short": {
                 "figures": _figures(short.chance),
                 "rules": "The same rules." if same else " ".join(short.rules.texts[1:]),
             },
-            "example": example,
+            "example": example and example._asdict(),
         }
 
     def odds_row(self) -> list[str]:
@@ -153,9 +153,7 @@ class Sheet:
             notes.append(f"Above 8, best play spends {1 / last.win:.2f} a point.")
         if self._tiers:
             notes.append(f"Each list is measured on {self._tiers[0].games:,} fresh deals.")
-        if rough := [s.best.target.value for s in self.sections if s.best.basis != "exact"]:
-            listed = f" for {', '.join(map(str, rough))}" * (len(self.sections) > 1)
-            notes.append(f"Best play is an estimate{listed}.")
+            notes.append("Best play puts the chance first, so a list can take fewer Pools.")
         return {
             "deck": _describe(self.deck),
             "method": METHOD,

@@ -28,8 +28,9 @@ def show_sheet(sheet: Sheet) -> None:
             _paragraph(f"  {number}. {rule}", 5)
         if short := section["short"]:
             _paragraph(f"Short list ({short['figures']}): {short['rules']}", 2)
-        if section["example"]:
-            _paragraph(f"Example: {section['example']}", 2)
+        if example := section["example"]:
+            text = "Example: Stack {stack}. Pool {pool}. Discards {discards}. {working}"
+            _paragraph(text.format_map(example), 2)
     say("")
     headings = ("Difficulty", "Best play", "List", "Short", "Crystals", "List", "Short")
     print_table(headings, words["odds"], 1)

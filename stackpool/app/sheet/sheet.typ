@@ -6,65 +6,73 @@
   if letter { (4in, 6in) } else { (105mm, 148mm) }
 } else if letter { (8.5in, 11in) } else { (210mm, 297mm) }
 
+#let margin = if pocket { 5mm } else { 12mm }
+#let gutter = 6mm
+
 #set document(title: "Stackpool cheat sheet", date: none)
-#set page(width: width, height: height, margin: if pocket { 5mm } else { 11mm })
+#set page(width: width, height: height, margin: margin, columns: if pocket { 1 } else { 2 })
+#set columns(gutter: gutter)
 #set text(font: "Libertinus Serif", lang: "en")
 #set enum(body-indent: 0.4em)
 #show regex("[♣♦♥♠]"): set text(font: "DejaVu Sans Mono")
 #show regex("\w*[♦♥]"): set text(fill: rgb("#9c1010"))
+#show regex("\([^()]{1,14}\)|[Rr]ule \d"): box  // too short to break
+#show heading: it => it.body
 
 #let dressed(words) = {
   show regex("\b([Tt]ake|[Gg]ive up)\b"): strong
   words
 }
+
 #let bar(body) = block(
-  width: 100%, fill: luma(228), inset: (x: 0.35em, y: 0.32em), below: 0.5em, sticky: true,
-  heading(level: 2, body),
+  width: 100%, fill: luma(228), inset: (x: 0.35em, y: 0.32em), below: 0.55em,
+  heading(level: 3, body),
 )
-#show heading: it => strong(text(size: 1em, it.body))
-#let part(body) = block(breakable: false, above: if pocket { 0.7em } else { 1.1em }, body)
 
 #let guide = if sheet.terms != () {
-  part({
+  let terms = sheet.terms.map(term => [*#term.name.* #term.meaning])
+  if pocket { par(sheet.method) + par(terms.join(" ")) } else {
     bar[How to follow a list]
     par(sheet.method)
-    for term in sheet.terms { par(hanging-indent: 0.9em)[*#term.name.* #term.meaning] }
-  })
-}
-
-#let example(section) = if section.example != none {
-  par[*Example.* #section.example]
-}
-
-#let rules(section) = {
-  bar[#section.difficulty #h(0.4em) #section.title]
-  par(emph(section.figures))
-  enum(..section.rules.map(dressed))
-  if section.short != none {
-    par[*Short list* (#emph(section.short.figures)). #section.short.rules]
+    for term in terms { par(hanging-indent: 0.9em, term) }
   }
 }
 
-#let odds = part({
-  if not pocket { bar[Odds and crystals] }
-  let first = if pocket { 1 } else { 0 }
+#let entry(section) = {
+  bar[#section.difficulty #h(0.4em) #section.title]
+  par(emph(section.figures))
+  if section.short != none {
+    block(enum(..section.rules.map(dressed)))
+    par[*Short list* (#emph(section.short.figures)). #section.short.rules]
+  }
+  let example = section.example
+  if example != none {
+    block(stroke: (left: 1pt + luma(120)), inset: (left: 0.5em), outset: (y: 0.1em))[
+      *Example.* #box[Stack #example.stack.] #box[Pool #example.pool.]
+      #box[Discards #example.discards.] #dressed(example.working)
+    ]
+  }
+}
+
+#let odds = {
+  bar[Odds and crystals]
+  show table: set text(size: 9pt)
   table(
-    columns: (1fr,) * (1 - first) + (if pocket { 1fr } else { auto },) * 6,
-    align: (x, _) => if x + first == 0 { left } else { right },
-    inset: (x: 0.22em, y: 0.26em),
+    columns: (1fr,) + (auto,) * 6,
+    align: (x, _) => if x == 0 { left } else { right },
+    inset: (x: 0.26em, y: 0.35em),
     stroke: (_, y) => if y > 1 { (top: 0.3pt + luma(120)) },
-    ..([],).slice(first),
-    table.cell(colspan: 3, align: center)[*Chance*],
+    [], table.cell(colspan: 3, align: center)[*Chance*],
     table.cell(colspan: 3, align: center)[*Crystals*],
-    ..([Difficulty],).slice(first), ..([Best], [List], [Short]) * 2,
-    ..sheet.odds.map(row => row.slice(first)).flatten(),
+    [Difficulty], ..([Best], [List], [Short]) * 2,
+    ..sheet.odds.flatten(),
   )
   par(sheet.notes)
-})
+}
 
 #let boxes(cell) = {
-  let size = if cell.boxes > 1 { 0.46em } else { 0.95em }
-  for _ in range(cell.boxes) { box(square(size: size, stroke: 0.5pt), inset: (x: 0.03em)) }
+  let size = if cell.boxes > 1 { 1.2em / cell.boxes } else { 0.95em }
+  for _ in range(cell.boxes) { box(square(size: size, stroke: 0.5pt)) }
   cell.note
 }
 
@@ -73,40 +81,51 @@
     columns: (auto,) + (1fr,) * sheet.grid.ranks.len(),
     align: center + horizon,
     inset: (x: 0pt, y: 0.15em),
-    rows: (auto, 1.35em),
+    rows: (auto, 1.3em),
     stroke: none,
     [], ..sheet.grid.ranks,
     ..sheet.grid.rows.map(row => (row.suit, ..row.cells.map(boxes))).flatten(),
   )
   if sheet.grid.jokers != none { par[Jokers #boxes(sheet.grid.jokers)] }
 }
+#let discards = bar[Discards: tick off five after each swap] + ticks
 
-#let discards(grids) = part({
-  bar[Discards: tick off five after each swap]
-  for _ in range(grids) { block(above: 0.8em, ticks) }
-})
-
-#let whole(size, grids) = {
-  set text(size: size)
-  set par(leading: 0.45em, spacing: 0.58em)
-  if pocket {
-    let section = sheet.sections.first()
-    rules(section)
-    example(section)
-    discards(1)
-    odds
-    guide
-    par(emph(sheet.deck))
-  } else {
-    text(size: 1.7em, weight: "bold")[Stackpool cheat sheet]
-    par[#sheet.deck Deal that very hand: a better one does not count.]
-    guide
-    for section in sheet.sections { part(rules(section) + example(section)) }
-    odds
-    discards(grids)
-  }
+// Each part is kept in one piece.
+#let parts = if pocket {
+  let (.., full, short) = sheet.odds.first()
+  let cost = if sheet.terms != () [Mean crystals: #full, short list #short.]
+  (entry(sheet.sections.first()), guide, discards, emph[#sheet.deck #cost])
+} else {
+  let title = text(size: 1.7em, weight: "bold")[Stackpool cheat sheet]
+  let opening = title + par[#sheet.deck Deal that very hand: a better one does not count.]
+  (opening, guide, ..sheet.sections.map(entry), odds, discards)
 }
 
-#set page(columns: if pocket { 1 } else { 2 })
-#set columns(gutter: 6mm)
-#whole(if pocket { 9pt } else { 10pt }, 2)
+#let set-in(size, body) = {
+  set text(size: size)
+  set par(leading: 0.45em, spacing: if pocket { 0.55em } else { 0.7em })
+  body
+}
+#let gap = if pocket { 6pt } else { 12pt }
+#let column = if pocket { width - 2 * margin } else { (width - 2 * margin - gutter) / 2 }
+
+#let columns-filled(size, parts) = {
+  let (count, used) = (1, -gap)
+  for part in parts {
+    let tall = measure(set-in(size, part), width: column).height
+    used += gap + tall
+    if used > height - 2 * margin - 1pt { (count, used) = (count + 1, tall) }
+  }
+  count
+}
+
+// The largest type that fits, and then as many more grids as there is room for.
+#context {
+  let fits(size, parts) = columns-filled(size, parts) <= if pocket { 1 } else { 4 }
+  let size = (10.5pt, 10pt, 9.5pt).find(size => fits(size, parts))
+  if size == none { size = 9pt }
+  let spare = range(if pocket { 1 } else { 8 }).filter(n => fits(size, parts + (ticks,) * n))
+  for part in parts + (ticks,) * spare.last(default: 0) {
+    block(breakable: false, above: gap, below: gap, set-in(size, part))
+  }
+}
