@@ -100,7 +100,7 @@ def gather(module: str, inputs: Inputs) -> Sources:
         message = f"{top} is also the name of one of Python's own modules. Rename the file."
         raise InputError("unknown-strategy", "strategies", message)
     root = _root(module, inputs.folder)
-    installed = root.name.endswith("-packages")  # its neighbours are other people's libraries
+    installed = any(root.glob("*.dist-info"))  # its neighbours are other people's libraries
     sources: Sources = {}
     wanted = [module]
     for name in wanted:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from stackpool.experiments.comparison import charts
 from stackpool.experiments.comparison.charts import Grid
@@ -34,7 +34,8 @@ def _regret(score: Score) -> str:
     value, low, high = score.regret
     if score.regret_basis == "lower bound":
         return f"≥ {_margined(Interval(value, low, value), 100) if low else 0}"
-    return f"< {100 * high:.2g}" if low == 0 and high < 0.1 else _margined(score.regret, 100)
+    unresolved = value < high / 2 and high < 0.1
+    return f"< {100 * high:.2g}" if unresolved else _margined(score.regret, 100)
 
 
 def _names(score: Score, *, deck: bool = False) -> dict[str, str]:
@@ -57,10 +58,25 @@ def overview(scores: Sequence[Score]) -> Table:
     ]
     caption = (
         "Every strategy played the same deals. Regret is the chance given up in a game against the "
-        "best play, in percentage points. With ≥ it is a lower bound: only some decisions could be "
+        "best play, in percentage points; after < stands the upper end of its interval. "
+        "With ≥ it is a lower bound: only some decisions could be "
         "solved, so a regret of 0 does not prove a strategy optimal."
     )
     return Table(rows, caption, 2 + decks)
+
+
+def markdown(grid: Grid) -> str:
+    """Strategies by targets, as two tables to paste: the chance of success, then mean Pools."""
+
+    def table(corner: str, cell: Callable[[Score], str]) -> str:
+        lines = [[corner, *(target.label for target in grid)], ["---", *["--:"] * len(grid)]]
+        for scores in zip(*grid.values(), strict=True):
+            label = re.sub(r"[^\w\s=().,:-]|\b_|_\b", r"\\\g<0>", scores[0].entry.strategy.label)
+            lines.append([" ".join(label.split()), *map(cell, scores)])
+        return "".join(f"| {' | '.join(line)} |\n" for line in lines)
+
+    wins = table("Wins", lambda score: percent(score.win.value, certain=False))
+    return wins + "\n" + table("Mean Pools", lambda score: f"{score.pools.value:.2f}")
 
 
 def _details(scores: Sequence[Score]) -> Table:

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations, product
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from stackpool.experiments import figures
 from stackpool.experiments.comparison.optimum import optimum, optimum_job
 from stackpool.experiments.runner.config import Settings
@@ -34,7 +36,8 @@ def _figure(ladders: Ladders) -> "Figure":
     figure, (left, right) = figures.panels(2, height=3.3, sharey=True)
     for place, (name, ladder) in enumerate(ladders.items()):
         look = figures.line_style(place) | {"label": name}
-        left.plot([chance.win for chance in ladder.values()], list(ladder), **look)
+        win, low, high = np.array([(each.win, each.low, each.high) for each in ladder.values()]).T
+        left.errorbar(win, list(ladder), xerr=[win - low, high - win], elinewidth=0.8, **look)
         right.plot([chance.pools for chance in ladder.values()], list(ladder), **look)
     if len(ladders) > 1:
         figures.legend_below(figure, 3)

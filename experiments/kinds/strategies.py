@@ -83,15 +83,18 @@ def report(config: Config, results: Results) -> Report:
     entries = list(_entries(config))
     scores = [add_up(e, optimum(e.deck, e.target, results), results) for e in entries]
     blocks: list[Block] = [page.overview(scores)]
-    differences = []
+    differences, tables = [], {}
     for number, deck in enumerate(config.decks, 1):
         grid = {
             target: [s for s in scores if (s.entry.deck, s.entry.target) == (deck, target)]
             for target in config.targets
         }
         pairs = [p for row in grid.values() for p in compare([s.entry for s in row], results)]
-        marks = (f"{deck.name}: ", f"-deck-{number}") if len(config.decks) > 1 else ("", "")
-        blocks += page.deck_blocks(grid, pairs, *marks)
+        prefix, suffix = (
+            (f"{deck.name}: ", f"-deck-{number}") if len(config.decks) > 1 else ("", "")
+        )
+        blocks += page.deck_blocks(grid, pairs, prefix, suffix)
+        tables[f"tables{suffix}.md"] = page.markdown(grid)
         differences += pairs
     files: dict[str, Iterable[Row]] = {
         "summary.csv": data.summary(scores),
@@ -103,4 +106,4 @@ def report(config: Config, results: Results) -> Report:
         files["mistakes.csv"] = data.mistakes(scores)
     if config.per_game:
         files["games.csv"] = data.games(entries, results)
-    return Report("Strategies compared", blocks, files)
+    return Report("Strategies compared", blocks, files, tables)

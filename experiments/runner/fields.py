@@ -1,5 +1,6 @@
 """Types for the keys that many kinds of config share: targets, decks and strategies."""
 
+import re
 from collections.abc import Sequence
 from itertools import product
 from typing import Annotated, Any, NamedTuple
@@ -47,6 +48,8 @@ def _targets(value: object) -> tuple[Target, ...]:
 
 
 def _deck(value: object, info: ValidationInfo) -> NamedDeck:
+    if isinstance(value, str) and re.search(r"\.[a-zA-Z]+$", value):
+        raise ValueError(f"A string is cards. Name a deck file as {{ file = {quote(value)} }}.")
     table = value if isinstance(value, dict) else {"deck": value}
     try:
         keys = _DeckKeys.model_validate(table, context=info.context)

@@ -74,7 +74,8 @@ def cluster(address: str) -> Iterator[Finish]:
             client.submit(_work_remotely, n, job.work, shard, source_digest(), pure=False)
             for n, (job, shard) in enumerate(shards)
         )
-        for _, (number, packed) in as_completed(futures, client.loop, with_results=True):
+        for future in as_completed(futures, client.loop):
+            number, packed = future.result()
             yield *shards[number], packed
 
     with client:

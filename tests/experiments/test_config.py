@@ -41,6 +41,7 @@ def config(**changes):
         ({"decks": "[{ remvoe = 'As' }]"}, "Did you mean remove?"),
         ({"decks": "[{ add = 'Jk' }]"}, "Say what a joker is"),
         ({"decks": "[{ file = 'lost.deck' }]"}, "lost.deck"),
+        ({"decks": "['mine.deck']"}, "{ file = 'mine.deck' }"),
         ({"decks": "['Ah Kx']"}, "'Kx' is not a card"),
         ({"sizes": "[{ game = 5 }]"}, "Did you mean games?"),
         ({"sizes": "[{ strategies = 'optimal', games = 5 }]"}, "'optimal'"),

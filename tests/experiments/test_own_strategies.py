@@ -68,6 +68,7 @@ def test_a_package_beside_the_config_with_its_own_imports(write, summary, init):
 
 def test_an_installed_module_is_found_and_fingerprinted(write, summary, monkeypatch):
     monkeypatch.syspath_prepend(write("site-packages/shelved.py", FIRST).parent)
+    write("site-packages/shelved-1.0.dist-info/METADATA", "Name: shelved")
     summary(config("'shelved:choose'"))
     write("site-packages/shelved.py", FIRST.replace("0", "1"))
     with pytest.raises(InputError, match=r"shelved\.py changed"):
