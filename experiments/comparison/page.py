@@ -50,7 +50,7 @@ def overview(scores: Sequence[Score]) -> Table:
             **_names(score, deck=decks),
             "Games": f"{score.entry.games:,}",
             "Wins": percent(score.win.value, certain=False),
-            "95% interval": percent_range(score.win.low, score.win.high),
+            "95% interval": percent_range(score.win.low, score.win.high).replace("% to ", "–"),
             "Pools": f"{score.pools.value:.3f}",
             "Regret": _regret(score),
         }
