@@ -17,7 +17,8 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError
 from stackpool.solver.exact import Effort
 from stackpool.solver.hands import wins
-from stackpool.solver.position import check_five, unseen_after
+from stackpool.solver.position import Position, check_five, unseen_after
+from stackpool.solver.tables import store
 from stackpool.solver.targets import Target, parse_target
 from stackpool.strategies import calls
 from stackpool.strategies.answers import SCHEMA
@@ -31,7 +32,12 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
     422: {"model": replies.Problem, "description": "Bad input, or more than the server allows."},
     429: {"model": replies.Problem, "description": "Too much work is queued. See Retry-After."},
 }
+_SHIPPED = {target for target in Target if (store.SHIPPED / f"{target}.npz").exists()}
 _SHEET_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+
+
+def _json(answer: Answer) -> Response:
+    return Response(to_json({"schema": SCHEMA} | answer), media_type="application/json")
 
 
 def _names(cards: Iterable[Card]) -> list[str]:
@@ -56,24 +62,24 @@ def routes(house_deck: Deck, max_effort: Effort, turns: Turns) -> APIRouter:
     allowed = efforts[: efforts.index(max_effort) + 1]
 
     async def reply(request: Request, work: Callable[[], Answer]) -> Response:
-        body = await turns.run(
-            lambda: to_json({"schema": SCHEMA} | work()), request.is_disconnected
-        )
-        return Response(body, media_type="application/json")
+        return await turns.run(lambda: _json(work()), request.is_disconnected)
 
-    def advise(body: bodies.HintRequest) -> Answer:
+    def question(body: bodies.HintRequest) -> tuple[Position, Effort]:
         if (effort := parse_effort(body.effort)) not in allowed:
             message = (
                 f"This server allows effort up to {max_effort}. "
                 f"Ask for that, or start it with --max-effort {effort}."
             )
             raise InputError("effort-too-high", "effort", message)
-        return advice(body.position(house_deck), effort).to_dict()
+        return body.position(house_deck), effort
 
     @router.post("/v1/hint", response_model=replies.Hint)
     async def hint(body: bodies.HintRequest, request: Request) -> Response:
         """Rank every swap in a position, best first."""
-        return await reply(request, lambda: advise(body))
+        position, effort = question(body)
+        if position.target in _SHIPPED and position.deck.is_standard and not position.forgotten:
+            return _json(advice(position, effort).to_dict())  # cheaper than starting a thread
+        return await reply(request, lambda: advice(position, effort).to_dict())
 
     @router.post("/v1/hint/batch", response_model=replies.Batch)
     async def hint_batch(body: bodies.BatchRequest, request: Request) -> Response:
@@ -84,7 +90,7 @@ def routes(house_deck: Deck, max_effort: Effort, turns: Turns) -> APIRouter:
             with progress.working("Hints", len(body.hints)) as advance:
                 for each in body.hints:
                     try:
-                        answers.append(advise(each))
+                        answers.append(advice(*question(each)).to_dict())
                     except InputError as error:
                         answers.append({"error": error.to_dict()})
                     advance(1)
@@ -111,9 +117,8 @@ def routes(house_deck: Deck, max_effort: Effort, turns: Turns) -> APIRouter:
         """What a swap gives up against the best one, as `stackpool review` judges it."""
         position, swap = body.position(house_deck), body.swap()
         if position.won:
-            raise InputError(
-                "game-over", "stack", f"The Stack is already {position.target.phrase}."
-            )
+            message = f"The Stack is already {position.target.phrase}."
+            raise InputError("game-over", "stack", message)
 
         def work() -> Answer:
             found = grade_swap(position, swap)

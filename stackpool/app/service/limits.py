@@ -10,7 +10,7 @@ CONNECTIONS = 512
 
 
 class WorkLimits(NamedTuple):
-    open_requests: int = 96
+    open_requests: int = 64
     quick_seconds: float = 0.5  # work that lasts longer is slow, and must take a turn
     slow_running: int = 4
     slow_waiting: int = 16

@@ -1,5 +1,6 @@
 """The application, and running it."""
 
+import gc
 import re
 import socket
 import sys
@@ -119,5 +120,8 @@ def serve(app: FastAPI, host: str, port: int) -> None:
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         # A quick request needs the GIL several times, and slow work in Python must soon yield it.
         sys.setswitchinterval(0.001)
+        # A batch makes thousands of objects and no cycles; collecting took a fifth of its time.
+        gc.freeze()
+        gc.set_threshold(20_000)
         print(greeting(*listener.getsockname()[:2]), flush=True)
         Server(app).run([listener])

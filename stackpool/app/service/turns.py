@@ -1,7 +1,7 @@
 """Running the library's work so that slow requests never hold up quick ones.
 
-Nothing guesses what a request will cost. Each starts at once, in a thread of its own, and the
-library reports its progress as it goes. One that proves slow must take one of a few turns. If
+Nothing guesses what the work will cost. It starts at once, in a thread of its own, and the
+library reports its progress as it goes. Work that proves slow must take one of a few turns. If
 none is free it drops its work, so that it holds no lock and no memory, and waits to start again.
 """
 

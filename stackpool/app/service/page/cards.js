@@ -38,7 +38,7 @@ function move(event) {
 }
 
 /** All 52 cards. `cards` are those to show as present, and `state` words a card's count. */
-export function grid({ label, cards, state, noun, onTap }) {
+export function grid({ label, cards, state, noun, onTap, focus }) {
   const cell = (card) => {
     const count = copies(cards, card);
     return h(
@@ -47,7 +47,7 @@ export function grid({ label, cards, state, noun, onTap }) {
         class: [suitClass(card), !count && "gone"],
         "aria-label": [cardName(card), state(card, count)].filter(Boolean).join(", "),
         "data-card": card,
-        "data-focus": card === current,
+        "data-focus": focus && card === current,
         tabindex: card === current ? 0 : -1,
         onclick: () => onTap(card),
         onfocus() {

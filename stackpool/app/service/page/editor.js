@@ -144,10 +144,9 @@ export function deckView() {
           noun: "cards",
           onTap: (card) => (adding || !deck.cards.includes(card) ? add(card) : remove(card)),
         }),
-        typedField("Or type cards, ranks or suits", "9c, twos, hearts", changeTyped, [
-          "Remove",
-          "Add",
-        ]),
+        typedField("Or type cards, ranks or suits", "9c, twos, hearts", changeTyped, {
+          actions: ["Remove", "Add"],
+        }),
       ),
     ],
     aside: [rulings(deck), changes(deck)],

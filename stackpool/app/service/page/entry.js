@@ -10,13 +10,16 @@ import { send } from "./server.js";
 import { notify, real } from "./store.js";
 import { counted } from "./wording.js";
 
+let typing = false; // whether the last cards were typed, and so where the keyboard should return
+
 export function emptyPlaces(game, deck) {
   const { stack, pool, number } = moments(game, deck).at(-1);
   return [...stack, ...(number > poolsIn(deck) ? [] : pool)].filter((place) => !game.cards[place]);
 }
 
 /** Put cards in the empty places, offering to add to the deck any that it should not hold. */
-async function enter(cards) {
+async function enter(cards, typed = false) {
+  typing = typed;
   const { game, deck } = real;
   const places = emptyPlaces(game, deck);
   if (cards.length > places.length) {
@@ -39,7 +42,7 @@ async function enter(cards) {
 
 async function enterTyped(text) {
   const { value, error, trouble } = await send("v1/cards", { cards: text });
-  if (value) return enter(value.cards);
+  if (value) return enter(value.cards, true);
   notify(error ?? `${trouble} Tap the cards in instead.`);
   return false;
 }
@@ -76,10 +79,11 @@ export function entryPanel(prompt) {
       label: "Unseen cards",
       cards: without(deck.cards, seenCards(game)),
       state: (card, count) => (count ? count > 1 && `${count} unseen` : absent(card)),
+      focus: !typing,
       noun: "unseen",
       onTap: (card) => enter([card]),
     }),
-    typedField("Or type the cards", "Ah 10d 7c", enterTyped),
+    typedField("Or type the cards", "Ah 10d 7c", enterTyped, { focus: typing }),
     !game.swaps.length && !game.discards.length && joinLate(game, deck),
   );
 }

@@ -35,7 +35,7 @@ export function waiting(label, { waited }) {
 }
 
 /** A one-line form. Its text is cleared if `submit` returns true. */
-export function typedField(label, placeholder, submit, actions = ["Enter"]) {
+export function typedField(label, placeholder, submit, { actions = ["Enter"], focus } = {}) {
   async function onsubmit(event) {
     event.preventDefault();
     const input = event.target.elements.typed;
@@ -48,7 +48,12 @@ export function typedField(label, placeholder, submit, actions = ["Enter"]) {
   return h(
     "form.typed",
     { onsubmit },
-    h("label", null, label, h("input", { name: "typed", placeholder, maxlength: 600, ...plain })),
+    h(
+      "label",
+      null,
+      label,
+      h("input", { name: "typed", placeholder, maxlength: 600, "data-focus": focus, ...plain }),
+    ),
     actions.map((action) => h("button.tool", null, action)),
   );
 }

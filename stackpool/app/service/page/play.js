@@ -8,7 +8,7 @@ import { h, redraw } from "./dom.js";
 import { emptyPlaces, entryPanel } from "./entry.js";
 import { moments, newGame, outcome, placesOf, withCard, withSwap } from "./game.js";
 import { heading, primary, tool, undoButton, waiting } from "./parts.js";
-import { ask, trouble } from "./server.js";
+import { ask, known, trouble } from "./server.js";
 import { passing, real } from "./store.js";
 import { gradedTurns, story } from "./story.js";
 import { endPanel, gameHeading, tableOf, unjudged } from "./table.js";
@@ -46,8 +46,12 @@ function entering(game, deck, now, empty) {
 
 function askHint(position) {
   const answer = ask("v1/hint", position);
-  const quick = answer.waited > PATIENCE_MS && ask("v1/hint", { ...position, effort: "quick" });
-  return { answer, hint: answer.value ?? quick?.value };
+  const quick = { ...position, effort: "quick" };
+  if (answer.waited > PATIENCE_MS) ask("v1/hint", quick);
+  const first = known("v1/hint", quick);
+  const [before, after] = [first, answer.value].map((hint) => hint?.swaps[0]);
+  const revised = before && after && instruction(before) !== instruction(after);
+  return { answer, hint: answer.value ?? first, revised };
 }
 
 function correctButton() {
@@ -62,7 +66,7 @@ function correctButton() {
 }
 
 function deciding(game, deck, now) {
-  const { answer, hint } = askHint(now.position);
+  const { answer, hint, revised } = askHint(now.position);
   const best = hint?.status === "open" ? placesOf(game, now, hint.swaps[0], game.choice) : null;
   const choice = { ...best, ...game.choice };
   const whole = "give" in choice && "take" in choice;
@@ -76,6 +80,7 @@ function deciding(game, deck, now) {
     ? "Tap the card that is wrong."
     : answer.error ||
       (hint ? !advice && hint.advice : trouble && "Tap the two cards that you swap.");
+  const assumption = hint?.assumption && h("p.quiet", null, hint.assumption);
   const onTap = (side, place) => real.choose({ ...choice, [side]: place });
   const confirm = () => whole && real.change({ game: withSwap(game, choice) });
   return {
@@ -87,13 +92,15 @@ function deciding(game, deck, now) {
       advice && !passing.correcting
         ? swapPanel(
             advice,
-            hint.assumption && h("p.quiet", null, hint.assumption),
+            assumption,
+            revised && h("p.fault", null, "The full search changed the advice."),
             pending && waiting("A first look. Searching further", answer),
           )
         : h(
             "section.panel.advice",
             null,
             text && h("p.reason", null, text),
+            assumption,
             pending && waiting("Finding the best swap", answer),
           ),
     ],

@@ -65,8 +65,9 @@ function deciding(game, deck, now, open) {
 function verdictOn({ verdict, played, best }, hint) {
   const cost = costText(played, best);
   const about = played.basis === "exact" && best.basis === "exact" ? "" : "about ";
-  const other = `${best.discard} for ${best.take}: ${hint.reason}.`;
-  let text = cost ? `That costs ${about}${cost} against ${other}` : `As good as ${other}`;
+  const word = best.basis === "exact" ? "best" : "advised";
+  const other = `The ${word} swap is ${best.discard} for ${best.take} (${hint.reason}).`;
+  let text = cost ? `That costs ${about}${cost}. ${other}` : "No other swap does better.";
   if (instruction(played) === instruction(best)) text = `${capital(hint.reason)}.`;
   return { ...VERDICTS[verdict], swap: played, text: verdict === "moot" ? hint.advice : text };
 }

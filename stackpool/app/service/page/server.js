@@ -40,9 +40,14 @@ export async function send(path, body, signal) {
   }
 }
 
+const keyOf = (path, body) => path + JSON.stringify(body ?? "");
+
+/** The answer if it has come, without asking. */
+export const known = (path, body) => answers.get(keyOf(path, body))?.value;
+
 /** Gives {value}, {error}, or {waited} in milliseconds. */
 export function ask(path, body) {
-  const key = path + JSON.stringify(body ?? "");
+  const key = keyOf(path, body);
   if (answers.has(key)) return answers.get(key);
   wanted.set(key, { path, body });
   return { waited: sent.has(key) ? Date.now() - sent.get(key).at : 0 };

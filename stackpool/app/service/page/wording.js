@@ -28,7 +28,8 @@ export function basisText({ basis, low, high }) {
   if (basis === "exact") return basis;
   if (low > 0.9999) return `${basis}, above 99.99%`;
   // Rounded outward, so that the interval still holds the value.
-  return `${basis}, ${Math.floor(low * 1e4) / 100} to ${Math.ceil(high * 1e4) / 100}%`;
+  const ends = [Math.floor(low * 1e4), Math.ceil(high * 1e4)];
+  return `${basis}, ${ends.map((end) => (end / 100).toFixed(end % 1e4 ? 2 : 0)).join(" to ")}%`;
 }
 
 /** What a swap gives up: points of chance, or Pools where the chance hardly differs. */

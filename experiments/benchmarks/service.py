@@ -1,0 +1,171 @@
+"""`stackpool serve`, loaded from this process over loopback."""
+
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, replace
+from http.client import HTTPConnection
+from itertools import count, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from stackpool.experiments.benchmarks import Measurement
+from stackpool.solver.cards import CARDS, spell, tally
+from stackpool.solver.deck import STANDARD, Deck
+from stackpool.solver.game import Game
+from stackpool.solver.targets import Target
+from stackpool.strategies.calls import hint
+
+TABLED = tuple(map(Target, (1, 2, 5, 6, 8)))
+CLIENTS, BATCH, DECKS = 16, 500, 1_000
+_SECONDS, _DECK_SECONDS = 4, 15  # the longest that a load, and each half of the decks, may run
+_HEADERS = {"Content-Type": "application/json"}
+
+Body = dict[str, Any]
+
+
+@dataclass
+class Service:
+    port: int
+    pid: int
+    requests: int = 0
+    errors: int = 0
+
+    def connect(self) -> HTTPConnection:
+        return HTTPConnection("127.0.0.1", self.port, timeout=120)
+
+    def load(
+        self, path: str, bodies: Sequence[Body], clients: int = 1, seconds: float = _SECONDS
+    ) -> tuple[float, list[float]]:
+        """Requests a second, and the milliseconds that each took."""
+        encoded = [json.dumps(body).encode() for body in bodies]
+
+        def client(first: int) -> list[tuple[float, bool]]:
+            results = []
+            with closing(self.connect()) as connection:
+                for body in encoded[first::clients]:
+                    if (sent := time.perf_counter()) > start + seconds:
+                        break
+                    connection.request("POST", path, body, _HEADERS)
+                    reply = connection.getresponse()
+                    sound = b'"error"' not in reply.read() and reply.status == 200
+                    results.append((1000 * (time.perf_counter() - sent), sound))
+            return results
+
+        start = time.perf_counter()
+        with ThreadPoolExecutor(clients) as threads:
+            results = [result for each in threads.map(client, range(clients)) for result in each]
+        self.requests += len(results)
+        self.errors += sum(not sound for _, sound in results)
+        return len(results) / (time.perf_counter() - start), [ms for ms, _ in results]
+
+    def slow_requests(self) -> int:
+        with closing(self.connect()) as connection:
+            connection.request("GET", "/health")
+            return int(json.load(connection.getresponse())["running"])
+
+    def megabytes(self) -> float:
+        return int(subprocess.check_output(["ps", "-o", "rss=", "-p", str(self.pid)])) / 1024
+
+
+@contextmanager
+def _started(cache: str) -> Iterator[Service]:
+    command = [sys.executable, "-m", "stackpool", "serve", "--port", "0", "--max-effort", "deep"]
+    environment = os.environ | {"STACKPOOL_CACHE": cache}
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment) as server:
+        try:
+            assert server.stdout
+            port = re.findall(r":(\d+)/", server.stdout.readline())[0]
+            yield Service(int(port), server.pid)
+        finally:
+            server.terminate()
+
+
+def _hint_body(deck: Deck, target: Target, seed: int, pools_left: int) -> Body:
+    order = Game.from_seed(deck, target, seed).order
+    discards = order[10 : 5 * (deck.pools + 1 - pools_left)]
+    cards = {"stack": order[:5], "pool": order[5:10], "discards": discards}
+    return {"target": str(target)} | {name: spell(each) for name, each in cards.items()}
+
+
+def _tabled() -> Iterator[Body]:
+    """Positions from every Pool that never repeat, so that no cache of answers helps."""
+    for seed in count():
+        yield _hint_body(STANDARD, TABLED[seed % len(TABLED)], seed, seed % STANDARD.pools)
+
+
+def _new_decks() -> Iterator[Body]:
+    for seed in count():
+        draw = random.Random(seed)
+        cards = draw.sample(CARDS[:52], draw.randint(42, 50)) + draw.sample(CARDS[:52], 2)
+        deck = replace(STANDARD, counts=tuple(tally(cards)))
+        yield _hint_body(deck, TABLED[seed % len(TABLED)], seed, 3) | {"deck": spell(cards)}
+
+
+@contextmanager
+def _two_slow_requests(service: Service) -> Iterator[None]:
+    """Deep straight flush hints at the first Pool, which end when their connections close."""
+    with ExitStack() as connections:
+        for seed in range(2):
+            body = _hint_body(STANDARD, Target.STRAIGHT_FLUSH, seed, STANDARD.pools - 1)
+            connection = connections.enter_context(closing(service.connect()))
+            connection.request("POST", "/v1/hint", json.dumps(body | {"effort": "deep"}), _HEADERS)
+        time.sleep(1)
+        yield
+        if service.slow_requests() < 2:
+            raise RuntimeError("The slow requests did not last as long as the measurement.")
+
+
+def measure() -> Iterator[Measurement]:
+    tabled, new_decks = _tabled(), _new_decks()
+
+    def some(number: int) -> list[Body]:
+        return list(islice(tabled, number))
+
+    bodies, start = some(2_000), time.perf_counter()
+    for body in bodies:
+        hint(**body)
+    in_process = len(bodies) / (time.perf_counter() - start)
+
+    with tempfile.TemporaryDirectory() as cache, _started(cache) as service:
+        service.load("/v1/hint", some(20))
+        rate, _ = service.load("/v1/hint", some(3_000))
+        against = f"goal 500; {in_process:,.0f} without HTTP"
+        yield Measurement("Tabled hints, one client", rate, "a second", against)
+
+        rate, times = service.load("/v1/hint", some(3_200), CLIENTS)
+        name, worst = f"Tabled hints, {CLIENTS} clients", float(np.percentile(times, 99))
+        yield Measurement(name, rate, "a second", "goal 500")
+        yield Measurement(f"{name}, 99th percentile", worst, "ms", "goal 100")
+
+        rate, _ = service.load("/v1/hint/batch", [{"hints": some(BATCH)} for _ in range(12)])
+        yield Measurement(
+            f"Tabled hints in batches of {BATCH}", rate * BATCH, "a second", "goal 2,000"
+        )
+
+        service.load("/v1/prepare", [{"target": "straight-flush"}])
+        bodies = some(1_000)
+        with _two_slow_requests(service):
+            worst = float(np.percentile(service.load("/v1/hint", bodies)[1], 99))
+        name = "Tabled hints beside two slow requests, 99th percentile"
+        yield Measurement(name, worst, "ms", "goal 100")
+
+        decks, against = 0, f"{service.megabytes():.0f} MB before"
+        for _ in range(2):
+            bodies = list(islice(new_decks, DECKS // 2))
+            decks += len(service.load("/v1/hint", bodies, seconds=_DECK_SECONDS)[1])
+            name = f"Server memory after {decks:,} new decks"
+            yield Measurement(name, service.megabytes(), "MB", against)
+        on_disk = sum(path.stat().st_size for path in Path(cache).rglob("*")) / 2**20
+        yield Measurement(f"Disk cache after {decks:,} new decks", on_disk, "MB", "empty before")
+        yield Measurement("Errors", service.errors, f"of {service.requests:,} requests", "goal 0")
