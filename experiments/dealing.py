@@ -1,0 +1,114 @@
+"""Deals other than a fresh uniform shuffle, and comparing two sets of games on related deals."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from stackpool.experiments import intervals
+from stackpool.experiments.intervals import Interval
+from stackpool.solver.batch import Batch, CardArray, Floats, Ints
+from stackpool.solver.deck import Deck
+from stackpool.solver.targets import Target
+from stackpool.strategies.simulator import Outcomes, Player, play
+
+
+def riffled(orders: CardArray, draws: Floats, riffles: int | None) -> CardArray:
+    """Each row after so many Gilbert-Shannon-Reeds riffles, or uniformly shuffled if None.
+
+    k riffles are one cut into 2^k packets and one interleaving. Each place's draw, from 0 to 1,
+    picks the packet that fills it. On the same draws, more riffles close in on the uniform deal.
+    """
+    packets = draws if riffles is None else (draws * 2**riffles).astype(np.uint16)
+    shuffled = np.empty_like(orders)
+    np.put_along_axis(shuffled, packets.argsort(axis=1, kind="stable"), orders, axis=1)
+    return shuffled
+
+
+def gathered(player: Player, deck: Deck, target: Target, orders: CardArray) -> CardArray:
+    """Each deck as picked up after an attempt: the last Stack on top, then the discards Pool by
+    Pool, then the cards never dealt."""
+    piles = orders.copy()
+
+    def swapping(batch: Batch) -> Ints:
+        moves = player(batch)
+        given, taken = moves // 5, 5 * (deck.pools - batch.pools_left) + moves % 5
+        games = batch.games
+        piles[games, given], piles[games, taken] = piles[games, taken], piles[games, given]
+        return moves
+
+    play(swapping, deck, target, orders)
+    return piles
+
+
+def with_card(orders: CardArray, card: int, draws: Floats) -> CardArray:
+    """Uniform shuffles of a deck with one more card, which differ from `orders` in one place."""
+    longer = np.hstack([orders, np.full((len(orders), 1), card, np.int8)])
+    return _swapped_with_last(longer, (draws * longer.shape[1]).astype(np.int64))
+
+
+def without_card(orders: CardArray, card: int, draws: Floats) -> CardArray:
+    """Uniform shuffles of a deck with one card fewer, which differ from `orders` in one place."""
+    copies = (orders == card).cumsum(axis=1)
+    places = (copies > (draws * copies[:, -1])[:, None]).argmax(axis=1)
+    return _swapped_with_last(orders.copy(), places)[:, :-1].copy()
+
+
+def _swapped_with_last(orders: CardArray, places: Ints) -> CardArray:
+    rows = np.arange(len(orders))
+    orders[rows, places], orders[:, -1] = orders[:, -1].copy(), orders[rows, places]
+    return orders
+
+
+class Contrast(NamedTuple):
+    """One set of games against another, game by game."""
+
+    win: Interval
+    pools: float
+    win_change: Interval
+    pools_change: Interval
+
+    def columns(self) -> dict[str, float]:
+        row = {"pools": self.pools}
+        for name in ("win", "win_change", "pools_change"):
+            row |= dict(
+                zip((name, f"{name}_low", f"{name}_high"), getattr(self, name), strict=True)
+            )
+        return row
+
+
+def contrast_sums(outcomes: Outcomes, baseline: Outcomes) -> Ints:
+    """Sums that shards can add up, for `contrast`."""
+    won, delay = outcomes.won, outcomes.pools - baseline.pools
+    gained, lost = won & ~baseline.won, baseline.won & ~won
+    return np.array([len(won), *map(np.sum, (won, outcomes.pools, gained, lost, delay, delay**2))])
+
+
+def contrast(totals: Mapping[str, Any], name: str) -> Contrast:
+    games, wins, pools, gained, lost, delay, squares = totals[name].tolist()
+    return Contrast(
+        intervals.proportion(wins, games),
+        pools / games,
+        intervals.paired(gained, lost, games),
+        intervals.mean(delay, squares, games),
+    )
+
+
+def in_pools(target: Target) -> bool:
+    """Whether a target is all but certain, so that a change shows in Pools and not in chance."""
+    return target <= Target.FULL_HOUSE
+
+
+def effect_text(target: Target, change: Interval) -> str:
+    """A change in the target's own unit, with its margin unless it is exact."""
+    scale, digits = (1, 3) if in_pools(target) else (100, 2)
+    margin = f" ± {scale * change.margin:.{digits}f}" if change.margin else ""
+    return f"{scale * change.value:+z.{digits}f}{margin}".replace("-", "−")
+
+
+def effect_label(target: Target) -> str:
+    return f"{target.label} ({'Pools' if in_pools(target) else 'points'})"
+
+
+def effect(target: Target, compared: Contrast) -> Interval:
+    return compared.pools_change if in_pools(target) else compared.win_change

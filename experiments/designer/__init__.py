@@ -1,0 +1,1 @@
+"""The deck designer: from the odds that a GM wants to the cards that give them."""

@@ -1,0 +1,83 @@
+"""The decks within a GM's reach, and random steps between them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from random import Random
+from typing import Literal
+
+from stackpool.solver.cards import JOKER, KINDS
+from stackpool.solver.deck import MAX_CARDS, Deck
+
+Only = Literal["add", "remove"]
+Change = tuple[int, int]  # a card, and 1 to add it or -1 to pull it
+
+
+@dataclass(frozen=True)
+class Changes:
+    """Changes to `base`. Jokers are added only if the GM has said what a joker is."""
+
+    base: Deck
+    only: Only | None = None
+
+    @cached_property
+    def singles(self) -> list[Change]:
+        """Every change that can be made to the base deck."""
+        pulls = [(card, -1) for card in range(KINDS) if self.base.counts[card]]
+        adds = [(card, 1) for card in range(KINDS if self.base.jokers else JOKER)]
+        return {"add": adds, "remove": pulls, None: pulls + adds}[self.only]
+
+    def made(self, deck: Deck) -> list[Change]:
+        more = [now - before for now, before in zip(deck.counts, self.base.counts, strict=True)]
+        return [(card, 1 if n > 0 else -1) for card, n in enumerate(more) for _ in range(abs(n))]
+
+    def apply(self, changes: list[Change]) -> Deck | None:
+        """The changed deck, or None if there is no such deck or it would deal no Pool."""
+        counts = list(self.base.counts)
+        for card, sign in changes:
+            counts[card] += sign
+        if min(counts) < 0 or not 10 <= sum(counts) <= MAX_CARDS:
+            return None
+        return replace(self.base, counts=tuple(counts))
+
+    def fresh(self, most: int, rng: Random) -> Deck | None:
+        """A deck with up to `most` changes. Some go one way only, to reach every size, and some
+        keep to a few ranks, where changes add up to more than their sum."""
+        sign, ranks = rng.choice([-1, -1, 1, 0]), rng.sample(range(14), rng.choice([2, 5, 14, 14]))
+        choices = [c for c in self.singles if c[1] != -sign and c[0] >> 2 in ranks] or self.singles
+        return self.apply(rng.sample(choices, min(rng.randint(1, most), len(choices))))
+
+    def near(self, deck: Deck, most: int, rng: Random) -> Deck | None:
+        """A deck a few steps from `deck`, with up to `most` changes."""
+        changes = self.made(deck)
+        rng.shuffle(changes)
+        for _ in range(rng.choice([1, 1, 1, 2, 2, 3])):
+            changes = self._step(changes, rng)
+            rng.shuffle(changes)
+        return self.apply(changes[:most])
+
+    def _step(self, changes: list[Change], rng: Random) -> list[Change]:
+        other = rng.choice(self.singles)
+        if not changes:
+            return [other]
+        (card, sign), *rest = changes
+        # Most steps keep the deck's size, and its ranks or its suits: the targets that read only
+        # those keep their odds, and need no new games.
+        same_rank = card if card == JOKER else card & ~3 | rng.randrange(4)
+        same_suit = other[0] if JOKER in (card, other[0]) else other[0] & ~3 | card & 3
+        steps = [
+            rest,
+            [other, *changes],
+            [(rng.choice([card, same_rank, same_suit]), sign), *changes],
+            [other, *rest],
+            [(same_rank, sign), *rest],
+            [(same_suit, sign), *rest],
+        ]
+        if rest and JOKER not in (card, partner := rest[0][0]):
+            trade = (card ^ partner) & 3
+            steps.append([(card ^ trade, sign), (partner ^ trade, rest[0][1]), *rest[1:]])
+        stepped = rng.choice(steps)
+        return stepped if set(stepped) <= self._allowed else changes
+
+    @cached_property
+    def _allowed(self) -> frozenset[Change]:
+        return frozenset(self.singles)

@@ -1,0 +1,153 @@
+"""Designing a deck: the search, and then a separate evaluation of what it found."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from stackpool.experiments.designer.changes import Changes, Only
+from stackpool.experiments.designer.gauge import CONFIRMING_SEED, Gauge
+from stackpool.experiments.designer.players import OPTIMAL, Aim
+from stackpool.experiments.designer.search import Search
+from stackpool.experiments.designer.wishes import Step, Verdict, Want, Wish, judge, targets_of
+from stackpool.solver import progress
+from stackpool.solver.cards import spell
+from stackpool.solver.deck import STANDARD, Deck
+from stackpool.solver.deck_options import deck_file_text, differences
+from stackpool.solver.errors import InputError, whole_number
+from stackpool.solver.exact import Effort
+from stackpool.solver.reach import why_impossible
+from stackpool.solver.targets import Target
+from stackpool.solver.wording import counted
+from stackpool.strategies.answers import SCHEMA, Chance
+
+MOST_CHANGES = 52
+
+
+class Budget(NamedTuple):
+    work: float  # for the search, in the units of `Gauge`
+    games: int  # for each audit, and to confirm each target
+
+
+BUDGETS: dict[Effort, Budget] = {
+    "quick": Budget(1e7, 25_000),
+    "normal": Budget(6e7, 100_000),
+    "deep": Budget(3e8, 400_000),
+}
+
+
+@dataclass(frozen=True)
+class Request:
+    """Up to `most` changes to `base`. Unless `allow_impossible`, no target is made impossible
+    that has not been asked to be."""
+
+    wishes: Sequence[Wish]
+    most: int = 10
+    base: Deck = STANDARD
+    aim: Aim = OPTIMAL
+    only: Only | None = None
+    allow_impossible: bool = False
+    seed: int = 1
+
+    def __post_init__(self) -> None:
+        whole_number(self.seed, "seed")
+        if whole_number(self.most, "changes") > MOST_CHANGES:
+            message = f"changes can be at most {MOST_CHANGES}. For more, start from another --deck."
+            raise InputError("bad-number", "changes", message)
+
+    @property
+    def protected(self) -> list[Target]:
+        banned = {wish.target for wish in self.wishes if isinstance(wish, Want) and not wish.most}
+        candidates = () if self.allow_impossible else Target
+        return [t for t in candidates if t not in banned and not why_impossible(self.base, t)]
+
+
+@dataclass(frozen=True)
+class Design:
+    request: Request
+    deck: Deck
+    chances: Mapping[Target, Chance]  # from the evaluation that confirms, never from the search
+    tried: int  # decks
+
+    @property
+    def changes(self) -> int:
+        return len(Changes(self.request.base).made(self.deck))
+
+    @property
+    def verdicts(self) -> dict[Wish, tuple[Verdict, float]]:
+        return {wish: judge(wish, self.chances) for wish in self.request.wishes}
+
+    @property
+    def verdict(self) -> Verdict:
+        found = {verdict for verdict, _ in self.verdicts.values()}
+        return "missed" if "missed" in found else "likely" if "likely" in found else "met"
+
+    @property
+    def headline(self) -> str:
+        made = counted(self.changes, "change")
+        if self.verdict == "missed":
+            nearest = f"has {made}" if self.changes else "is the deck as it is"
+            limit = counted(self.request.most, "change")
+            return f"Found no deck within {limit} that fits. The nearest {nearest}."
+        fits = f"This deck fits, with {made}" if self.changes else "The deck fits as it is"
+        return fits + ("." if self.verdict == "met" else ", going by the best estimates.")
+
+    def file_text(self) -> str:
+        """A deck file, headed by what it was made for."""
+        notes = [
+            f"Designed for {self.request.aim.name} play. {self.headline}",
+            *(f"{wish}: {verdict}" for wish, (verdict, _) in self.verdicts.items()),
+        ]
+        return "".join(f"# {note}\n" for note in notes) + deck_file_text(self.deck)
+
+    def to_dict(self) -> dict[str, Any]:
+        add, remove = differences(self.deck, self.request.base)
+        return {
+            "schema": SCHEMA,
+            "fits": self.verdict != "missed",
+            "verdict": self.verdict,
+            "strategy": self.request.aim.name,
+            "seed": self.request.seed,
+            "changes": self.changes,
+            "remove": remove.split(),
+            "add": add.split(),
+            "deck": spell(self.deck.cards),
+            "jokers": self.deck.jokers,
+            "ace_low": self.deck.ace_low,
+            "decks_tried": self.tried,
+            "wishes": [
+                {**_limits(wish), "verdict": verdict, "miss": miss}
+                for wish, (verdict, miss) in self.verdicts.items()
+            ],
+            "odds": [
+                {"target": str(target), "difficulty": int(target), **chance.to_dict()}
+                for target, chance in self.chances.items()
+            ],
+        }
+
+
+def _limits(wish: Wish) -> dict[str, object]:
+    if isinstance(wish, Step):
+        return {"target": str(wish.harder), "below": str(wish.easier), "by": wish.gap}
+    return {"target": str(wish.target), "least": wish.least, "most": wish.most}
+
+
+def find(request: Request, budget: Budget) -> tuple[Deck, int]:
+    """The best deck found, and how many were tried."""
+    gauge = Gauge(request.aim, request.aim.games(budget.games), request.seed)
+    changes = Changes(request.base, request.only)
+    search = Search(request.wishes, changes, request.most, request.protected, gauge)
+    return search.run(budget.work, request.seed), search.tried
+
+
+def design(request: Request, budget: Budget = BUDGETS["normal"]) -> Design:
+    """Find a deck and confirm it. The search never sees the confirming deals or their result."""
+    deck, tried = find(request, budget)
+    aim, chances = request.aim, {}
+    # Side effects on the other targets matter too, but a strategy may not know how to play them.
+    targets = targets_of(request.wishes) if aim.strategy else list(Target)
+    with progress.working("Confirming the odds", len(targets)) as advance:
+        for target in targets:
+            seed = request.seed, CONFIRMING_SEED, target
+            chances[target] = aim.chance(deck, target, aim.games(budget.games), *seed)
+            advance(1)
+    return Design(request, deck, chances, tried)

@@ -1,0 +1,133 @@
+"""The search's measure of a deck: rough and cheap at first, and sharper only where it matters.
+
+Work is counted in fixed units, each about a microsecond, so the clock never decides anything.
+"""
+
+import math
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from stackpool.experiments.designer.optimum import played
+from stackpool.experiments.designer.players import Aim
+from stackpool.experiments.designer.shapes import shape
+from stackpool.solver.deck import Deck
+from stackpool.solver.reach import why_impossible
+from stackpool.solver.tables.table import deck_table
+from stackpool.solver.targets import Target
+
+SEARCH_SEED, CONFIRMING_SEED = 0, 1  # keep the two sets of deals apart
+_DIGITS = 12  # later ones may depend on the cache, and must not steer the search
+_FIRST_GAMES = 250
+_GAME_WORK = dict(zip(Target, (6, 3, 7, 2, 18, 3, 7, 3), strict=True))
+_AUDIT_WORK = 3  # times that of the stand-in's games
+_POSITION_WORK = 2  # an average: decks share most of their positions
+_NEW_POSITION_WORK = 20
+_WORTH_SOLVING = 6_000  # work
+_QUICK_TABLE = 20_000  # positions
+
+
+def angle(chance: float) -> float:
+    """A scale on which every chance is as easy to measure: n games err by 1 / (2√n).
+
+    It also shows progress near 100%, where a change moves the chance itself by next to nothing.
+    """
+    if 0 < chance < 1:
+        return math.asin(math.sqrt(chance))
+    return chance if chance <= 0 else math.pi / 2 + chance - 1
+
+
+def turned(chance: float, by: float) -> float:
+    """The chance whose angle is greater by so much."""
+    return math.sin(min(math.pi / 2, max(0.0, angle(chance) + by))) ** 2
+
+
+class Reading(NamedTuple):
+    win: float
+    games: float  # infinite if `win` is exact
+
+
+UNREAD = Reading(0.5, 0)
+
+
+@dataclass
+class Gauge:
+    """Decks of one shape share their games, which the stand-in plays. Audits show how far the
+    stand-in is from the player aimed at, and its readings are corrected by as much."""
+
+    aim: Aim
+    games: int  # in an audit
+    seed: int
+    work: float = 0
+    _readings: dict[Hashable, Reading] = field(default_factory=dict)  # by shape
+    _audits: dict[tuple[Deck, Target], Reading] = field(default_factory=dict)
+    _offsets: dict[tuple[int, Target], float] = field(default_factory=dict)  # by Pools, as angles
+    _possible: dict[Hashable, bool] = field(default_factory=dict)
+
+    def read(self, deck: Deck, target: Target) -> Reading:
+        """What is known so far. This does no work."""
+        if audit := self._audits.get((deck, target)):
+            return audit
+        reading = self._readings.get(shape(deck, target), UNREAD)
+        if reading.games < math.inf and (offset := self._offsets.get((deck.pools, target))):
+            return Reading(turned(reading.win, offset), reading.games)
+        return reading
+
+    def possible(self, deck: Deck, target: Target) -> bool:
+        key = shape(deck, target)
+        if key not in self._possible:
+            self._possible[key] = why_impossible(deck, target) is None
+            self.work += 200 if self._possible[key] else 5_000
+        return self._possible[key]
+
+    def price(self, deck: Deck, target: Target) -> float:
+        """The work that `sharpen` would take."""
+        return _GAME_WORK[target] * max(_FIRST_GAMES, self.read(deck, target).games)
+
+    def sharpen(self, deck: Deck, target: Target) -> None:
+        """Take a first reading, or double its games, or solve it."""
+        key = shape(deck, target)
+        win, games = self._readings.get(key, UNREAD)
+        # Most decks have lost long before their games cost as much as solving them would.
+        due = _WORTH_SOLVING <= self.price(deck, target) < 2 * _WORTH_SOLVING
+        if not self.possible(deck, target):
+            self._readings[key] = Reading(0.0, math.inf)
+        elif due and (exact := self._solve(deck, target)):
+            self._readings[key] = exact
+        else:
+            more = max(_FIRST_GAMES, int(games))
+            wins = win * games + self._play(deck, target, more) * more
+            self._readings[key] = Reading(wins / (games + more), games + more)
+
+    def audit(self, deck: Deck, targets: Iterable[Target]) -> None:
+        """Measure this very deck afresh, free of its shape and of the luck that singled it out."""
+        for target in targets:
+            if (deck, target) in self._audits:
+                continue
+            rough = self.read(deck, target).games < math.inf
+            chance = self.aim.chance(deck, target, self.games, *self._new_seed(10_000))
+            games = math.inf if chance.basis == "exact" else self.games
+            self._audits[deck, target] = Reading(round(chance.win, _DIGITS), games)
+            if rough and not self.aim.strategy and (table := deck_table(deck, target)):
+                self.work += _NEW_POSITION_WORK * table.positions
+            if rough:
+                self.work += _AUDIT_WORK * self.games * _GAME_WORK[target] * self.aim.slowness
+            if rough and self.aim.stand_in is not self.aim.strategy:
+                stand_in = self._play(deck, target, self.games)
+                self._offsets[deck.pools, target] = angle(chance.win) - angle(stand_in)
+
+    def _solve(self, deck: Deck, target: Target) -> Reading | None:
+        table = deck_table(deck, target) if deck.pools and not self.aim.strategy else None
+        if not table or table.positions > _QUICK_TABLE:
+            return None
+        self.work += 10_000 + _POSITION_WORK * table.positions
+        return Reading(round(1 - table.opening_value(deck)[0], _DIGITS), math.inf)
+
+    def _play(self, deck: Deck, target: Target, games: int) -> float:
+        seed = self._new_seed(1_000 + games * _GAME_WORK[target] * self.aim.slowness)
+        return played(self.aim.stand_in, deck, target, games, *seed).win
+
+    def _new_seed(self, work: float) -> tuple[int, ...]:
+        """The work so far never repeats, so it gives each call deals of its own."""
+        self.work += work
+        return self.seed, SEARCH_SEED, int(self.work)

@@ -1,0 +1,75 @@
+"""The player that a deck is designed for."""
+
+import json
+import re
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from stackpool.experiments.designer.optimum import estimate_optimum, played
+from stackpool.experiments.names import BUILT_IN, make_strategy
+from stackpool.solver.deck import Deck
+from stackpool.solver.errors import InputError, quote
+from stackpool.solver.exact import opening_value
+from stackpool.solver.reach import why_impossible
+from stackpool.solver.targets import Target
+from stackpool.strategies.answers import Chance
+from stackpool.strategies.counting import Counting
+from stackpool.strategies.simulator import Strategy
+
+_NAME = re.compile(r"\s*([^\s(]+)\s*\(?(.*?)\)?\s*")
+_PYTHON_SLOWNESS = 40
+
+
+@dataclass(frozen=True)
+class Aim:
+    """A strategy, or optimal play if that is None, and the quick player that stands in for it."""
+
+    name: str
+    strategy: Strategy | None
+    stand_in: Strategy
+    slowness: int = 1  # the work of one of the stand-in's games, in games of `counting`
+
+    def games(self, wanted: int) -> int:
+        """A slow strategy plays fewer games, and gets wider intervals."""
+        return max(wanted // self.slowness, min(wanted, 5_000))
+
+    def chance(self, deck: Deck, target: Target, games: int, *seed: int) -> Chance:
+        """The chance from a fresh shuffle: solved if it can be, and else from seeded games."""
+        if why_impossible(deck, target):
+            return Chance.exact(1, float(deck.pools))
+        if self.strategy:
+            return played(self.strategy, deck, target, games, *seed)
+        if value := opening_value(deck, target):
+            return Chance.exact(*value)
+        return estimate_optimum(deck, target, games, *seed)
+
+
+OPTIMAL = Aim("optimal", None, Counting())
+
+
+def parse_aim(text: str) -> Aim:
+    """A strategy's name with any parameters, such as "closest" or "memory k=10"."""
+    match = _NAME.fullmatch(text)
+    name, words = (match[1], re.sub(r"\s*=\s*", "=", match[2])) if match else ("", "")
+    parameters: dict[str, Any] = {}
+    for word in words.replace(",", " ").split():
+        key, sign, parameters[key] = word.partition("=")
+        if not sign:
+            message = f"Write a strategy's parameters as name=value, not {quote(word)}."
+            raise InputError("bad-parameter", "strategy", message)
+        with suppress(ValueError):
+            parameters[key] = json.loads(parameters[key])
+    strategy, label = make_strategy(name, parameters), " ".join(text.split())
+    if name.lower() not in BUILT_IN:
+        return Aim(label, strategy, strategy, _PYTHON_SLOWNESS)
+    match name.lower():
+        case "optimal" if not parameters:
+            return OPTIMAL
+        case "optimal" | "learned":
+            slips = {key: value for key, value in parameters.items() if key == "slip"}
+            return Aim(label, strategy, make_strategy("counting", slips))
+        case "sheet":
+            # Writing a sheet for each deck tried would take far longer than playing it.
+            return Aim(label, strategy, make_strategy(name, parameters | {"standard": True}))
+    return Aim(label, strategy, strategy)

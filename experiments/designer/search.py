@@ -1,0 +1,185 @@
+"""The search for a deck that meets the wishes with the fewest changes.
+
+The number of Pools moves the odds in jumps, so the search anneals one deck for each number of Pools
+and of changes. Work goes to the number of Pools that is nearest or still improving, and each new
+deck is measured only until it has clearly lost. Once a deck fits, the rest goes to saving changes.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from stackpool.experiments.designer.changes import Changes
+from stackpool.experiments.designer.gauge import Gauge, Reading, angle, turned
+from stackpool.experiments.designer.optimum import allowance
+from stackpool.experiments.designer.wishes import ROUNDING, Want, Wish, targets_of
+from stackpool.solver import progress
+from stackpool.solver.deck import Deck
+from stackpool.solver.reach import why_impossible
+from stackpool.solver.targets import Target
+
+_PROPOSAL_WORK = 600
+_FRESH_SHARE = 0.2
+_LOST_TARGET = 2.0  # the miss for making a target impossible: more than any wish can miss by
+_WARMTH = 0.1  # at first, a deck may miss by about this share more than the one that it replaces
+_CHANGE_PRICE = 0.0005  # as a miss: among decks that do not fit, a change must earn this much
+_CHECKS = (0.25, 0.55)  # shares of the budget at which the nearest deck is audited
+_FINALISTS = 2
+_SURE = 2.5  # standard errors of room, so that a second set of games agrees
+
+
+class Found(NamedTuple):
+    miss: float
+    changes: int
+    deck: Deck
+
+    @property
+    def cost(self) -> float:
+        return self.miss + _CHANGE_PRICE * self.changes
+
+
+def _nudged(reading: Reading, errors: float) -> float:
+    """The chance, moved by so many standard errors."""
+    if not errors or reading.games == math.inf:
+        return reading.win
+    if not reading.games:
+        return float(errors > 0)
+    return turned(reading.win, errors / (2 * math.sqrt(reading.games)))
+
+
+@dataclass
+class Search:
+    wishes: Sequence[Wish]
+    changes: Changes
+    most: int  # changes
+    protected: Sequence[Target]  # must stay possible
+    gauge: Gauge
+    fit: Deck | None = None
+    tried: int = 0
+    _walkers: dict[tuple[int, int], Found] = field(default_factory=dict)  # by Pools and changes
+    _records: dict[int, list[Found]] = field(default_factory=dict)  # by Pools, the best last
+    _idle: dict[int, float] = field(default_factory=dict)  # by Pools: work since the last gain
+
+    def run(self, budget: float, seed: int) -> Deck:
+        """The deck with the fewest changes that fits, or else the nearest."""
+        rng, end, checks = Random(seed), budget, list(_CHECKS)
+        singles = (self.changes.apply([change]) for change in self.changes.singles)
+        # Every deck of one change is tried first, which leaves only larger ones to look for.
+        opening = [self.changes.base, *singles][::-1]
+        with progress.working("Searching for a deck", budget) as advance:
+            while self.gauge.work < end and self.most > (-1 if opening else 1):
+                before, fit = self.gauge.work, self.fit
+                self.gauge.work += _PROPOSAL_WORK
+                pools = min(self._idle, key=self._impatience, default=0)
+                if deck := opening.pop() if opening else self._propose(pools, rng):
+                    self._consider(deck, _WARMTH * (1 - before / end) * rng.expovariate(1))
+                if pools in self._idle:
+                    self._idle[pools] += self.gauge.work - before
+                if checks and before > checks[0] * budget and not self.fit:
+                    del checks[0]
+                    self._audit(self._leaders()[0].deck)
+                if self.fit is not fit:
+                    end = min(budget, self.gauge.work + budget / 2)
+                advance(min(budget, self.gauge.work) - before)
+            return self.fit or self._nearest()
+
+    def _impatience(self, pools: int) -> float:
+        return self._idle[pools] * min(0.3, self._records[pools][-1].miss + 0.01)
+
+    def _propose(self, pools: int, rng: Random) -> Deck | None:
+        parents = [
+            found
+            for (own, changes), found in self._walkers.items()
+            if own == pools and changes <= self.most + 1
+        ]
+        if not parents or rng.random() < _FRESH_SHARE:
+            return self.changes.fresh(self.most, rng)
+        parent = min(rng.choices(parents, k=len(parents)), key=lambda found: found.miss)
+        return self.changes.near(parent.deck, self.most, rng)
+
+    def _consider(self, deck: Deck, slack: float) -> None:
+        changes = len(self.changes.made(deck))
+        holder = self._walkers.get((deck.pools, changes))
+        if changes > self.most or (holder and holder.deck == deck):
+            return
+        self.tried += 1
+        bar = holder.miss * (1 + slack) if holder else math.inf
+        miss = self._race(deck, bar)
+        if miss <= ROUNDING:
+            miss = self._audit(deck)
+        if miss > bar:
+            return
+        found = self._walkers[deck.pools, changes] = Found(miss, changes, deck)
+        records = self._records.setdefault(deck.pools, [])
+        if not records or found.cost < records[-1].cost:
+            if not records or miss < 0.97 * records[-1].miss:
+                self._idle[deck.pools] = 0
+            records[:] = [*records, found][-_FINALISTS:]
+        if miss <= ROUNDING:
+            self.fit, self.most = deck, changes - 1
+
+    def _race(self, deck: Deck, bar: float = math.inf) -> float:
+        """The deck's miss: infinite once it is clearly past `bar`, else sharp enough to rank."""
+        gauge = self.gauge
+        lost = _LOST_TARGET * sum(not gauge.possible(deck, target) for target in self.protected)
+        miss_of = partial(self._miss, deck)
+        readings = {target: gauge.read(deck, target) for target in targets_of(self.wishes)}
+        while True:
+            if lost + math.hypot(*(miss_of(wish, readings, -1) for wish in self.wishes)) > bar:
+                return math.inf
+            doubtful = [target for target, reading in readings.items() if not reading.games]
+            if not doubtful:
+                miss = lost + math.hypot(*(miss_of(wish, readings, 0) for wish in self.wishes))
+                # A deck that is far off needs only a rough reading.
+                enough = min(gauge.games / 8, 10 / max(miss, ROUNDING) ** 2)
+                open_wishes = [wish for wish in self.wishes if miss_of(wish, readings, 2)]
+                doubtful = [t for t in targets_of(open_wishes) if readings[t].games < enough]
+                if not doubtful:
+                    # A shape cannot show that the last flush, say, has become a straight flush.
+                    hidden = not lost and any(why_impossible(deck, t) for t in self.protected)
+                    return miss + _LOST_TARGET * hidden
+            target = min(doubtful, key=lambda target: gauge.price(deck, target))
+            gauge.sharpen(deck, target)
+            readings[target] = gauge.read(deck, target)
+
+    def _miss(
+        self, deck: Deck, wish: Wish, readings: Mapping[Target, Reading], errors: float
+    ) -> float:
+        """How far a wish is from being confirmed, with luck of so many standard errors against."""
+        low, high = {}, {}
+        for target in wish.targets:
+            win, games = reading = readings[target]
+            below = above = 0.0
+            if 0 < games < math.inf:
+                below = _SURE * math.sqrt(win * (1 - win) / self.gauge.games)
+                above = below if self.gauge.aim.strategy else below + allowance(deck, win)
+            if isinstance(wish, Want) and wish.least > 0 and above > (wish.most - wish.least) / 2:
+                # No interval would fit in the range, so the best estimate is all that is aimed.
+                below = above = min(below, (wish.most - wish.least) / 4)
+            low[target] = max(0, _nudged(reading, -errors) - below)
+            high[target] = min(1, _nudged(reading, errors) + above)
+        return wish.shortfall(low, high, angle)
+
+    def _audit(self, deck: Deck) -> float:
+        """The deck's miss when measured afresh. That may correct the misses of others too."""
+        self.gauge.audit(deck, targets_of(self.wishes))
+
+        def again(found: Found) -> Found:
+            same = found.deck.pools == deck.pools
+            return found._replace(miss=self._race(found.deck)) if same else found
+
+        self._walkers = {place: again(found) for place, found in self._walkers.items()}
+        for records in self._records.values():
+            records[:] = sorted(map(again, records), key=lambda found: -found.cost)
+        return self._race(deck)
+
+    def _leaders(self) -> list[Found]:
+        records = (found for records in self._records.values() for found in records)
+        return sorted(records, key=lambda found: found.cost)[:_FINALISTS]
+
+    def _nearest(self) -> Deck:
+        audited = [found._replace(miss=self._audit(found.deck)) for found in self._leaders()]
+        return min(audited, key=lambda found: found.cost).deck

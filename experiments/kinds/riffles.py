@@ -1,0 +1,156 @@
+"""Whether seven shuffles are enough: the odds after so many riffles, against a uniform shuffle."""
+
+from collections.abc import Iterator, Sequence
+from functools import partial
+from itertools import product
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import numpy as np
+from pydantic import AfterValidator, BeforeValidator, Field
+
+from stackpool.experiments import dealing, figures
+from stackpool.experiments.dealing import Contrast
+from stackpool.experiments.names import NamedStrategy
+from stackpool.experiments.runner.config import Count, Settings, as_list
+from stackpool.experiments.runner.fields import STANDARD_DECK, OneDeck, Strategies, Targets
+from stackpool.experiments.runner.jobs import Job, Shard
+from stackpool.experiments.runner.report import Chart, Report, Table
+from stackpool.experiments.runner.results import Results
+from stackpool.solver.batch import CardArray, Ints
+from stackpool.solver.cards import JOKER
+from stackpool.solver.deck import Deck
+from stackpool.solver.targets import Target
+from stackpool.strategies.counting import Counting
+from stackpool.strategies.simulator import Outcomes, Player, play, shuffles
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Start = Literal["sorted", "by-rank", "gathered"]
+LABELS = {"sorted": "Sorted by suit", "by-rank": "Sorted by rank", "gathered": "Gathered"}
+RULE = 7  # riffles that the rules ask for
+
+_ONCE = AfterValidator(lambda starts: list(dict.fromkeys(starts)))
+_Cells = dict[tuple[Start, Target, int], Contrast]
+_COUNTING = NamedStrategy("counting", {}, Counting())
+
+
+def _one(strategies: Sequence[NamedStrategy]) -> Sequence[NamedStrategy]:
+    if len(strategies) > 1:
+        raise ValueError("Name just one strategy.")
+    return strategies
+
+
+class Config(Settings):
+    targets: Targets = tuple(Target)
+    deck: OneDeck = STANDARD_DECK
+    strategy: Annotated[Strategies, AfterValidator(_one)] = (_COUNTING,)
+    starts: Annotated[list[Start], BeforeValidator(as_list), _ONCE] = Field(["sorted", "gathered"])
+    most_riffles: Annotated[Count, Field(le=16)] = 10
+    games: Count = 20_000
+    games_at_seven: Count = 100_000
+
+
+def _sorted(deck: Deck, start: Start) -> list[int]:
+    """By suit is each suit from the ace to the king, with any jokers last."""
+    if start == "by-rank":
+        return list(deck.cards)
+    return sorted(deck.cards, key=lambda card: (card == JOKER, card & 3, (card // 4 + 1) % 13))
+
+
+def _play(
+    deck: Deck,
+    named: NamedStrategy,
+    start: Start,
+    target: Target,
+    counts: Sequence[int],
+    shard: Shard,
+) -> dict[str, Ints]:
+    rng = shard.rng("deals", start, target, *counts)
+
+    def player(*names: str) -> Player:
+        return named.strategy.start(deck, target, shard.size, shard.rng("ties", *names))
+
+    before: CardArray = np.tile(np.array(_sorted(deck, start), np.int8), (shard.size, 1))
+    if start == "gathered":
+        earlier = shuffles(deck.cards, shard.size, rng)
+        before = dealing.gathered(player("earlier"), deck, target, earlier)
+    draws = rng.random(before.shape)
+
+    def after(riffles: int | None) -> Outcomes:
+        return play(player(), deck, target, dealing.riffled(before, draws, riffles))
+
+    uniform = after(None)
+    return {str(riffles): dealing.contrast_sums(after(riffles), uniform) for riffles in counts}
+
+
+def _series(config: Config) -> dict[tuple[int, ...], int]:
+    """The games for each group of riffle counts."""
+    others = tuple(riffles for riffles in range(1, config.most_riffles + 1) if riffles != RULE)
+    return {others: config.games, (RULE,): config.games_at_seven}
+
+
+def jobs(config: Config) -> Iterator[Job]:
+    for start, target in product(config.starts, config.targets):
+        for counts, games in _series(config).items():
+            work = partial(_play, config.deck.deck, config.strategy[0], start, target, counts)
+            yield Job((start, target, counts), work, games)
+
+
+def report(config: Config, results: Results) -> Report:
+    cells: _Cells = {}
+    for start, target, counts in product(config.starts, config.targets, _series(config)):
+        totals = results.total((start, target, counts))
+        cells |= {(start, target, n): dealing.contrast(totals, str(n)) for n in counts}
+    cells = dict(sorted(cells.items()))
+
+    def table(riffles: int) -> list[dict[str, str]]:
+        return [
+            {"Target": dealing.effect_label(target)}
+            | {
+                LABELS[start]: dealing.effect_text(
+                    target, dealing.effect(target, cells[start, target, riffles])
+                )
+                for start in config.starts
+            }
+            for target in config.targets
+        ]
+
+    blocks = (
+        f"The deck ({config.deck.name}) starts sorted, or as gathered after an attempt at the same"
+        " target with the last Stack on top. It gets Gilbert-Shannon-Reeds riffles and no cut. The"
+        f" player is {config.strategy[0].label}, who tracks no cards through a shuffle.",
+        Table(table(RULE), "After seven riffles, less a uniform shuffle, with 95% margins."),
+        Chart(
+            "riffles", _chart(config, cells), "The change from a uniform shuffle, with 95% bars."
+        ),
+    )
+    rows = [
+        {"start": start, "target": str(target), "riffles": riffles, **cell.columns()}
+        for (start, target, riffles), cell in cells.items()
+    ]
+    return Report("Are seven shuffles enough?", blocks, {"summary.csv": rows})
+
+
+def _chart(config: Config, cells: _Cells) -> "Figure":
+    figure, panels = figures.panels(len(config.targets), height=1.9, sharex=True)
+    counts = sorted({riffles for _, _, riffles in cells})
+    for axes, target in zip(panels, config.targets, strict=True):
+        scale, fine = (1, 0.1) if dealing.in_pools(target) else (100, 1)
+        for place, start in enumerate(config.starts):
+            effects = [dealing.effect(target, cells[start, target, n]) for n in counts]
+            values, lows, highs = scale * np.array(effects).T
+            bars = np.abs([values - lows, highs - values])
+            beside = np.add(counts, 0.12 * (place - (len(config.starts) - 1) / 2))
+            axes.errorbar(beside, values, bars, marker=figures.MARKERS[place], label=LABELS[start])
+        axes.axhline(0, color=figures.INK, linewidth=0.8)
+        axes.axvline(RULE, color=figures.FAINT, linestyle="--", zorder=1)
+        axes.set_yscale("symlog", linthresh=fine)
+        axes.margins(y=0.1)
+        axes.yaxis.set_major_formatter(lambda value, _: f"{value:g}".replace("-", "−"))
+        axes.set(title=dealing.effect_label(target), xticks=counts)
+    for axes in panels[-2:]:
+        axes.set_xlabel("Riffles")
+    figure.supylabel("Change from a uniform shuffle (linear near 0, then log)", fontsize="medium")
+    figures.legend_below(figure)
+    return figure

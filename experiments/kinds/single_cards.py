@@ -1,0 +1,205 @@
+"""What pulling or adding each single card does to each target: a heat map over the deck."""
+
+from collections.abc import Hashable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple, get_args
+
+import numpy as np
+
+from stackpool.experiments import dealing, figures
+from stackpool.experiments.designer.shapes import symmetry
+from stackpool.experiments.intervals import Interval
+from stackpool.experiments.runner.config import Count, Settings
+from stackpool.experiments.runner.fields import STANDARD_DECK, OneDeck, Targets
+from stackpool.experiments.runner.jobs import Job, Shard
+from stackpool.experiments.runner.report import Chart, Report, Table
+from stackpool.experiments.runner.results import Results
+from stackpool.solver.batch import Batch, CardArray, Floats, Ints
+from stackpool.solver.cards import CARDS, JOKER, RANKS, SUIT_SYMBOLS, Card
+from stackpool.solver.deck import Deck, Jokers
+from stackpool.solver.exact import opening_value
+from stackpool.solver.tables.table import deck_table
+from stackpool.solver.targets import Target
+from stackpool.strategies import counting
+from stackpool.strategies.simulator import Outcomes, play, shuffles, top_moves
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+
+class Config(Settings):
+    targets: Targets = tuple(Target)
+    deck: OneDeck = STANDARD_DECK
+    games: Count = 100_000  # for each change, where the target cannot be solved
+
+
+class Change(NamedTuple):
+    verb: str  # "pull" or "add"
+    card: Card
+    deck: Deck  # once changed
+
+    @property
+    def name(self) -> str:
+        return f"{self.deck.jokers} joker" if self.card == JOKER else str(self.card)
+
+
+class Effect(NamedTuple):
+    win: Interval
+    pools: Interval
+    basis: str
+
+    def on(self, target: Target) -> Interval:
+        return self.pools if dealing.in_pools(target) else self.win
+
+
+_Effects = dict[tuple[Target, Change], Effect]
+
+
+def _changes(deck: Deck) -> list[Change]:
+    ruled = [deck] if deck.jokers else [replace(deck, jokers=kind) for kind in get_args(Jokers)]
+    return [
+        *(Change("pull", c, deck.changed(remove=[c])) for c in CARDS if deck.counts[c]),
+        *(Change("add", card, deck.changed(add=[card])) for card in CARDS[:JOKER]),
+        *(Change("add", CARDS[JOKER], each.changed(add="Jk")) for each in ruled),
+    ]
+
+
+def _twins(deck: Deck, target: Target) -> dict[Change, Change]:
+    """For each change, the first that has the same effect by symmetry."""
+    firsts: dict[Hashable, Change] = {}
+    return {c: firsts.setdefault(symmetry(c.deck, target), c) for c in _changes(deck)}
+
+
+def _groups(deck: Deck, target: Target) -> tuple[list[Change], list[Change]]:
+    """The changes to solve, and those to simulate."""
+    changes = list(dict.fromkeys(_twins(deck, target).values()))
+    solved = [c for c in changes if deck_table(deck, target) and deck_table(c.deck, target)]
+    return solved, [change for change in changes if change not in solved]
+
+
+def _solve(deck: Deck, target: Target, changes: Sequence[Change], _: Shard) -> dict[str, Floats]:
+    values = np.array([opening_value(d, target) for d in (deck, *(c.deck for c in changes))])
+    return {"fail and pools": values[1:] - values[0]}
+
+
+def _play(deck: Deck, target: Target, changes: Sequence[Change], shard: Shard) -> dict[str, Ints]:
+    """Every deck plays nearly the same deals and breaks ties alike, so most luck cancels."""
+    rng = shard.rng("deals", target)
+    orders, places = shuffles(deck.cards, shard.size, rng), rng.random(shard.size)
+    ties = rng.random((deck.pools + 2, shard.size))
+
+    def player(batch: Batch) -> Ints:
+        pool = batch.deck.pools - batch.pools_left
+        return top_moves(counting.scores(batch), ties[pool, batch.games])
+
+    def outcomes(change: Change) -> Outcomes:
+        edit = dealing.with_card if change.verb == "add" else dealing.without_card
+        changed: CardArray = edit(orders, change.card, places)
+        return play(player, change.deck, target, changed)
+
+    before = play(player, deck, target, orders)
+    return {str(n): dealing.contrast_sums(outcomes(c), before) for n, c in enumerate(changes)}
+
+
+def jobs(config: Config) -> Iterator[Job]:
+    deck = config.deck.deck
+    for target in config.targets:
+        solved, played = _groups(deck, target)
+        if solved:
+            yield Job((target, "solved"), partial(_solve, deck, target, solved))
+        if played:
+            yield Job((target, "played"), partial(_play, deck, target, played), config.games)
+
+
+def _effects(deck: Deck, target: Target, results: Results) -> _Effects:
+    solved, played = _groups(deck, target)
+    found = {}
+    values = results.total((target, "solved"))["fail and pools"].tolist() if solved else []
+    for change, (fail, pools) in zip(solved, values, strict=True):
+        found[change] = Effect(Interval(*[-fail] * 3), Interval(*[pools] * 3), "exact")
+    totals = results.total((target, "played")) if played else {}
+    for number, change in enumerate(played):
+        compared = dealing.contrast(totals, str(number))
+        found[change] = Effect(compared.win_change, compared.pools_change, "estimated")
+    return {(target, change): found[twin] for change, twin in _twins(deck, target).items()}
+
+
+def report(config: Config, results: Results) -> Report:
+    effects: _Effects = {}
+    for target in config.targets:
+        effects |= _effects(config.deck.deck, target, results)
+    blocks = (
+        f"Each card is pulled from the deck ({config.deck.name}), or a copy is added. Targets 1 to"
+        " 5 are all but certain, so their effects are in Pools dealt. Effects with no margin are"
+        f" exact, for optimal play. The rest are from {config.games:,} games of counting.",
+        Table(
+            [_extremes(target, effects) for target in config.targets],
+            "The least and greatest effect of one card, with 95% margins.",
+        ),
+        Chart("heat-map", _chart(config, effects), "Red makes a target harder, and blue easier."),
+    )
+    rows = [
+        {"target": str(target), "change": change.verb, "card": change.name, "basis": effect.basis}
+        | {
+            f"{name}_change{end}": value
+            for name in ("win", "pools")
+            for end, value in zip(("", "_low", "_high"), getattr(effect, name), strict=True)
+        }
+        for (target, change), effect in effects.items()
+    ]
+    return Report("What one card does", blocks, {"summary.csv": rows})
+
+
+def _extremes(target: Target, effects: _Effects) -> dict[str, str]:
+    groups: dict[str, list[Interval]] = {}
+    for (own, change), effect in effects.items():
+        if own == target:
+            what = change.name if change.card == JOKER else "card"
+            groups.setdefault(f"{change.verb.title()} a {what}", []).append(effect.on(target))
+    return {"Target": dealing.effect_label(target)} | {
+        heading: " to ".join(
+            dict.fromkeys(dealing.effect_text(target, end(group)) for end in (min, max))
+        )
+        for heading, group in groups.items()
+    }
+
+
+def _chart(config: Config, effects: _Effects) -> "Figure":
+    figure, panels = figures.panels(2 * len(config.targets), height=1.15)
+    cells = {(t, v): np.full((4, 13), np.nan) for t in config.targets for v in ("pull", "add")}
+    for (target, change), effect in effects.items():
+        if change.card != JOKER:
+            scale = 1000 if dealing.in_pools(target) else 100
+            cells[target, change.verb][change.card & 3, change.card >> 2] = (
+                scale * effect.on(target).value
+            )
+    for axes, ((target, verb), values) in zip(panels, cells.items(), strict=True):
+        pools = dealing.in_pools(target)
+        alike = [grid for (t, _), grid in cells.items() if dealing.in_pools(t) == pools]
+        _heat(axes, values, float(np.nanmax(np.abs(alike))), pools)
+        unit = "thousandths of a Pool" if pools else "points"
+        axes.set_title(f"{target.label}: {verb} ({unit})", fontsize="small")
+    figure.supxlabel("Blue is easier, and red harder", fontsize="medium")
+    return figure
+
+
+def _heat(axes: "Axes", values: Floats, most: float, pools: bool) -> None:
+    colours = "RdBu_r" if pools else "RdBu"
+    axes.pcolormesh(values, cmap=colours, vmin=-most, vmax=most)
+    axes.vlines(range(1, 13), 0, 4, color="white", linewidth=0.6)
+    for rank, column in enumerate(values.T):
+        # Where the suits agree, one figure stands for all four.
+        for place, value in [(1.5, column[0])] if np.ptp(column) == 0 else enumerate(column):
+            text = f"{value:+z.{0 if pools else 1}f}".replace("-", "−")
+            colour = "white" if abs(value) > 0.6 * most else figures.INK
+            if not np.isnan(value):
+                axes.text(
+                    rank + 0.5, place + 0.5, text, ha="center", va="center", size=5.5, c=colour
+                )
+    axes.set_xticks(np.arange(13) + 0.5, [rank.replace("T", "10") for rank in RANKS])
+    axes.set_yticks(np.arange(4) + 0.5, list(SUIT_SYMBOLS))
+    axes.tick_params(length=0, labelsize="small")
+    axes.spines[:].set_visible(False)
+    axes.grid(visible=False)

@@ -1,0 +1,178 @@
+"""How near to standard a deck can stay while each difficulty is harder than the last."""
+
+import json
+from collections.abc import Iterator
+from functools import partial
+from itertools import combinations_with_replacement
+from typing import TYPE_CHECKING, Annotated, Any
+
+import numpy as np
+from pydantic import BeforeValidator, Field
+
+from stackpool.experiments import figures
+from stackpool.experiments.designer.design import BUDGETS, MOST_CHANGES, Design, Request, design
+from stackpool.experiments.designer.wishes import Step, parse_wishes
+from stackpool.experiments.runner.config import Settings, Whole, as_list
+from stackpool.experiments.runner.jobs import Job, Shard
+from stackpool.experiments.runner.report import Chart, Heading, Report, Table
+from stackpool.experiments.runner.results import Results
+from stackpool.solver.deck import STANDARD, Deck
+from stackpool.solver.deck_options import differences, make_deck
+from stackpool.solver.exact import Effort, opening_value
+from stackpool.solver.targets import Target
+from stackpool.solver.wording import percent, percent_range
+from stackpool.strategies.answers import Chance
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_EASIER, _HARDER = Target.THREE_OF_A_KIND, Target.FULL_HOUSE
+_STEPS = _HARDER - _EASIER
+_Limit = Annotated[Whole, Field(le=MOST_CHANGES)]
+
+
+class Config(Settings):
+    changes: Annotated[list[_Limit], BeforeValidator(as_list)]  # a search for each limit
+    harder_by: Annotated[float, Field(gt=0, le=14)] = 0.5  # points
+    effort: Effort = "normal"
+    most_pulls: Annotated[Whole, Field(le=40)] = 23  # every deck of so many pulls is bounded
+
+
+def widest_gap(pulls: int) -> float:
+    """Over all decks made by pulling so many cards: the most by which three of a kind can beat a
+    full house. Both read only how many cards each rank has, so few decks need solving.
+
+    Decks with no whole rank are left out, since a ladder needs four of a kind to be possible.
+    """
+    gaps = []
+    for ranks in combinations_with_replacement(range(5), 13):
+        if sum(ranks) == STANDARD.size - pulls and 4 in ranks:
+            deck = Deck((*(int(suit < held) for held in ranks for suit in range(4)), 0))
+            easier, harder = np.array([opening_value(deck, t) for t in (_EASIER, _HARDER)])[:, 0]
+            gaps.append(float(harder - easier))
+    return max(gaps)
+
+
+def _bound(pulls: int, _: Shard) -> dict[str, float]:
+    return {"gap": widest_gap(pulls)}
+
+
+def _request(config: Config, most: int) -> Request:
+    return Request(parse_wishes(harder_by=config.harder_by), most, seed=config.seed)
+
+
+def _search(request: Request, effort: Effort, _: Shard) -> dict[str, str]:
+    return {"design": json.dumps(design(request, BUDGETS[effort]).to_dict())}
+
+
+def jobs(config: Config) -> Iterator[Job]:
+    for pulls in range(config.most_pulls + 1):
+        yield Job(("pulls", pulls), partial(_bound, pulls))
+    for most in sorted(set(config.changes)):
+        yield Job(("search", most), partial(_search, _request(config, most), config.effort))
+
+
+def _design(config: Config, most: int, results: Results) -> Design:
+    found: dict[str, Any] = json.loads(results.total(("search", most))["design"].item())
+    chances = {
+        Target(row["difficulty"]): Chance(
+            *(row[k] for k in ("win", "low", "high", "basis", "pools"))
+        )
+        for row in found["odds"]
+    }
+    return Design(_request(config, most), make_deck(found["deck"]), chances, found["decks_tried"])
+
+
+def _steps(found: Design) -> Iterator[dict[str, Any]]:
+    above = {w.harder: w for w in found.request.wishes if isinstance(w, Step)}
+    for target, chance in found.chances.items():
+        row = {"limit": found.request.most, "changes": found.changes, "target": str(target)}
+        step: dict[str, Any] = dict.fromkeys(("step", "step_low", "step_high", "verdict"), "")
+        if wish := above.get(target):
+            easier = found.chances[wish.easier]
+            sizes = easier.win - chance.win, easier.low - chance.high, easier.high - chance.low
+            step = dict(zip(step, (*sizes, found.verdicts[wish][0]), strict=True))
+        yield row | chance.to_dict() | step
+
+
+def _readable(row: dict[str, Any]) -> dict[str, str]:
+    exact, step = row["basis"] == "exact", row["step"] != ""
+    return {
+        "Target": row["target"].replace("-", " ").capitalize(),
+        "Chance": percent(row["win"], certain=exact),
+        "Interval": "exact" if exact else percent_range(row["low"], row["high"]),
+        "Step (points)": f"{100 * row['step']:z.2f}" if step else "",
+        "At least": f"{100 * row['step_low']:z.2f}" if step else "",
+        "Verdict": row["verdict"],
+    }
+
+
+def report(config: Config, results: Results) -> Report:
+    designs = [_design(config, most, results) for most in sorted(set(config.changes))]
+    gaps = [results.total(("pulls", n))["gap"].item() for n in range(config.most_pulls + 1)]
+    needed = _STEPS * config.harder_by / 100
+    ruled_out = next((pulls for pulls, gap in enumerate(gaps) if gap >= needed), len(gaps))
+    overview = [
+        {"Limit": found.request.most, "Changes": found.changes, "Cards": found.deck.size}
+        | {
+            f"Steps {verdict}": [v for v, _ in found.verdicts.values()].count(verdict)
+            for verdict in ("met", "likely", "missed")
+        }
+        for found in designs
+    ]
+    blocks: list[str | Heading | Table | Chart] = [
+        f"Each difficulty must be harder than the last by {config.harder_by:g} points under optimal"
+        " play, with every target still possible. A step is met if the two intervals show it, and"
+        " likely if only the best estimates do.",
+        Table(overview, "The best deck that the designer found within each limit.", labels=0),
+        Chart("ladder", _ladders(designs), "Each deck's chances, with their intervals."),
+        Heading("A bound"),
+        f"Three of a kind lies {_STEPS} steps above a full house, and both can be solved. Solving"
+        f" them for every deck made by pulling cards shows that no ladder takes fewer than"
+        f" {ruled_out} pulls. This does not cover decks with added cards.",
+        Chart("bound", _bounds(gaps, needed), "Exact, over every deck with so many cards pulled."),
+    ]
+    for found in designs:
+        added, pulled = differences(found.deck)
+        blocks += [
+            Heading(f"Within {found.request.most} changes"),
+            f"{found.headline} Pull: {pulled or 'nothing'}. Add: {added or 'nothing'}.",
+            Table(list(map(_readable, _steps(found)))),
+        ]
+    data: dict[str, Any] = {
+        "summary.csv": [row for found in designs for row in _steps(found)],
+        "bound.csv": [{"pulls": pulls, "widest_gap": gap} for pulls, gap in enumerate(gaps)],
+    }
+    files = {f"deck-{found.request.most}.txt": found.file_text() for found in designs}
+    return Report("A ladder that really gets harder", blocks, data, files)
+
+
+def _ladders(designs: list[Design]) -> "Figure":
+    figure, (whole, top) = figures.panels(2)
+    for axes, targets in ((whole, list(Target)), (top, list(Target)[:_HARDER])):
+        for found, marker in zip(designs, figures.MARKERS, strict=False):
+            win, low, high = np.array(
+                [
+                    [getattr(found.chances[t], end) for t in targets]
+                    for end in ("win", "low", "high")
+                ]
+            )
+            label = f"{found.changes} changes ({found.verdict})"
+            axes.errorbar(targets, win, [win - low, high - win], marker=marker, label=label)
+        axes.set(xticks=targets, xlabel="Difficulty")
+        figures.percent_axis(axes.yaxis)
+    whole.set(title="The whole ladder", ylabel="Chance of success", ylim=(0, 1.03))
+    top.set_title("Its first five rungs")
+    figures.legend_below(figure)
+    return figure
+
+
+def _bounds(gaps: list[float], needed: float) -> "Figure":
+    figure, (axes,) = figures.panels(height=2.6)
+    axes.bar(range(len(gaps)), 100 * np.array(gaps))
+    axes.axhline(100 * needed, color=figures.COLOURS[1])
+    axes.text(0, 100 * needed, "What a ladder needs", va="bottom", color=figures.COLOURS[1])
+    axes.set(xlabel="Cards pulled", ylabel="Points", xticks=range(len(gaps)))
+    axes.set_title("The most by which three of a kind can be easier than a full house")
+    axes.grid(axis="x", visible=False)
+    return figure

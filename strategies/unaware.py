@@ -1,0 +1,47 @@
+"""A player who has not been told how the deck was changed."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from stackpool.solver.batch import Batch, Ints
+from stackpool.solver.deck import STANDARD, Deck
+from stackpool.solver.targets import Target
+from stackpool.strategies.simulator import Player, Strategy
+
+
+@dataclass(frozen=True)
+class Unaware:
+    """Plays `strategy` as if the deck were the standard one, under the GM's real rulings.
+
+    An added card joins the deck in mind once it has been seen. A pulled card is never missed, and
+    the Pools left are counted from the deck in mind.
+    """
+
+    strategy: Strategy
+
+    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
+        player_for = cache(lambda believed: self.strategy.start(believed, target, games, rng))
+        added = np.flatnonzero(np.greater(deck.counts, STANDARD.counts))
+
+        def player(batch: Batch) -> Ints:
+            seen = np.array(deck.counts, np.uint8) - batch.unseen
+            in_mind = np.maximum(seen, np.array(STANDARD.counts, np.uint8))
+            _, firsts, same = np.unique(
+                in_mind[:, added], axis=0, return_index=True, return_inverse=True
+            )
+            moves = np.empty(len(batch), np.int64)
+            for belief, first in enumerate(firsts):
+                rows = np.flatnonzero(same == belief)
+                believed = replace(deck, counts=tuple(in_mind[first].tolist()))
+                view = replace(
+                    batch.rows(rows),
+                    deck=believed,
+                    pools_left=batch.pools_left + believed.pools - deck.pools,
+                    unseen=in_mind[rows] - seen[rows],
+                )
+                moves[rows] = player_for(believed)(view)
+            return moves
+
+        return player

@@ -1,0 +1,174 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import pytest
+
+from stackpool.experiments.designer import design as designing
+from stackpool.experiments.designer import optimum
+from stackpool.experiments.designer.changes import Changes
+from stackpool.experiments.designer.design import Budget, Request, design
+from stackpool.experiments.designer.players import OPTIMAL, Aim, parse_aim
+from stackpool.experiments.designer.shapes import shape, symmetry
+from stackpool.experiments.designer.wishes import parse_wishes
+from stackpool.solver.deck import STANDARD
+from stackpool.solver.deck_options import make_deck
+from stackpool.solver.exact import opening_value
+from stackpool.solver.reach import why_impossible
+from stackpool.solver.targets import Target
+
+QUADS, STRAIGHT_FLUSH, ROYAL = map(Target, (6, 7, 8))
+SMALL = Budget(6e5, 4_000)
+EUCHRE = make_deck("euchre")
+
+
+@pytest.fixture
+def small(monkeypatch, tmp_path):
+    """The command, in an empty folder and with little effort."""
+    monkeypatch.setitem(designing.BUDGETS, "normal", SMALL)
+    monkeypatch.chdir(tmp_path)
+
+
+def find(*want, work=2e6, **options):
+    return designing.find(Request(parse_wishes(want), **options), Budget(work, 4_000))[0]
+
+
+def win(deck, target):
+    return 1 - opening_value(deck, target)[0]
+
+
+def test_it_finds_a_planted_deck_with_as_few_changes_as_can_do_it():
+    planted = STANDARD.changed(remove="Ac Kd")
+    wanted = win(planted, ROYAL)
+    singles = [STANDARD.changed(remove=card) for card in ("2c", "Ac")]
+    assert all(abs(win(deck, ROYAL) - wanted) > 0.01 for deck in singles)
+    found = find(f"royal={wanted}", most=6)
+    assert abs(win(found, ROYAL) - wanted) <= 0.01
+    assert len(Changes(STANDARD).made(found)) == 2
+
+
+def test_a_deck_that_already_fits_is_left_alone():
+    assert find("quads>=90%") == STANDARD
+
+
+def test_the_seed_alone_decides_the_search():
+    first, again, other = (
+        find("straight-flush=60%", most=4, work=5e5, seed=seed) for seed in (1, 1, 2)
+    )
+    assert first == again != other
+
+
+def test_other_targets_stay_possible_unless_that_is_waived():
+    base = make_deck("euchre", remove="9c 9d 9h")  # only spades hold a straight flush
+    wish = "royal<=0.01%"
+    assert not why_impossible(find(wish, base=base, most=4, work=1e6), ROYAL)
+    assert why_impossible(find(wish, base=base, most=4, work=1e6, allow_impossible=True), ROYAL)
+    # The only way to lose every royal here also loses the last flush.
+    assert not why_impossible(find("royal=0%", base=base, most=4, work=1e6), Target.FLUSH)
+    banned = find("royal=0%", base=make_deck("piquet"), most=4)
+    assert [target for target in Target if why_impossible(banned, target)] == [ROYAL]
+
+
+@pytest.mark.parametrize(
+    ("only", "jokers", "kinds"),
+    [(None, None, {-1, 1}), ("add", "wild", {1}), ("remove", "blank", {-1})],
+)
+def test_every_step_keeps_to_the_limits(only, jokers, kinds):
+    changes, rng = Changes(replace(EUCHRE, jokers=jokers), only), Random(1)
+    deck, seen = changes.base, set()
+    for turn in range(1_000):
+        deck = (changes.near(deck, 5, rng) if turn % 20 else changes.fresh(5, rng)) or deck
+        assert len(changes.made(deck)) <= 5
+        seen |= set(changes.made(deck))
+    assert {sign for _, sign in seen} == kinds
+    assert ((52, 1) in seen) == (jokers == "wild")
+
+
+@pytest.mark.parametrize("target", [QUADS, STRAIGHT_FLUSH, ROYAL])
+@pytest.mark.parametrize("key", [shape, symmetry])
+def test_decks_that_share_a_key_share_their_exact_odds(target, key):
+    changes = Changes(make_deck("spades 9h Th Jh Qh Kh Ah 9c 9d Kd"), "remove")
+    values = {}
+    decks = [changes.apply([change]) for change in changes.singles]
+    for deck in decks:
+        values.setdefault(key(deck, target), []).append(win(deck, target))
+    assert all(group == pytest.approx([group[0]] * len(group)) for group in values.values())
+    assert key is symmetry or 1 < len(values) < len(decks)
+
+
+def test_symmetry_reads_the_ranks_backwards_where_the_target_does():
+    def same(target, first, second):
+        keys = {symmetry(STANDARD.changed(remove=card), target) for card in (first, second)}
+        return len(keys) == 1
+
+    assert same(Target.STRAIGHT, "2c", "Kh") and not same(Target.STRAIGHT, "2c", "Qh")
+    assert same(STRAIGHT_FLUSH, "Ac", "Kh") and not same(STRAIGHT_FLUSH, "2c", "Kh")
+    assert same(ROYAL, "2c", "2h") and not same(ROYAL, "2c", "Kh")
+
+
+def test_the_estimate_of_the_optimum_makes_up_for_what_counting_loses():
+    deck, target = make_deck("piquet", remove="Ac Ad Kc Kh Qd Qs Jh Js Tc"), Target.FULL_HOUSE
+    exact = win(deck, target)
+    assert optimum.played(OPTIMAL.stand_in, deck, target, 100_000, 1).high < exact
+    estimate = optimum.estimate_optimum(deck, target, 100_000, 1)
+    assert estimate.low < exact < estimate.high < estimate.low + 0.01
+
+
+def test_a_named_strategy_is_aimed_at_and_confirmed_on_deals_of_its_own(monkeypatch):
+    seeds, chance = [], Aim.chance
+    monkeypatch.setattr(Aim, "chance", lambda *call: seeds.append(call[4:]) or chance(*call))
+    request = Request(parse_wishes(["quads=58-65%"]), 6, aim=parse_aim("closest"))
+    found = design(request, Budget(2e6, 4_000))
+    assert found.verdict != "missed" and list(found.chances) == [QUADS]
+    assert win(found.deck, QUADS) > 0.75
+    *searching, confirming = seeds
+    assert searching and all(seed[:2] != confirming[:2] for seed in searching)
+
+
+def test_a_strategy_takes_parameters():
+    assert parse_aim("memory k=5").strategy == parse_aim("memory(k = 5)").strategy
+    assert parse_aim("memory k=5").strategy.k == 5
+
+
+@pytest.mark.usefixtures("small")
+def test_the_command_writes_a_deck_file_whose_odds_are_those_it_printed(cli):
+    arguments = "design", "--deck", "euchre", "--no-ace-low", "--want", "royal=5-9%", "--json"
+    answer = json.loads(cli(*arguments).out)
+    assert answer["fits"] and answer["file"] == "designed.txt"
+    deck = make_deck(Path("designed.txt"))
+    assert deck == make_deck("euchre", answer["add"], answer["remove"], ace_low=False)
+    assert answer["odds"][-1]["win"] == pytest.approx(win(deck, ROYAL))
+    assert 0.05 <= win(deck, ROYAL) <= 0.09
+
+
+@pytest.mark.usefixtures("small")
+def test_when_nothing_fits_it_says_so_shows_the_nearest_and_overwrites_nothing(cli):
+    Path("designed.txt").write_text("mine")
+    status, out, _ = cli("design", "--deck", "euchre", "--want", "royal=90%", "--changes", 1)
+    assert status == 0 and "Found no deck within 1 change that fits" in out and "missed by" in out
+    assert Path("designed.txt").read_text() == "mine"
+    nearest = make_deck(Path("designed-2.txt"))
+    changes = Changes(EUCHRE)
+    best = max(win(changes.apply([change]), ROYAL) for change in changes.singles)
+    assert win(nearest, ROYAL) == pytest.approx(best)
+
+
+@pytest.mark.usefixtures("small")
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--out", "mine.txt"], "--force"),
+        (["--out", "."], "is a folder"),
+        (["--changes", -1], "0 or more"),
+        (["--changes", 53], "at most 52"),
+        (["--seed", -1], "0 or more"),
+        (["--strategy", "closets"], "Did you mean closest"),
+        (["--strategy", "memory 5"], "name=value"),
+    ],
+)
+def test_bad_options_fail_before_any_work(cli, options, cause):
+    Path("mine.txt").write_text("mine")
+    status, out, err = cli("design", "--want", "quads=80%", *options)
+    assert (status, out) == (2, "") and cause in err
+    assert Path("mine.txt").read_text() == "mine"
