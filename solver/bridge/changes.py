@@ -37,10 +37,11 @@ def changed(source: Source, changes: Mapping[str, Any], entry: Entry | None = No
 
 
 def _path(tables: dict[str, Any], key: str, entry: Entry | None) -> list[str | int]:
-    homes: dict[str, list[str | int]] = {name: ["rules"] for name in vars(Rules())}
-    homes |= {name: ["tasks"] for name in ENTRIES}
-    homes |= {name: ["tasks", entry.id] for name in entry.accepted_inputs} if entry else {}
-    homes |= {name: ["situation"] for name in SITUATION_KEYS} | {name: [] for name in FILE_KEYS}
+    homes: dict[str, tuple[str, ...]] = dict.fromkeys(vars(Rules()), ("rules",))
+    homes |= dict.fromkeys(ENTRIES, ("tasks",))
+    homes |= dict.fromkeys(entry.accepted_inputs, ("tasks", entry.id)) if entry else {}
+    homes |= dict.fromkeys(SITUATION_KEYS, ("situation",))
+    homes |= dict.fromkeys(FILE_KEYS, ())
 
     owner, _, rest = key.partition(".")
     for array in ("officers", "weapons"):

@@ -122,7 +122,8 @@ class Moves:
             if scene in distinct:
                 break  # More of the same gain cannot be used.
             distinct[scene] = Result(result.price, scene, result.words)
-        return tuple(distinct.values()) if len(distinct) > 1 else (Result(0, *distinct),)
+        found = tuple(distinct.values())
+        return found if len(found) > 1 else (found[0]._replace(words=""),)
 
     def _find_volleys(self, attack: Attack, shown: Challenge) -> list[tuple[Spend, list[int]]]:
         """Each spend and its hits, less those whose every hit is matched at the same price."""

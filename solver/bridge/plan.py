@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from stackpool.solver import progress
@@ -11,14 +12,39 @@ from stackpool.solver.bridge.instructions import Instruction, instruct
 from stackpool.solver.bridge.play import Play, Simulation, simulate
 from stackpool.solver.bridge.reading import read_number
 from stackpool.solver.bridge.rules import SWIFT_PRICE
-from stackpool.solver.bridge.scenario import Scenario
+from stackpool.solver.bridge.scenario import Goal, Scenario
 from stackpool.solver.bridge.search import Choice, Habit, Position, Search
-from stackpool.solver.bridge.size import SIZE_LIMIT, count_choices
+from stackpool.solver.bridge.size import SIZE_LIMIT, measure
 from stackpool.solver.bridge.steps import Layout, Step, lay_out
 from stackpool.solver.bridge.tasks import Task
 from stackpool.solver.errors import InputError
 
 _NO_USE = ("pass", "ready", "granted-task")
+
+
+def goal_of(scenario: Scenario) -> Goal:
+    """The goal, if there is one and somebody's menu can serve it."""
+    goal = scenario.goal
+    if goal is None:
+        message = 'A plan needs a goal: "damage", "breaches" or "succeed ENTRY".'
+        raise InputError("missing-key", "goal", message)
+    if not any(goal.served_by(entry) for officer in scenario.officers for entry in officer.menu):
+        wanted = goal.entry.id if goal.entry else "fire-weapon or ramming-speed"
+        message = f"The goal is {goal}, but no officer has {wanted} on their menu."
+        raise InputError("bad-goal", "goal", message)
+    return goal
+
+
+def _up_to(total: float, advance: progress.Advance) -> progress.Advance:
+    """The total is an estimate, and progress must not read more than all."""
+
+    def limited(steps: float) -> None:
+        nonlocal total
+        if 0 < steps <= total:
+            total -= steps
+            advance(steps)
+
+    return limited
 
 
 class Plan:
@@ -27,27 +53,19 @@ class Plan:
     def __init__(
         self, scenario: Scenario, habit: Habit | None = None, limit: int = SIZE_LIMIT
     ) -> None:
-        if scenario.goal is None:
-            message = 'A plan needs a goal: "damage", "breaches" or "succeed ENTRY".'
-            raise InputError("missing-key", "goal", message)
-        self.scenario, self.goal = scenario, scenario.goal
-        self._search = search = Search(scenario, scenario.goal, habit)
-        goal_tasks = [
-            t for tasks in search.crew.rolled for t in tasks if self.goal.served_by(t.entry)
-        ]
-        if not goal_tasks:
-            wanted = self.goal.entry.id if self.goal.entry else "fire-weapon or ramming-speed"
-            message = f"The goal is {self.goal}, but no officer has {wanted} on their menu."
-            raise InputError("bad-goal", "goal", message)
-
+        self.scenario, self.goal = scenario, goal_of(scenario)
+        self._search = search = Search(scenario, self.goal, habit)
         starts = list(self._starts())
-        choices = count_choices(search, starts, read_number(limit, "limit", 1, 10**12))
-        with progress.working("Planning the Round", choices) as search.advance:
+        choices, self.size = measure(search, starts, read_number(limit, "limit", 1, 10**12))
+        with progress.working("Planning the Round", choices) as advance:
+            search.advance = _up_to(choices, advance)
             self._start = max(starts, key=search.value)
+            search.advance = lambda steps: None
         self.value = search.value(self._start)
         self.pays_for_swift = self._start is not starts[0]
 
-        obstacles = [self._obstacle(task) for task in goal_tasks]
+        tasks = chain.from_iterable(search.crew.rolled)
+        obstacles = [self._obstacle(task) for task in tasks if self.goal.served_by(task.entry)]
         if not self.value and all(obstacles) and obstacles[0]:
             raise obstacles[0]
 
@@ -131,6 +149,7 @@ class Plan:
             "decimal": float(self.value),
             "basis": "exact",
             "goal": str(self.goal),
+            "size": self.size,
             "expected_complications": ratio(self.expected_complications),
             "expected_threat": ratio(self.expected_threat),
             "expected_recoil": ratio(self.expected_recoil),

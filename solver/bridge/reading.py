@@ -155,7 +155,7 @@ class Table:
             message = f"Write each of the {key} under its own [[{key}]] heading."
             raise InputError("bad-table", key, message)
         return [
-            Table(item, self.field(label(item) or str(number)), known)
+            Table(item, self.field(f"{key}.{label(item) or number}"), known)
             for number, item in enumerate(items, 1)
         ]
 

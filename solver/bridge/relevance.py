@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from stackpool.solver.bridge.difficulty import difficulty
 from stackpool.solver.bridge.effects import end_turn
@@ -27,7 +27,10 @@ class Needs(NamedTuple):
 
     def joined(self, other: "Needs") -> "Needs":
         """For one Task that may be either."""
-        return Needs(*map(max, self[:-2], other[:-2]), self.effects | other.effects)  # type: ignore[arg-type]
+        larger: list[Any] = [
+            max(getattr(self, name), getattr(other, name)) for name in self._fields
+        ]
+        return Needs(*larger)._replace(effects=self.effects | other.effects)
 
     def trim(self, scene: Scene) -> Scene:
         if self.between_turns:

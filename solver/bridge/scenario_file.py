@@ -63,7 +63,6 @@ _INPUT_NAMES = {
     "system": SYSTEMS,
     "department": DISCIPLINES,
 }
-_LEVELLED = ("chart-hazard", "plot-course", "signals-jamming", "containment-fields")
 
 
 def read_scenario(source: Mapping[str, Any]) -> Scenario:
@@ -89,7 +88,7 @@ def read_scenario(source: Mapping[str, Any]) -> Scenario:
     return Scenario(
         title=file.text("title", ""),
         officers=officers,
-        duties=tuple(_duty(t, name, names, acting) for t, name in zip(tables, names, strict=True)),
+        duties=_duties(tables, names, acting),
         ship=ship,
         target=Target(scale, target.number("resistance", 0, 30, scale)),
         scene=_scene(situation, ship, target.number("shields", 0, 60, 0), rules),
@@ -146,7 +145,7 @@ def _distinct(names: list[str], field: str) -> list[str]:
 
 
 def _ratings(owner: Table, first: str, names: tuple[str, ...], second: str) -> dict[str, int]:
-    ratings = {}
+    ratings: dict[str, int] = {}
     for key, known, limits in (
         (first, names, ATTRIBUTE_LIMITS),
         (second, DISCIPLINES, DISCIPLINE_LIMITS),
@@ -226,19 +225,24 @@ def check_override(officer: Officer, entry: Entry) -> None:
         raise InputError("unmet-precondition", "officer", message)
 
 
-def _duty(table: Table, name: str, names: list[str], acting: str | None) -> Duty:
-    turn_taken = table.flag("turn_taken") or name == acting
-    helpers = table.names("assisted_by", "officer", names)
-    if name in helpers:
-        field = table.field("assisted_by")
-        raise InputError("bad-assist", field, f"{field}: nobody can assist their own roll.")
-    return Duty(
-        turn_taken=turn_taken,
-        tasks_used=table.number("tasks_used", int(name == acting), MOST_TASKS, int(turn_taken)),
-        determination=table.number("determination", 0, MOST_DETERMINATION, 0),
-        direct_used=table.flag("direct_used"),
-        helpers=tuple(map(names.index, helpers)),
-    )
+def _duties(tables: list[Table], names: list[str], acting: str | None) -> tuple[Duty, ...]:
+    waiting = [table.names("assisted_by", "officer", names) for table in tables]
+    duties = []
+    for table, name, helpers in zip(tables, names, waiting, strict=True):
+        if name in helpers:
+            field = table.field("assisted_by")
+            raise InputError("bad-assist", field, f"{field}: nobody can assist their own roll.")
+        assisting = any(name in others for others in waiting)
+        turn_taken = table.flag("turn_taken", assisting) or name == acting
+        duty = Duty(
+            turn_taken=turn_taken,
+            tasks_used=table.number("tasks_used", int(name == acting), MOST_TASKS, int(turn_taken)),
+            determination=table.number("determination", 0, MOST_DETERMINATION, 0),
+            direct_used=table.flag("direct_used"),
+            helpers=tuple(map(names.index, helpers)),
+        )
+        duties.append(duty)
+    return tuple(duties)
 
 
 def _scene(table: Table, ship: Ship, target_shields: int, rules: Rules) -> Scene:
@@ -264,7 +268,8 @@ def _effects(situation: Table) -> frozenset[tuple[str, int]]:
     table = situation.table("effects", lasting, "effect")
     levels = {}
     for name in table:
-        levelled = name in (*_LEVELLED, "modulate-shields", "tractor-beam")
+        entry = ENTRIES[name]
+        levelled = "strength" in entry.inputs or any(offer.step for offer in entry.offers)
         counted = levelled and not isinstance(table.get(name), bool)
         levels[name] = table.number(name, 0, 20) if counted else int(table.flag(name))
     return frozenset((name, level) for name, level in levels.items() if level)

@@ -41,6 +41,21 @@ class Choice(NamedTuple):
     order: Order
     stake: Stake
 
+    @property
+    def entry(self) -> str:
+        """The id of what is rolled or done: for a Direct, the ordered Task."""
+        task = self.order.task
+        return task.entry.id if task else "assist" if self.order.ally else "pass"
+
+    @property
+    def bought(self) -> int:
+        return self.stake.bought
+
+    @property
+    def serves_goal(self) -> bool:
+        task = self.order.task
+        return task is not None and self.order.then.crew.goal.served_by(task.entry)
+
 
 class Sequel(NamedTuple):
     """How a roll is settled. `position` is None when the goal's Task has passed."""

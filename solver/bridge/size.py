@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
+from typing import NamedTuple
 
 from stackpool.solver import progress
 from stackpool.solver.bridge.damage import Attack
@@ -13,15 +14,24 @@ from stackpool.solver.bridge.search import Position, Search
 from stackpool.solver.bridge.turns import Stage
 from stackpool.solver.errors import InputError
 
-SIZE_LIMIT = 3_000_000
+SIZE_LIMIT = 4_000_000
 
 # The work of a stage, and of one result of an attack's dice, measured in choices.
-_STAGE_WORK = 100
+_STAGE_WORK = 150
 _CHALLENGE_WORK = 15
+# About this share of the lower levels of Threat, or of the target's Shields, is reached.
+_LEVELS_REACHED = 0.6
 
 
-def count_choices(search: Search, starts: Iterable[Position], limit: int) -> int:
-    """At least as many choices as the search will weigh. Raises once the size passes `limit`."""
+class Size(NamedTuple):
+    """About how many choices the search will weigh, and that with all its other work."""
+
+    choices: int
+    total: int
+
+
+def measure(search: Search, starts: Iterable[Position], limit: int) -> Size:
+    """Raises as soon as the total looks set to pass `limit`."""
     census = _Census(search)
     for stage, scene, _ in starts:
         census.admit(stage, [frozenset([scene])])
@@ -32,22 +42,26 @@ def count_choices(search: Search, starts: Iterable[Position], limit: int) -> int
                 advance(1)
                 if census.size() > limit:
                     raise _too_large(search, limit)
-    return census.choices
+    return Size(round(census.choices), round(census.size()))
 
 
 class _Census:
-    """Walks the stages in order of rank, each with all of its scenes at once."""
+    """Walks the stages in order of rank, each with all of its scenes at once.
+
+    Threat and the target's Shields are held at their starting levels, and a factor stands in for
+    the lower ones. That keeps the count quick where those two make the search slow.
+    """
 
     def __init__(self, search: Search) -> None:
-        self.moves = search.moves
+        self.moves, self.start = search.moves, search.scenario.scene
         self.waiting: defaultdict[int, dict[Stage, set[Scene]]] = defaultdict(dict)
-        self.choices = self.found = self.visited = self.overhead = 0
-        self._attacks: set[tuple[Attack, int]] = set()
+        self.choices, self.found, self.visited, self.overhead = 0.0, 0, 0, 0
+        self._attacks: set[Attack] = set()
         self._reached = cache(self._reach)
 
-    def size(self) -> int:
+    def size(self) -> float:
         # Positions that are still waiting come later in the Round, and offer fewer choices.
-        ahead = (self.found - self.visited) * self.choices // (2 * self.visited)
+        ahead = (self.found - self.visited) * self.choices / (2 * self.visited)
         return self.choices + ahead + self.overhead
 
     def admit(self, stage: Stage, groups: Iterable[frozenset[Scene]]) -> None:
@@ -59,29 +73,29 @@ class _Census:
 
     def visit(self, stage: Stage, scenes: set[Scene]) -> None:
         self.visited += len(scenes)
+        held = self.moves.trim(stage.needs, self.start)
+        factor = (1 + _LEVELS_REACHED * held.threat) * (1 + _LEVELS_REACHED * held.target_shields)
         for order in stage.orders:
             offered = list(filter(None, (self.moves.stakes(order, scene) for scene in scenes)))
-            self.choices += sum(map(len, offered))
+            self.choices += factor * sum(map(len, offered))
             for after in order.stages if offered else ():
                 reached = [self._reached(stakes, after.needs) for stakes in offered]
                 if not after.hopeless:
                     self.admit(after, reached)
 
     def _reach(self, stakes: tuple[Stake, ...], needs: Needs) -> frozenset[Scene]:
-        scenes = set()
-        for payoff in {payoff for stake in stakes for payoff in (stake.passed, stake.failed)}:
-            for _, scene, _ in self.moves.results(payoff, needs):
-                scenes.add(scene)
-                if payoff.attack:
-                    self._note(payoff.attack, payoff.scene.target_shields)
-                    lowered = range(scene.target_shields)
-                    scenes.update(scene._replace(target_shields=shields) for shields in lowered)
+        threat = min(self.start.threat, needs.threat)
+        scenes: set[Scene] = set()
+        for stake in stakes:
+            attack = stake.passed.attack
+            if attack and attack not in self._attacks:
+                self._attacks.add(attack)
+                levels = 1 + stake.scene.target_shields
+                self.overhead += _CHALLENGE_WORK * levels * len(attack.challenges())
+        for payoff in (stakes[0].passed, stakes[0].failed):
+            results = self.moves.results(payoff, needs)
+            scenes.update(result.scene._replace(threat=threat) for result in results)
         return frozenset(scenes)
-
-    def _note(self, attack: Attack, shields: int) -> None:
-        if (attack, shields) not in self._attacks:
-            self._attacks.add((attack, shields))
-            self.overhead += _CHALLENGE_WORK * len(attack.challenges())
 
 
 def _too_large(search: Search, limit: int) -> InputError:

@@ -24,7 +24,8 @@ class Branch(NamedTuple):
 
     `outcome` is pass, fail or, with no roll, done. `least` and `most` bound the Momentum in
     hand: pooled, fresh and bonus. `dice` lists the Challenge Dice results that it is for, as
-    damage and Effects (None for any), and is empty for all the rest. `next` is a step's number, or None at the end of the Round.
+    damage and Effects (None for any), and is empty for all the rest. `next` is a step's number,
+    or None at the end of the Round.
     """
 
     outcome: str

@@ -83,6 +83,12 @@ class Task:
         discipline = inputs.discipline or best(listed[-1:] or DISCIPLINES)
         return inputs.attribute or best(attributes), discipline
 
+    @property
+    def ratings(self) -> str:
+        """The leader's pair by name. Empty if it is open and the officer has only a bare pair."""
+        named = self.entry.leader or self.officer.ratings or self.inputs.attribute
+        return " + ".join(self.rated_by(self.officer)).title() if named else ""
+
     @cached_property
     def leader(self) -> Pair:
         return _pair(self.officer, self.entry.id, *self.rated_by(self.officer))
@@ -112,7 +118,7 @@ class Task:
 
     def obstacle(self, scene: Scene) -> InputError | None:
         """Why the Task cannot be tried, if it cannot."""
-        if unmet := next(self._unmet(scene), None):
+        if unmet := ". It also needs ".join(self._unmet(scene)):
             message = f"{self.entry.name} needs {unmet}."
             return InputError("unmet-precondition", "entry", message)
         if scene.power < self.power:

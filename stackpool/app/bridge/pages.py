@@ -8,7 +8,7 @@ from stackpool.solver.bridge.catalogue import ENTRIES, GAMEMASTER_SETS, Entry
 from stackpool.solver.bridge.dice import Roll, roll_odds
 from stackpool.solver.bridge.difficulty import difficulty
 from stackpool.solver.bridge.hits import hit_odds
-from stackpool.solver.bridge.rules import FREE_DICE, RANGES
+from stackpool.solver.bridge.rules import FREE_DICE, MOST_DICE, RANGES
 from stackpool.solver.bridge.scenario import Officer, Scenario
 from stackpool.solver.bridge.scene import Scene
 from stackpool.solver.bridge.tasks import Task, variants
@@ -16,6 +16,7 @@ from stackpool.solver.wording import percent
 
 DIFFICULTIES = range(1, 7)
 RESISTANCES = range(2, 8)
+ROOM_FOR_CARDS = 6
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,7 @@ def page(scenario: Scenario, officer: Officer, station: str) -> Page:
     entries = [entry for entry in ENTRIES.values() if entry.station == station]
     entries += [ENTRIES["transporters"]] * (station == "transporter-room")
     entries.sort(key=lambda entry: not entry.rolled)
+    entries += [ENTRIES["create-advantage"]] * (len(entries) < ROOM_FOR_CARDS)
     cards = [_card(Task(scenario, officer, entry)) for entry in entries]
     if station == "tactical" and scenario.ship.weapons:
         cards.append(_weapons(scenario, officer))
@@ -86,17 +88,18 @@ def _card(task: Task) -> Card:
     if entry.id in (*GAMEMASTER_SETS, "signals-jamming"):
         rating = f"Difficulty: {entry.varies}."
     ship = f", ship {task.ship.target}/{task.ship.critical}" if task.ship else ""
-    ratings = " + ".join(task.rated_by(task.officer)).title()
-    subtitle = f"{ratings} {task.leader.target}/{task.leader.critical}{ship}"
-    rolls = [task.roll(scene, usual, bought) for bought in range(4)]
+    best = "at best " * (not entry.leader and not task.inputs.attribute and bool(task.ratings))
+    subtitle = f"{best}{task.ratings} {task.leader.target}/{task.leader.critical}{ship}".strip()
+    rolls = [task.roll(scene, usual, bought) for bought in range(MOST_DICE - FREE_DICE + 1)]
+    rolls.append(task.roll(scene, usual, determination=True))
     if other := rolls[0].opposition:
         rating += f" The chances are against {other.dice} dice at {other.pair}, Difficulty 1."
     rows = [_row(roll) for roll in rolls]
     headings = ["Dice", *(f"D{d}" for d in DIFFICULTIES), "Mom.", "Comp."]
     marked = usual if usual in DIFFICULTIES and entry.id not in GAMEMASTER_SETS else None
-    lines.insert(0, rating + f" {entry.power} Power." * (entry.power > 0 and not entry.attack))
-    if entry.attack:
-        lines[0] += f" {entry.power} Power{' for an energy weapon' * (entry.id == 'fire-weapon')}."
+    if entry.power:
+        rating += f" {entry.power} Power{' for an energy weapon' * (entry.id == 'fire-weapon')}."
+    lines.insert(0, rating)
     return Card(entry.name, subtitle, lines, Grid(headings, rows, marked))
 
 
@@ -104,7 +107,8 @@ def _row(roll: Roll) -> list[str]:
     odds = roll_odds(roll)
     chances = (roll_odds(roll._replace(difficulty=d)).p_success for d in DIFFICULTIES)
     momentum = f"{float(odds.expected_momentum):.1f}"
-    return [str(roll.dice), *map(_percent, chances), momentum, _percent(odds.p_complication)]
+    dice = f"{roll.dice}{'+Det' * roll.determination}"
+    return [dice, *map(_percent, chances), momentum, _percent(odds.p_complication)]
 
 
 def _weapons(scenario: Scenario, officer: Officer) -> Card:
@@ -153,7 +157,8 @@ def _notes(scenario: Scenario) -> Iterator[str]:
     yield (
         "15/4 means that a die scores on 15 or less, and scores two on 4 or less. D1 to D6 give"
         " the chance to pass at that Difficulty, with the ship's die. Mom. is the mean Momentum at"
-        " the usual Difficulty, and Comp. the chance of a complication. (R) may be repeated."
+        " the usual Difficulty, and Comp. the chance of a complication. Det is the Determination"
+        " die. (R) may be repeated."
     )
     yield (
         f"In Momentum or Threat, {dice}. After any pass, 1 Momentum asks a question, and 2 create"

@@ -111,7 +111,7 @@ def follow(plan: Plan) -> None:
     _show_heading(plan)
     play = plan.play()
     while instruction := play.instruction:
-        outlook = f"Pool {play.momentum}. From here, {_outlook(plan.goal, play.value)}."
+        outlook = f"Pool {play.momentum}. Outlook for the Round: {_outlook(plan.goal, play.value)}."
         out.print(f"\n{outlook}", style="dim")
         out.print(instruction.text, style="bold")
         if instruction.roll:

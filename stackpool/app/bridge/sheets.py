@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from os import PathLike
@@ -50,6 +50,7 @@ class Sheets:
     def save(self, path: str | PathLike[str], paper: str = "a4", overwrite: bool = False) -> None:
         """The format follows the name's ending: .pdf, .html or .md."""
         path = Path(path)
+        formats: dict[str, Callable[[], str | bytes]]
         formats = {".pdf": lambda: self.pdf(paper), ".html": self.html, ".md": self.markdown}
         if path.suffix.lower() not in formats:
             message = f"Cannot tell the format of {path}. End its name with .pdf, .html or .md."

@@ -3,30 +3,30 @@
 
 #set document(title: "Station sheets", date: none)
 #set page(paper: sys.inputs.paper, margin: 13mm)
-#set text(size: 10pt, number-type: "lining", number-width: "tabular")
+#set text(size: 11pt, number-type: "lining", number-width: "tabular")
 #set par(leading: 0.45em, spacing: 0.55em)
 
 #let numbers(data, wide: false) = table(
   columns: (if wide { 1fr } else { auto },) + (if wide { auto } else { 1fr },) * (data.headings.len() - 1),
   align: (x, _) => if x > 0 { right } else if wide { left } else { center },
-  inset: (x: if wide { 6pt } else { 2.5pt }, y: 3.2pt),
+  inset: (x: if wide { 6pt } else { 2.5pt }, y: 3pt),
   stroke: (_, y) => (bottom: if y == 0 { 0.6pt + ink } else { 0.3pt + luma(200) }),
   fill: (x, _) => if x == data.marked { rgb("dde6f1") },
-  ..data.headings.map(heading => text(size: 8.5pt, fill: ink, heading)),
+  ..data.headings.map(heading => text(size: 9.5pt, fill: ink, heading)),
   ..data.rows.map(row => row.enumerate().map(((x, cell)) => {
-    text(size: 9.5pt, weight: if x == data.marked { "bold" } else { "regular" }, cell)
+    text(size: 10.5pt, weight: if x == data.marked { "bold" } else { "regular" }, cell)
   })).flatten(),
 )
 
 #let card(data) = block(above: 11pt, below: 0pt, width: 100%, {
-  text(size: 12.5pt, weight: "bold", fill: ink, data.title)
+  text(size: 13.5pt, weight: "bold", fill: ink, data.title)
   h(0.8em)
   emph(data.subtitle)
-  let lines = data.lines.map(line => par(text(size: 9.5pt, line))).join()
+  let lines = data.lines.map(line => par(text(size: 10.5pt, line))).join()
   block(above: 4pt, if data.grid == none { lines } else if data.lines == () {
     numbers(data.grid, wide: true)
   } else {
-    grid(columns: (1fr, 90mm), gutter: 5mm, pad(top: 3pt, lines), numbers(data.grid))
+    grid(columns: (1fr, 98mm), gutter: 5mm, pad(top: 3pt, lines), numbers(data.grid))
   })
 })
 

@@ -144,7 +144,11 @@ def show_catalogue(entries: Iterable[Entry]) -> None:
 def show_sheets(pages: Iterable[Page]) -> None:
     notes: list[str] = []
     for page in pages:
-        out.rule(Text(f"{page.station}: {page.officer}", "bold"), align="left", style="dim")
+        out.rule(
+            Text(": ".join(dict.fromkeys((page.station, page.officer))), "bold"),
+            align="left",
+            style="dim",
+        )
         for card in page.cards:
             out.print()
             show(Text.assemble((card.title, "bold"), f"  {card.subtitle}"))
@@ -159,7 +163,8 @@ def show_sheets(pages: Iterable[Page]) -> None:
 
 def show_odds(odds: Odds) -> None:
     if not (odds.declared and odds.difficulty and odds.chosen):
-        out.print(f"{odds.entry.name} takes no roll, so it cannot fail.", style="bold")
+        verdict = "has no roll of its own" if odds.entry.carries else "has no roll, and cannot fail"
+        out.print(f"{odds.entry.name} {verdict}.", style="bold")
         show_facts(_effect_facts(odds.entry))
         if odds.entry.carries:
             out.print(f"\nName a Task after {odds.entry.id} to see its odds.", style="dim")
@@ -228,16 +233,11 @@ def _why(rating: Difficulty) -> str:
 
 def _dice(declared: Declaration) -> list[str]:
     task = declared.task
-    ratings = " + ".join(task.rated_by(task.officer)).title()
-    named = task.entry.leader or task.officer.ratings or task.inputs.attribute
-    lines = [
-        f"{task.officer.name}, {f'{ratings} ' if named else ''}{task.leader}: {die(task.leader)}"
-    ]
+    rollers = [(f"{task.officer.name}, {task.ratings}".rstrip(", "), task.leader)]
     if task.ship:
-        lines.append(
-            f"The ship, {f'{task.system} + {task.department}'.title()} {task.ship}: {die(task.ship)}"
-        )
-    return lines + [f"Assist from {name}, {pair}: {die(pair)}" for name, pair in declared.helpers]
+        rollers.append((f"The ship, {f'{task.system} + {task.department}'.title()}", task.ship))
+    rollers += [(f"Assist from {name},", pair) for name, pair in declared.helpers]
+    return [f"{who} {pair}: {die(pair)}" for who, pair in rollers]
 
 
 def _attack(attack: Attack) -> str:

@@ -236,7 +236,9 @@ def plan(
     ] = None,
     done: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME[=TASKS]", help="An officer who has had their Turn, of 1 Task."),
+        typer.Option(
+            metavar="NAME[=TASKS]", help="An officer whose Turn is over; 1 Task by default."
+        ),
     ] = None,
     momentum: Momentum = None,
     threat: Threat = None,
