@@ -51,7 +51,7 @@ def _sentence(step: _Step) -> str:
     clauses = ["the jokers' rule applies"] * (len(places[0]) < 5)
     for index, condition in enumerate(step.conditions):
         if (left := places[index + 1]) != places[index]:
-            count = condition.shown.format(step.counts[0, condition.count, left[0]])
+            count = condition.shown.format(step.counts[0, condition.counted, left[0]])
             outcome = f"leaves {spell(step.cards[0, left])}" if len(left) > 1 else "decides"
             clauses.append(f"rule {step.first_rule + index} {outcome}{count and f' ({count})'}")
     if len(places[-1]) > 1:
@@ -87,4 +87,4 @@ def worked_example(deck: Deck, rules: RuleList) -> Example | None:
     for step in _steps(rules, batch):
         left = np.bitwise_count(step.alive)
         merit += (left[1:] < left[:-1]).sum(axis=0) + 3 * (left[-1] == 1) - left[1:].sum(0) / 100
-    return work(rules, batch.rows(merit.argmax(keepdims=True)))
+    return work(rules, batch.rows(np.array([merit.argmax()])))

@@ -50,7 +50,7 @@ def sample(
 
     def watch(batch: Batch) -> Ints:
         rows = np.flatnonzero(winning_moves(batch) == NO_WIN)
-        if len(rows):
+        if len(rows) and batch.pools_left:  # at the last Pool, only a win matters
             met.append((batch.rows(rows[: size // min(deck.pools, 12)]), len(rows)))
         return player(batch)
 
@@ -59,7 +59,7 @@ def sample(
     for batch, count in met:
         by_move = regrets(batch, (np.count_nonzero(~won) + 1) / (count + 1))
         weighted = by_move.reshape(-1, 5, 5).transpose(0, 2, 1) * count / len(batch)
-        if (matters := weighted.any(axis=(1, 2))).any():
+        if len(matters := np.flatnonzero(weighted.any(axis=(1, 2)))):
             seen = blank.view(batch.rows(matters))
             each_take = seen.rows(np.arange(len(seen)).repeat(5))
             stack_counts = count_cards(each_take, np.arange(len(each_take)) % 5)

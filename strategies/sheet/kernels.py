@@ -130,7 +130,7 @@ def count_cards(batch: Batch, takes: Ints | None = None) -> Counts:
 
 def encode(conditions: Iterable[Condition]) -> Ints:
     """A row for each rule: its count and its span, or -1. The jokers' rule comes before all."""
-    rows = [(rule.count, *(rule.span or (-1, -1))) for rule in conditions]
+    rows = [(rule.counted, *(rule.span or (-1, -1))) for rule in conditions]
     return np.array([(JOKER_WORTH, -1, -1), *rows])
 
 

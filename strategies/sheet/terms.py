@@ -61,7 +61,7 @@ def _jokers(deck: Deck) -> str:
         return "Blank. Before rule 2: take a joker only if you must, and give one up if you can."
     return (
         "Wild. Before rule 2: take a joker if you can, and give one up only if you must. Count "
-        "jokers only to judge what is live: each one in play stands in for a lost card."
+        "jokers only to judge what is live: each one in play stands in for a missing card."
     )
 
 

@@ -32,7 +32,7 @@ class Condition(NamedTuple):
     """Ranks cards by a count or, given a `span`, by whether the count lies in it."""
 
     name: str
-    count: int
+    counted: int
     take: str
     give: str
     shown: str = ""  # how an example quotes the count

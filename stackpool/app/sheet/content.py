@@ -1,7 +1,7 @@
 """A deck's cheat sheet, as data for programs and as the words that every format prints."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from stackpool.experiments.sheets.shelf import deck_entry
@@ -46,12 +46,13 @@ class Section:
             return heading | {"figures": note, "rules": [], "short": None, "example": None}
         full, short = entry.full, entry.short
         about = "about " * (best.basis != "exact" and _percent(best)[0] not in "<>")
+        ideal = f"{_percent(best)} in {best.pools:.2f}"
         same = short.rules.texts == full.rules.texts
         example = entry.example and entry.example._replace(
             discards=entry.example.discards or "none"
         )
         return heading | {
-            "figures": f"Wins {_figures(full.chance)}; best play {about}{_figures(best)}.",
+            "figures": f"Wins {_figures(full.chance)}; best play {about}{ideal}.",
             "rules": full.rules.texts,
             "short": {
                 "figures": _figures(short.chance),
@@ -81,7 +82,9 @@ def _percent(chance: Chance) -> str:
 
 
 def _figures(chance: Chance) -> str:
-    return f"{_percent(chance)} in {chance.pools:.2f} Pools"
+    points = 50 * (chance.high - chance.low)
+    margin = f" ± {points:.1f}" if points >= 0.05 else ""
+    return f"{_percent(chance)}{margin} in {chance.pools:.2f} Pools"
 
 
 def _crystals(cost: int, chance: Chance) -> str:
@@ -165,11 +168,22 @@ class Sheet:
         }
 
 
+def _section(deck: Deck, target: Target) -> Section:
+    best = target_odds(deck, target)
+    if best.reason:
+        return Section(best, None)
+    entry = deck_entry(deck, target)
+    own = entry.full.chance
+    if best.basis == "estimated" and own.low > best.win:
+        # An estimate of the best play that the list is seen to beat is too low.
+        best = replace(best, win=own.win, low=own.low, high=max(best.high, own.high))
+    return Section(best, entry)
+
+
 def make_sheet(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Sheet:
     sections = []
     with progress.working("Making the sheet", len(targets)) as advance:
         for target in sorted(set(targets)):
-            best = target_odds(deck, target)
-            sections.append(Section(best, None if best.reason else deck_entry(deck, target)))
+            sections.append(_section(deck, target))
             advance(1)
     return Sheet(deck, tuple(sections))

@@ -12,6 +12,7 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.targets import Target
 
 _CARD = re.compile(r"\b([2-9TJQKA])([cdhs])\b")
+_VERB = re.compile(r"\b([Tt]ake|[Gg]ive up)\b")
 
 
 def _symbols(text: str) -> str:
@@ -26,16 +27,13 @@ def _words(sheet: Sheet) -> str:
     return _symbols(json.dumps(sheet.words(), ensure_ascii=False))
 
 
-def _fill(name: str, sheet: Sheet, bold: Callable[[str], str], **options: Any) -> str:
+def _fill(name: str, sheet: Sheet, dressed: Callable[[str], str], **options: Any) -> str:
     from jinja2 import Template
 
     template = Template(
         _template(name), trim_blocks=True, lstrip_blocks=True, keep_trailing_newline=True, **options
     )
-    return str(template.render(json.loads(_words(sheet)), dressed=bold))
-
-
-_VERB = re.compile(r"\b([Tt]ake|[Gg]ive up)\b")
+    return str(template.render(json.loads(_words(sheet)), dressed=dressed))
 
 
 def html(sheet: Sheet) -> str:

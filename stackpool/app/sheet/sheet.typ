@@ -16,7 +16,7 @@
 #set enum(body-indent: 0.4em)
 #show regex("[♣♦♥♠]"): set text(font: "DejaVu Sans Mono")
 #show regex("\w*[♦♥]"): set text(fill: rgb("#9c1010"))
-#show regex("\([^()]{1,14}\)|[Rr]ule \d"): box  // too short to break
+#show regex("\([^()]{1,14}\)|[Rr]ule \d|\w+–\w"): box  // too short to break
 #show heading: it => it.body
 
 #let dressed(words) = {
@@ -71,8 +71,8 @@
 }
 
 #let boxes(cell) = {
-  let size = if cell.boxes > 1 { 1.2em / cell.boxes } else { 0.95em }
-  for _ in range(cell.boxes) { box(square(size: size, stroke: 0.5pt)) }
+  let wide = if cell.boxes > 1 { 1.35em / cell.boxes } else { 0.95em }
+  for _ in range(cell.boxes) { box(width: wide, height: 0.95em, stroke: 0.5pt) }
   cell.note
 }
 

@@ -1,0 +1,162 @@
+"""The printed words are the moves: a plain reader of the text plays as the compiled rules do."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from stackpool.solver.cards import JOKER
+from stackpool.solver.deck_options import make_deck
+from stackpool.solver.hands import wins
+from stackpool.solver.position import Swap
+from stackpool.solver.targets import Target
+from stackpool.strategies.sheet.entries import standard_rules
+from stackpool.strategies.sheet.rules import RuleList
+from stackpool.strategies.sheet.terms import terms
+from stackpool.strategies.sheet.vocabulary import vocabulary
+from stackpool.strategies.simulator import play, shuffles
+
+DECKS = {
+    "standard": make_deck(),
+    "wild": make_deck(add="2xJk As Ks 7h 7h", remove="9c 4d", jokers="wild"),
+    "blank": make_deck("double", "3xJk", "twos threes", jokers="blank", ace_low=False),
+}
+ENOUGH = {1: 2, 2: 3, 4: 5, 5: 2, 6: 4}
+
+
+class Reader:
+    """The sheet's terms, for six held cards."""
+
+    def __init__(self, position, taken, unseen):
+        self.target, deck = position.target, position.deck
+        self.held = Counter(map(self.key, (*position.stack, taken)))
+        self.unseen = Counter(map(self.key, unseen))
+        self.in_play = self.held + self.unseen
+        self.wilds = self.in_play["joker"] if deck.jokers == "wild" else 0
+        lows = {3: range(-deck.ace_low, 9), 7: range(-deck.ace_low, 8), 8: [8]}.get(self.target, [])
+        self.runs = [
+            {self.key(4 * (rank % 13) + suit) for rank in range(low, low + 5)}
+            for low in lows
+            for suit in range(1 if self.target == 3 else 4)
+        ]
+
+    def key(self, card):
+        if card == JOKER:
+            return "joker"
+        return {4: card % 4, 7: card, 8: card}.get(self.target, card // 4)
+
+    def score(self, text, card):
+        """Higher for a card that the sentence prefers."""
+        key, mine = self.key(card), set(self.held)
+        held, unseen, in_play = self.held[key], self.unseen[key], self.in_play[key]
+        live = [r for r in self.runs if key in r and len(r - set(self.in_play)) <= self.wilds]
+        live = live if held == 1 else []
+        strength = max((len(run & mine) for run in live), default=0)
+        best = [run for run in live if len(run & mine) == strength]
+        n = int(found[0]) if (found := re.search(r"\d", text)) else 0
+        alive = in_play + self.wilds >= ENOUGH.get(self.target, 0)
+        counts = {
+            r"(most|fewest) of\.": held,
+            r"(most|fewest) unseen": unseen,
+            r"(most|fewest) in play": in_play,
+            r"(most|fewest) outs": sum(self.unseen[gap] for gap in set().union(*best) - mine),
+            r"(most|fewest) best runs": len(best),
+            r"(most|fewest) partners": len(set().union(*live) & mine - {key}),
+            r"(most|fewest) live runs": sum(len(run & mine) >= n for run in live),
+            r"(strongest|weakest)": strength,
+            r"(nearest to|furthest from) an 8": -abs(card // 4 + 2 - 8),
+        }
+        for pattern, count in counts.items():
+            if match := re.search(pattern, text):
+                return count if match[1] in ("most", "strongest", "nearest to") else -count
+        tests = {
+            r"a live (rank|suit)": alive,
+            r"a dead (rank|suit)": not alive,
+            r"in a live run": bool(live),
+            r"in no live run": not live,
+            r"\d or more unseen": unseen >= n,
+            r"under \d unseen|none unseen": unseen < max(n, 1),
+            r"\d or more in play": in_play >= n,
+            r"under \d in play": in_play < n,
+            r"hold \d or more of": held >= n,
+            r"hold (under \d|just one) of": held < max(n, 2),
+            r"hold at most \d of": held <= n,
+            r"hold over \d of": held > n,
+            r"exactly a pair": held == 2,
+            r"a pair or a triple": held in (2, 3),
+            r"a single, or one of three or more": held == 1 or held >= 3,
+            r"a single, or one of four or more": held == 1 or held >= 4,
+            r"strength \d or more": strength >= n,
+            r"strength under \d": strength < n,
+        }
+        (fits,) = (fits for pattern, fits in tests.items() if re.search(pattern, text))
+        return fits
+
+
+def read(position, rules):
+    for take in position.pool:
+        for give in position.stack:
+            if wins(position.goal, position.after(Swap(give, take))[0]):
+                return Swap(give, take)
+    unseen = Counter(position.deck.cards) - Counter(position.stack + position.pool)
+    unseen = list((unseen - Counter(position.discards if rules.tracks_discards else ())).elements())
+    joker = 1 if position.deck.jokers == "wild" else -1
+
+    def merit(card, taken, verb, sign):
+        if card == JOKER:
+            return (sign * joker,)
+        reader = Reader(position, taken, unseen)
+        return (0, *(reader.score(text, card) for text in rules.texts if verb in text.lower()))
+
+    take = max(position.pool, key=lambda card: merit(card, card, "take", 1))
+    return Swap(max(position.stack, key=lambda card: merit(card, take, "give up", -1)), take)
+
+
+def check(deck, rules, games, rng):
+    def both(batch):
+        moves = rules.moves(batch)
+        for row, move in enumerate(moves):
+            position = batch.position(row)
+            made = Swap(position.stack[move // 5], position.pool[move % 5])
+            assert made == read(position, rules), (position, rules.texts)
+        return moves
+
+    return play(both, deck, rules.target, shuffles(deck.cards, games, rng)).pools.sum()
+
+
+@pytest.mark.parametrize("target", Target, ids=str)
+@pytest.mark.parametrize("tracks", [True, False])
+def test_the_standard_lists_play_as_they_read(target, tracks):
+    assert check(DECKS["standard"], standard_rules(target, tracks), 15, np.random.default_rng(1))
+
+
+@pytest.mark.parametrize("target", Target, ids=str)
+@pytest.mark.parametrize("deck", DECKS)
+def test_every_condition_plays_as_it_reads(deck, target):
+    rng, names = np.random.default_rng(2), list(vocabulary(target))
+    for name in names:
+        take, give = ((name, names[index]) for index in rng.integers(len(names), size=2))
+        check(DECKS[deck], RuleList(target, take, give), 2, rng)
+
+
+def names_of_terms(deck, *lists):
+    return [term.name for term in terms(deck, lists)]
+
+
+def test_only_the_terms_in_use_are_defined():
+    always = ["Held", "Unseen", "In play"]
+    plain = RuleList(Target.FLUSH, ("held",), ("held",))
+    outs = RuleList(Target.STRAIGHT, ("outs",), ("outs",))
+    assert names_of_terms(DECKS["standard"], plain) == [*always, "Short list"]
+    assert names_of_terms(DECKS["wild"], outs, outs) == [
+        *always,
+        *("Run", "Best runs", "Outs", "Jokers", "Short list"),
+    ]
+
+
+def test_the_terms_follow_the_rulings():
+    meanings = dict(terms(DECKS["blank"], [standard_rules(Target.STRAIGHT_FLUSH)]))
+    assert "from 2–6 up to 9–K" in meanings["Run"]
+    assert "held twice" in meanings["Run"]
+    assert meanings["Jokers"].startswith("Blank")
