@@ -107,9 +107,9 @@ def _tabled() -> Iterator[Body]:
 def _new_decks() -> Iterator[Body]:
     for seed in count():
         draw = random.Random(seed)
-        cards = draw.sample(CARDS[:52], draw.randint(42, 50)) + draw.sample(CARDS[:52], 2)
+        cards = draw.sample(CARDS[:52], draw.randint(42, 50)) + draw.sample(CARDS[:52], 4)
         deck = replace(STANDARD, counts=tuple(tally(cards)))
-        yield _hint_body(deck, TABLED[seed % len(TABLED)], seed, 3) | {"deck": spell(cards)}
+        yield _hint_body(deck, TABLED[seed % len(TABLED)], seed, 5) | {"deck": spell(cards)}
 
 
 @contextmanager
@@ -160,6 +160,7 @@ def measure() -> Iterator[Measurement]:
         name = "Tabled hints beside two slow requests, 99th percentile"
         yield Measurement(name, worst, "ms", "goal 100")
 
+        service.load("/v1/hint", [next(new_decks)])  # any compiling is not part of the load
         decks, against = 0, f"{service.megabytes():.0f} MB before"
         for _ in range(2):
             bodies = list(islice(new_decks, DECKS // 2))

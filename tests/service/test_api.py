@@ -102,6 +102,13 @@ def test_a_body_saved_on_windows_reads_the_same(client):
     assert reply.json() == stackpool.hint(**QUADS).to_dict()
 
 
+def test_whole_numbers_with_a_point_and_nulls_read_the_same(client):
+    loose = QUADS | {"target": 6.0, "forgotten": None, "discards": None, "deck": None}
+    assert client.post("/v1/hint", json=loose).json() == stackpool.hint(**QUADS).to_dict()
+    assert client.post("/v1/task", json={"task": 10, "rank": 4.0}).json()["cost"] == 6
+    assert client.post("/v1/task", json={"task": 10, "rank": 4.5}).json()["field"] == "rank"
+
+
 def test_a_deck_is_never_a_file(client, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "mine").write_text("euchre")

@@ -14,7 +14,7 @@ from stackpool.app.service.limits import WorkLimits
 from stackpool.solver import progress
 from stackpool.strategies import calls
 
-TIGHT = WorkLimits(quick_seconds=0, slow_running=1, slow_waiting=2)
+TIGHT = WorkLimits(quick_seconds=0, slow_running=1, waiting=2)
 
 
 @pytest.fixture
@@ -66,6 +66,18 @@ def test_slow_requests_queue_in_order_while_quick_ones_pass(finish):
         assert load(server) == (0, 0)
 
 
+def test_a_short_search_passes_a_full_slow_lane(finish):
+    limits = TIGHT._replace(quick_running=1, quick_seconds=0.5)
+    with (
+        serving(limits=limits) as server,
+        asking(server, "/v1/task", {"task": 8, "rank": 1}),
+        asking(server, "/v1/task", {"task": 8, "rank": 2}),
+    ):
+        until(lambda: load(server) == (1, 1))
+        assert server.post("/v1/hint/batch", json={"hints": []}).json()["hints"] == []
+        assert load(server) == (1, 1)
+
+
 def test_work_stops_when_its_caller_leaves(finish):
     with serving(limits=TIGHT) as server:
         with asking(server, "/v1/task", {"task": 8, "rank": 1}):
@@ -91,6 +103,7 @@ def test_open_requests_are_limited(finish):
         with asking(server, "/v1/task", {"task": 8, "rank": 1}):
             until(lambda: load(server) == (1, 0))
             assert server.post("/v1/odds", json={}).status_code == 429
+            assert server.post("/v1/hint", json=QUADS).status_code == 200
         until(lambda: server.post("/v1/odds", json={}).status_code == 200)
 
 

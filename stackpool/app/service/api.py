@@ -177,7 +177,7 @@ def routes(house_deck: Deck, max_effort: Effort, turns: Turns) -> APIRouter:
     @router.get("/health", response_model=replies.Health)
     async def health() -> Answer:
         """Answers at once, however busy the server is."""
-        load = {"running": len(turns.running), "waiting": len(turns.waiting)}
+        load = {"running": len(turns.slow.running), "waiting": len(turns.slow.waiting)}
         return {"schema": SCHEMA, "status": "ok"} | load
 
     return router

@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from stackpool.app.service.limits import BATCH_SIZE, LIST_LENGTH, TEXT_LENGTH
 from stackpool.solver.cards import parse_cards
@@ -12,12 +12,19 @@ from stackpool.solver.errors import InputError
 from stackpool.solver.position import Position, Swap
 from stackpool.solver.targets import Target, parse_target
 
+
+def _whole(value: object) -> object:
+    """JSON has one kind of number, and some languages write 4 as 4.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Whole = Annotated[int, BeforeValidator(_whole)]
 Text = Annotated[str, Field(max_length=TEXT_LENGTH)]
 CardList = (
     Text | Annotated[list[Annotated[str, Field(max_length=40)]], Field(max_length=LIST_LENGTH)]
 )
 TargetName = Annotated[
-    Text | int,
+    Text | Whole,
     Field(description=f"One of {', '.join(map(str, Target))}; 1 to 8; or a usual spelling."),
 ]
 
@@ -79,12 +86,12 @@ class PositionRequest(HandRequest):
 
     pool: CardList = Field(description="The five cards just dealt.")
     discards: CardList | None = Field(None, description="The cards discarded so far.")
-    forgotten: int = Field(0, description="Further discards that the player cannot name.")
+    forgotten: Whole | None = Field(0, description="Further discards that the player cannot name.")
 
     def position(self, default: Deck) -> Position:
         deck, target = self.chosen_deck(default), parse_target(self.target)
         return Position.parse(
-            deck, target, self.stack, self.pool, self.discards or "", self.forgotten
+            deck, target, self.stack, self.pool, self.discards or "", self.forgotten or 0
         )
 
 
@@ -121,9 +128,9 @@ class OddsRequest(DeckRequest):
 class TaskRequest(DeckRequest):
     model_config = _examples({"task": "MECHANIC 10", "rank": 4, "crystals": 20})
 
-    task: Text | int = Field(description="A skill and a number.")
-    rank: int = Field(description="The character's rank in the skill.")
-    crystals: int | None = Field(None, description="Crystals to spend.")
+    task: Text | Whole = Field(description="A skill and a number.")
+    rank: Whole = Field(description="The character's rank in the skill.")
+    crystals: Whole | None = Field(None, description="Crystals to spend.")
 
 
 class CardsRequest(Body):

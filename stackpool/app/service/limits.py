@@ -11,7 +11,8 @@ CONNECTIONS = 512
 
 class WorkLimits(NamedTuple):
     open_requests: int = 64
-    quick_seconds: float = 0.5  # work that lasts longer is slow, and must take a turn
+    waiting: int = 32
+    quick_running: int = 4
+    quick_seconds: float = 0.5  # a search that lasts longer is slow
     slow_running: int = 4
-    slow_waiting: int = 16
     slow_seconds: float = 600

@@ -1,8 +1,9 @@
 """Running the library's work so that slow requests never hold up quick ones.
 
-Nothing guesses what the work will cost. It starts at once, in a thread of its own, and the
-library reports its progress as it goes. Work that proves slow must take one of a few turns. If
-none is free it drops its work, so that it holds no lock and no memory, and waits to start again.
+Nothing guesses what the work will cost. It starts at once, in a thread of its own, and the library
+reports any search as it goes. A search needs a turn in the quick lane and, once it has lasted a
+while, in the slow lane instead. If none is free it drops its work, so that it holds no lock and no
+memory, and waits to start again.
 """
 
 import asyncio
@@ -10,7 +11,7 @@ import threading
 import time
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import TypeVar
 
@@ -23,14 +24,25 @@ T = TypeVar("T")
 _CHECK_SECONDS = 0.2  # between looks at whether the caller is still there
 
 
-class _NoTurn(Exception):
-    pass
-
-
 @dataclass(eq=False)
 class _Job:
     started: float = field(default_factory=time.monotonic)
+    slow: bool = False
     dropped: bool = False
+
+
+@dataclass
+class _Lane:
+    turns: int
+    running: set[_Job] = field(default_factory=set)
+    waiting: list[_Job] = field(default_factory=list)
+
+    def admits(self, job: _Job) -> bool:
+        return len(self.running) < self.turns and self.waiting[:1] in ([], [job])
+
+
+class _NoTurn(Exception):
+    pass
 
 
 def _busy(cause: str) -> Refusal:
@@ -44,8 +56,8 @@ def _dropped() -> Refusal:
 class Turns:
     def __init__(self, limits: WorkLimits) -> None:
         self.limits = limits
-        self.running: set[_Job] = set()
-        self.waiting: list[_Job] = []
+        self.quick = _Lane(limits.quick_running)
+        self.slow = _Lane(limits.slow_running)
         self.stopping = False
         self._open = threading.Semaphore(limits.open_requests)
         self._changed = threading.Condition()
@@ -82,48 +94,55 @@ class Turns:
             self._open.release()
 
     def _work(self, job: _Job, work: Callable[[], T]) -> T:
+        def watcher(label: str, total: float | None) -> nullcontext[progress.Advance]:
+            self._check(job)
+            return nullcontext(lambda steps: self._check(job))
+
         try:
-            with progress.watched_by(lambda *_: nullcontext(lambda _: self._check(job))):
-                try:
-                    return work()
-                except _NoTurn:
-                    pass
-                self._wait(job)
-                return work()
+            with progress.watched_by(watcher):
+                while True:
+                    with suppress(_NoTurn):
+                        return work()
+                    self._wait(job)
         finally:
             with self._changed:
                 job.dropped = True  # also stops any thread that the work started
-                self.running.discard(job)
-                self._changed.notify_all()
+                self._leave(job)
+
+    def _leave(self, job: _Job) -> None:
+        self.quick.running.discard(job)
+        self.slow.running.discard(job)
+        self._changed.notify_all()
 
     def _check(self, job: _Job) -> None:
         with self._changed:
             age = time.monotonic() - job.started
             if job.dropped:
                 raise _dropped()
+            if job in self.quick.waiting or job in self.slow.waiting:
+                raise _NoTurn  # in a thread left over from the dropped work
             if age > self.limits.slow_seconds:
                 message = f"That takes over {self.limits.slow_seconds:g} s. Ask for less at a time."
                 raise Refusal(422, "too-much-work", message)
-            if age >= self.limits.quick_seconds and job not in self.running:
-                if self.waiting or len(self.running) >= self.limits.slow_running:
+            job.slow |= age >= self.limits.quick_seconds
+            lane = self.slow if job.slow else self.quick
+            if job not in lane.running:
+                self._leave(job)
+                if not lane.admits(job):
                     raise _NoTurn
-                self.running.add(job)
+                lane.running.add(job)
 
     def _wait(self, job: _Job) -> None:
         with self._changed:
-            if len(self.waiting) >= self.limits.slow_waiting:
-                raise _busy(f"{len(self.waiting)} slow requests are already waiting")
-            self.running.discard(job)
-            self.waiting.append(job)
-            self._changed.wait_for(
-                lambda: (
-                    job.dropped
-                    or (self.waiting[0] is job and len(self.running) < self.limits.slow_running)
-                )
-            )
-            self.waiting.remove(job)
+            self._leave(job)
+            lane = self.slow if job.slow else self.quick
+            if len(self.quick.waiting) + len(self.slow.waiting) >= self.limits.waiting:
+                raise _busy(f"{self.limits.waiting} requests are already waiting")
+            lane.waiting.append(job)
+            self._changed.wait_for(lambda: job.dropped or lane.admits(job))
+            lane.waiting.remove(job)
             if job.dropped:
                 raise _dropped()
             job.started = time.monotonic()
-            self.running.add(job)
+            lane.running.add(job)
             self._changed.notify_all()

@@ -90,6 +90,7 @@ async function checkHealth() {
 /** Call after drawing, to act on what was asked. */
 export function settle() {
   const urgent = [...wanted.keys()].slice(0, AT_ONCE);
+  // One more may go on, so that a small question in passing does not undo a long search.
   dropAllBut([...wanted.keys()].slice(0, AT_ONCE + 1));
   if (Date.now() >= retryAt) {
     for (const key of urgent) if (!sent.has(key)) start(key, wanted.get(key));
