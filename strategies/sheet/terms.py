@@ -14,9 +14,7 @@ METHOD = (
     "Failing rule 1, choose a Pool card to take, then one of the five Stack cards to give up. "
     "Each rule narrows the choice: skip it if no card fits. Still tied? Choose the leftmost."
 )
-SHORT_METHOD = (
-    "Not tracking discards? Follow it after rule 1, with every card off the table as unseen."
-)
+SHORT_METHOD = "Not tracking discards? Follow it after rule 1, and count the discards as unseen."
 
 
 class Term(NamedTuple):
