@@ -5,13 +5,11 @@ import sys
 import time
 from collections.abc import Iterator
 from itertools import product
-from pathlib import Path
 from statistics import median
 
 from stackpool.experiments.benchmarks import Measurement
 from stackpool.solver.bridge import questions
-
-EXAMPLES = Path(__file__).resolve().parents[2] / "docs" / "examples" / "bridge"
+from stackpool.solver.bridge.examples import example_file
 
 # A child's peak memory starts at its parent's, so a small process does the launching.
 _WATCH = """
@@ -32,7 +30,15 @@ def _roll_times() -> Iterator[float]:
 
 def _plan(name: str, *options: str, status: int = 0) -> tuple[float, float]:
     """The seconds and peak megabytes of the whole command, in a new process."""
-    command = [sys.executable, "-m", "stackpool", "bridge", "plan", str(EXAMPLES / name), *options]
+    command = [
+        sys.executable,
+        "-m",
+        "stackpool",
+        "bridge",
+        "plan",
+        str(example_file(name)),
+        *options,
+    ]
     watched = subprocess.run(
         [sys.executable, "-c", _WATCH, *command], capture_output=True, check=True
     )
@@ -49,11 +55,11 @@ def measure() -> Iterator[Measurement]:
     )
     yield Measurement("The same, slowest of 30", max(times), "ms", "goal 10 ms")
     for name in "abc":
-        seconds, _ = _plan(f"{name}.toml")
+        seconds, _ = _plan(name)
         yield Measurement(f"Plan example {name.upper()}, whole command", seconds, "s", "goal 2 s")
     for label, options in (("", ()), (", goal breaches", ("--goal", "breaches"))):
-        seconds, megabytes = _plan("five.toml", *options)
+        seconds, megabytes = _plan("five", *options)
         yield Measurement(f"Plan for five officers{label}", seconds, "s", "goal 60 s")
         yield Measurement("The same, peak memory", megabytes, "MB", "goal 2,000 MB")
-    seconds, _ = _plan("five.toml", "--goal", "breaches", "--threat", "12", status=2)
+    seconds, _ = _plan("five", "--goal", "breaches", "--threat", "12", status=2)
     yield Measurement("Refuse a Round past the size limit", seconds, "s", "goal 60 s to solve one")

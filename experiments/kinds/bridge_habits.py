@@ -72,7 +72,7 @@ def report(config: Config, results: Results) -> Report:
         "A habit rules out some choices, and the planner makes all the others. So a crew that"
         " keeps a habit and judges the rest by eye loses at least about this much.",
         Table(table, "The goal's expectation, rounded from exact fractions.", labels=2),
-        Chart("habits", _chart(studies), "Each habit as a share of the best play's value."),
+        Chart("habits", _chart(studies), "Each habit beside the best play."),
         f"Each plan was also played for {config.rounds:,} Rounds with random dice. The exact"
         f" value lies in the 95% interval for {inside} of the {len(every)}.",
     )
@@ -110,19 +110,24 @@ def _figure(row: _Row) -> str:
 
 
 def _chart(studies: list[list[_Row]]) -> "Figure":
-    figure, panels = figures.panels(len(studies), height=0.7 + 0.28 * len(studies[0]), sharey=True)
+    figure, panels = figures.panels(len(studies), height=0.8 + 0.28 * len(studies[0]), sharey=True)
     for axes, rows in zip(panels, studies, strict=True):
         bars = axes.barh(
             [_label(row["habit"]) for row in rows],
-            [row["share_of_best"] for row in rows],
+            [row["value"] for row in rows],
             color=[
                 figures.COLOURS[0] if row["habit"] == OPTIMAL else figures.FAINT for row in rows
             ],
         )
         axes.bar_label(bars, list(map(_figure, rows)), padding=3)
-        axes.set(xlim=(0, 1.18), xticks=(0, 0.25, 0.5, 0.75, 1), ylim=(len(rows) - 0.4, -0.6))
-        axes.set_title(f"{rows[0]['scenario']}\n{rows[0]['goal']}")
+        axes.set(xlim=(0, 1.2 * (rows[0]["value"] or 1)), ylim=(len(rows) - 0.4, -0.6))
+        axes.set_title(rows[0]["scenario"])
         axes.grid(axis="y", visible=False)
-        figures.percent_axis(axes.xaxis)
-    figure.supxlabel("Share of the best play's value", fontsize="medium")
+        kind, _, entry = rows[0]["goal"].partition(" ")
+        if entry:
+            axes.set_xlabel(f"Chance that {questions.entry(entry).name} passes")
+            axes.set_xlim(right=min(1.12, axes.get_xlim()[1]))
+            figures.percent_axis(axes.xaxis)
+        else:
+            axes.set_xlabel(f"Mean {kind}")
     return figure

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Any
+from unicodedata import normalize
 
 from stackpool.solver.bridge.damage import Qualities
 from stackpool.solver.bridge.dice import Pair
@@ -20,7 +21,7 @@ _ALIASES = {
 
 def slug(text: object) -> str:
     """A name without regard to case, spaces, hyphens or underscores."""
-    return re.sub(r"[\s_\-–]+", "-", str(text).strip().casefold())
+    return re.sub(r"[\s_\-–]+", "-", normalize("NFKC", str(text)).strip().casefold())
 
 
 def read_name(value: object, field: str, kind: str, known: Collection[str]) -> str:

@@ -50,6 +50,11 @@ def test_every_entry_is_described_and_has_odds(name, cli):
     assert ("Passes" if bridge.ENTRIES[name].rolled else "no roll") in outcome.out
 
 
+@pytest.mark.parametrize("name", ["a", "b", "c", "five"])
+def test_the_packaged_examples_are_those_of_the_docs(name, cli):
+    assert cli("bridge", "example", name).out == (EXAMPLES / f"{name}.toml").read_text("utf-8")
+
+
 def test_following_a_plan(cli, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.StringIO("many\n9\n4\n0\n4\n"))
     outcome = cli("bridge", "plan", EXAMPLES / "a.toml", "--follow")

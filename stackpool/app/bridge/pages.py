@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from stackpool.solver.bridge.catalogue import ENTRIES, GAMEMASTER_SETS, Entry
-from stackpool.solver.bridge.dice import Roll, roll_odds
+from stackpool.solver.bridge.dice import Pair, Roll, roll_odds
 from stackpool.solver.bridge.difficulty import difficulty
 from stackpool.solver.bridge.hits import hit_odds
 from stackpool.solver.bridge.rules import FREE_DICE, MOST_DICE, RANGES
@@ -69,6 +69,10 @@ def _percent(chance: Fraction) -> str:
     return percent(float(chance), certain=chance in (0, 1), digits=0)
 
 
+def _die(pair: Pair) -> str:
+    return f"{pair.target}/{pair.critical}"
+
+
 def _usual(task: Task) -> int:
     return difficulty(task, task.scenario.scene).value
 
@@ -79,17 +83,18 @@ def _card(task: Task) -> Card:
     if entry.offers:
         offers = (f"{offer.price}: {offer.text}{' (R)' * offer.repeats}" for offer in entry.offers)
         lines.append(f"Spend {'; '.join(offers)}.")
+    if entry.id == "direct":
+        return Card(entry.name, f"your die {_die(task.direction_from(task.officer))}", lines, None)
     if not entry.rolled:
-        die = f"your die {task.direction_from(task.officer)}" if entry.id == "direct" else "no roll"
-        return Card(entry.name, die, lines, None)
+        return Card(entry.name, "no roll", lines, None)
 
     usual = _usual(task)
     rating = f"Difficulty {usual}{f', {entry.varies}' * bool(entry.varies)}."
     if entry.id in (*GAMEMASTER_SETS, "signals-jamming"):
         rating = f"Difficulty: {entry.varies}."
-    ship = f", ship {task.ship.target}/{task.ship.critical}" if task.ship else ""
+    ship = f", ship {_die(task.ship)}" if task.ship else ""
     best = "at best " * (not entry.leader and not task.inputs.attribute and bool(task.ratings))
-    subtitle = f"{best}{task.ratings} {task.leader.target}/{task.leader.critical}{ship}".strip()
+    subtitle = f"{best}{task.ratings} {_die(task.leader)}{ship}".strip()
     rolls = [task.roll(scene, usual, bought) for bought in range(MOST_DICE - FREE_DICE + 1)]
     rolls.append(task.roll(scene, usual, determination=True))
     if other := rolls[0].opposition:
@@ -98,7 +103,8 @@ def _card(task: Task) -> Card:
     headings = ["Dice", *(f"D{d}" for d in DIFFICULTIES), "Mom.", "Comp."]
     marked = usual if usual in DIFFICULTIES and entry.id not in GAMEMASTER_SETS else None
     if entry.power:
-        rating += f" {entry.power} Power{' for an energy weapon' * (entry.id == 'fire-weapon')}."
+        rating += f" Costs {entry.power} Power"
+        rating += " for an energy weapon." if entry.id == "fire-weapon" else "."
     lines.insert(0, rating)
     return Card(entry.name, subtitle, lines, Grid(headings, rows, marked))
 

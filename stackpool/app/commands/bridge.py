@@ -322,8 +322,10 @@ def sheet(
 
 
 @command.command()
-def example() -> None:
+def example(
+    name: Annotated[str, typer.Argument(help="crew, or a worked example: a, b, c, five.")] = "crew",
+) -> None:
     """Print a whole crew file, to save and edit."""
-    from importlib.resources import files
+    from stackpool.solver.bridge.examples import example_file
 
-    print(files("stackpool.app.bridge").joinpath("crew.toml").read_text(encoding="utf-8"), end="")
+    print(example_file(name).read_text(encoding="utf-8"), end="")
