@@ -1,0 +1,46 @@
+"""The learned player's time for a decision, and the time to train it."""
+
+import time
+from collections.abc import Iterator
+
+import numpy as np
+
+from stackpool.experiments.benchmarks import Measurement
+from stackpool.experiments.learning.recipe import Recipe
+from stackpool.solver.deck import STANDARD
+from stackpool.solver.targets import Target
+from stackpool.strategies.counting import Counting
+from stackpool.strategies.learned import Learned
+from stackpool.strategies.learned.weights import SHIPPED
+from stackpool.strategies.simulator import Strategy, play, shuffles
+
+_GAMES = 10_000
+_SHARE = 8  # of a default training, which is what is timed
+
+
+def _microseconds(strategy: Strategy, target: Target) -> float:
+    rng = np.random.default_rng(1)
+    orders = shuffles(STANDARD.cards, _GAMES, rng)
+    player = strategy.start(STANDARD, target, _GAMES, rng)
+    play(player, STANDARD, target, orders[:10])
+    start = time.process_time()
+    decisions = int(play(player, STANDARD, target, orders).pools.sum())
+    return 1e6 * (time.process_time() - start) / decisions
+
+
+def _training_seconds(target: Target, games: int) -> float:
+    (training,) = Recipe.model_validate({"targets": target, "games": games}).trainings()
+    start = time.process_time()
+    training.run()
+    return time.process_time() - start
+
+
+def measure() -> Iterator[Measurement]:
+    for target in Target:
+        peer = f"counting: {_microseconds(Counting(), target):.1f} µs"
+        yield Measurement(f"A decision, {target}", _microseconds(Learned(), target), "µs", peer)
+    slowest, games = Target.STRAIGHT_FLUSH, Recipe.model_fields["games"].default // _SHARE
+    _training_seconds(slowest, 10)  # compiles
+    name = f"Training the straight flush, the slowest target, on 1/{_SHARE} of the default games"
+    yield Measurement(name, _training_seconds(slowest, games), "s", f"under {600 // _SHARE} s")
+    yield Measurement("Shipped weights", SHIPPED.stat().st_size / 1e6, "MB", "under 5 MB")

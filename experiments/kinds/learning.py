@@ -1,0 +1,173 @@
+"""Learning curves, and what each group of features is worth.
+
+It trains as `stackpool train` does. Exact values come in only afterwards, to grade the result.
+"""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import BeforeValidator
+
+from stackpool.experiments import figures, intervals
+from stackpool.experiments.comparison.grading import Match, races
+from stackpool.experiments.intervals import Interval
+from stackpool.experiments.learning.recipe import Groups, Recipe
+from stackpool.experiments.learning.training import Training
+from stackpool.experiments.runner.config import Count, Settings, as_list
+from stackpool.experiments.runner.jobs import Job, Shard
+from stackpool.experiments.runner.report import Block, Chart, Report, Row, Table
+from stackpool.experiments.runner.results import Results
+from stackpool.solver.tables.table import deck_table
+from stackpool.solver.targets import Target
+from stackpool.strategies.counting import Counting
+from stackpool.strategies.learned.features import GROUPS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+
+class Config(Recipe, Settings):
+    graded: Count = 20_000  # games, where exact regret is at hand
+    paired: Count = 100_000  # games beside `counting`, where it is not
+    # Other sets of groups to train with. Only their last round is graded.
+    feature_sets: Annotated[tuple[Groups, ...], BeforeValidator(as_list)] = ()
+
+
+class Point(NamedTuple):
+    """How much worse one round's policy is than the yardstick."""
+
+    training: Training
+    games: int
+    decisions: int
+    loss: Interval
+
+
+def _trainings(config: Config) -> Iterator[Training]:
+    for training in config.trainings():
+        for features in dict.fromkeys((config.features, *config.feature_sets)):
+            yield replace(training, features=features)
+
+
+def _yardstick(training: Training) -> str:
+    return "optimal" if deck_table(training.deck, training.target) else "counting"
+
+
+def _unit(target: Target) -> str:
+    return "Pools" if races(target) else "points"
+
+
+def _study(training: Training, every_round: bool, shard: Shard) -> dict[str, ArrayLike]:
+    deck, target = training.deck, training.target
+    exact, row = _yardstick(training) == "optimal", int(races(target))
+    rounds = list(training.rounds())[0 if every_round else -1 :]
+    played = [Match(deck, target, r.policy, shard.size * exact, True)(shard) for r in rounds]
+    if exact:
+        losses = np.array([np.asarray(games["regrets"])[row] for games in played])
+    else:
+        played.append(Match(deck, target, Counting(), 0)(shard))
+        outcomes = np.array([games["outcomes"] for games in played], np.int64)
+        costs = outcomes >> 1 if races(target) else -(outcomes & 1)
+        losses = costs[:-1] - costs[-1]
+    losses = losses * (1 if races(target) else 100)
+    return {
+        "effort": [(r.games, r.decisions) for r in rounds],
+        "sums": np.column_stack([losses.sum(axis=1), (losses**2).sum(axis=1)]),
+        "count": shard.size,
+    }
+
+
+def jobs(config: Config) -> Iterator[Job]:
+    for training in _trainings(config):
+        games = config.graded if _yardstick(training) == "optimal" else config.paired
+        work = partial(_study, training, training.features == config.features)
+        yield Job(training, work, games, games)
+
+
+def _curve(training: Training, results: Results) -> list[Point]:
+    found = results.total(training)
+    return [
+        Point(training, games, decisions, intervals.mean(total, squares, int(found["count"])))
+        for (games, decisions), (total, squares) in zip(
+            found["effort"].tolist(), found["sums"], strict=True
+        )
+    ]
+
+
+def _name(training: Training) -> str:
+    lacking = [group for group in GROUPS if group not in training.features]
+    if len(lacking) > 1:
+        return f"only {' and '.join(training.features)}"
+    return f"without {lacking[0]}" if lacking else "all"
+
+
+def _measure(training: Training) -> str:
+    return f"{_unit(training.target).capitalize()} behind {_yardstick(training)}"
+
+
+def _spread(points: list[Point]) -> tuple[list[float], list[float]]:
+    return [point.loss.value for point in points], [point.loss.margin for point in points]
+
+
+def _curves_figure(curves: list[list[Point]]) -> "Figure":
+    figure, panels = figures.panels(len(curves), height=2.0)
+    for axes, points in zip(panels, curves, strict=True):
+        training = points[0].training
+        axes.axhline(0, color=figures.FAINT, linewidth=1)
+        axes.errorbar([point.games for point in points], *_spread(points), marker="o")
+        axes.set(xscale="log", title=training.target.label, ylabel=_measure(training))
+    figure.supxlabel("Games played in training", fontsize=9)
+    return figure
+
+
+def _features_figure(by_target: list[list[Point]]) -> "Figure":
+    height = 0.9 + 0.2 * len(by_target[0])
+    figure, panels = figures.panels(len(by_target), 3, height, sharey=True)
+    for axes, points in zip(panels, by_target, strict=True):
+        training, (losses, margins) = points[0].training, _spread(points)
+        axes.axvline(0, color=figures.FAINT, linewidth=1)
+        axes.errorbar(losses, [_name(p.training) for p in points], xerr=margins, fmt="o")
+        axes.set(title=training.target.label, xlabel=_measure(training))
+    panels[0].invert_yaxis()
+    return figure
+
+
+def _row(point: Point) -> Row:
+    training = point.training
+    return {
+        "target": str(training.target),
+        "features": " ".join(training.features),
+        "training_games": point.games,
+        "training_decisions": point.decisions,
+        "against": _yardstick(training),
+        "unit": _unit(training.target).lower(),
+        **dict(zip(("loss", "loss_low", "loss_high"), point.loss, strict=True)),
+    }
+
+
+def _shown(point: Point) -> Row:
+    return {
+        "Target": point.training.target.label,
+        "Features": _name(point.training),
+        "Measure": _measure(point.training),
+        "Loss": f"{point.loss.value:.4f} ± {point.loss.margin:.4f}",
+    }
+
+
+def report(config: Config, results: Results) -> Report:
+    curves = [_curve(training, results) for training in _trainings(config)]
+    ends = [points[-1] for points in curves]
+    whole = [points for points in curves if points[0].training.features == config.features]
+    caption = "Lower is better. The 95% intervals cover the deals, and not the seed of training."
+    blocks: list[Block] = [
+        Table([_shown(point) for point in ends], caption, labels=3),
+        Chart("curves", _curves_figure(whole), "Each point is the policy after one round."),
+    ]
+    if len(ends) > len(whole):
+        by_target = [[p for p in ends if p.training.target == t] for t in config.targets]
+        blocks.append(Chart("features", _features_figure(by_target), caption))
+    rows = {"summary.csv": map(_row, ends), "curves.csv": (_row(p) for c in whole for p in c)}
+    return Report("Learning to play", blocks, rows)

@@ -1,0 +1,55 @@
+"""The config of `stackpool train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field, PlainValidator, ValidationError
+
+from stackpool.experiments.learning.training import Training
+from stackpool.experiments.runner.config import Count, Inputs, Keys, Whole, as_list, explain
+from stackpool.experiments.runner.fields import STANDARD_DECK, OneDeck, Targets
+from stackpool.solver.errors import InputError, unknown_name
+from stackpool.solver.files import read_toml
+from stackpool.solver.reach import why_impossible
+from stackpool.strategies.learned.features import GROUPS
+
+
+def _groups(value: object) -> tuple[str, ...]:
+    names = [str(name).strip().lower() for name in as_list(value)]
+    for name in names:
+        if name not in (*GROUPS, "all"):
+            raise unknown_name("features", "feature group", name, GROUPS)
+    return tuple(group for group in GROUPS if group in names or "all" in names)
+
+
+Groups = Annotated[tuple[str, ...], PlainValidator(_groups)]
+
+
+class Recipe(Keys):
+    targets: Targets
+    deck: OneDeck = STANDARD_DECK
+    seed: Whole = 1
+    games: Annotated[Count, Field(le=200_000)] = 24_000
+    pools: Annotated[Count, Field(le=1_000)] = 24
+    steps: Annotated[Count, Field(le=10_000)] = 300
+    changed: Annotated[float, Field(ge=0, le=1, strict=True)] = 0.5
+    features: Groups = GROUPS
+
+    def trainings(self) -> list[Training]:
+        """One for each target."""
+        deck = self.deck.deck
+        for target in self.targets:
+            if reason := why_impossible(deck, target):
+                message = f"{target.label} is impossible, so there is nothing to learn: {reason}."
+                raise InputError("impossible-target", "targets", message)
+        sizes = self.games, self.pools, self.steps, self.changed
+        return [Training(each, deck, self.seed, *sizes, self.features) for each in self.targets]
+
+
+def read_recipe(path: Path) -> Recipe:
+    written = read_toml(path, "config")
+    try:
+        return Recipe.model_validate(written, context=Inputs(path.absolute().parent))
+    except ValidationError as invalid:
+        error = explain(invalid, Recipe)
+        raise InputError(error.code, error.field, f"{path}: {error}") from None

@@ -1,0 +1,26 @@
+"""The `learned` player: small networks, trained by `stackpool train` on simulated play alone."""
+
+from pathlib import Path
+
+import numpy as np
+
+from stackpool.solver.deck import Deck
+from stackpool.solver.errors import InputError
+from stackpool.solver.targets import Target
+from stackpool.strategies.learned.weights import SHIPPED, read_weights
+from stackpool.strategies.simulator import Player
+
+
+class Learned:
+    """Takes a win, or else the swap of least learned cost. `weights` defaults to those shipped."""
+
+    def __init__(self, weights: Path | None = None) -> None:
+        self.path = SHIPPED if weights is None else Path(weights)
+        self.policies = read_weights(self.path)
+
+    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
+        if target not in self.policies:
+            held = ", ".join(map(str, self.policies))
+            message = f"{self.path} has no weights for {target}, only for {held}."
+            raise InputError("bad-weights", "weights", message)
+        return self.policies[target].start(deck, target, games, rng)

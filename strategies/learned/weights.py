@@ -1,0 +1,84 @@
+"""Weights files: plain arrays in a NumPy zip, for one target or several."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from stackpool.solver.errors import InputError
+from stackpool.solver.targets import Target
+from stackpool.strategies.learned.features import feature_groups
+from stackpool.strategies.learned.network import Network
+from stackpool.strategies.learned.policy import Policy
+
+FORMAT = 1  # it also fixes what each feature means
+SHIPPED = Path(__file__).with_name("standard.npz")
+
+
+def weights_file(policies: Iterable[Policy], config: str) -> bytes:
+    """The file's content. It keeps the text of the config that trained it."""
+    arrays: dict[str, Any] = {"format": FORMAT, "config": config}
+    for policy in policies:
+        for layer, matrices in zip(
+            Network._fields, zip(*policy.networks, strict=True), strict=True
+        ):
+            arrays[f"{policy.target}.{layer}"] = np.stack(matrices)
+    content = io.BytesIO()
+    np.savez(content, **arrays)
+    return content.getvalue()
+
+
+def read_weights(path: Path) -> dict[Target, Policy]:
+    arrays = _arrays(path)
+    version = arrays.get("format")
+    if version is None or version.shape or version.dtype.kind not in "iu":
+        raise _bad(path, "is not a Stackpool weights file")
+    if version != FORMAT:
+        message = f"{path} has format {version}, and this Stackpool reads {FORMAT}. Upgrade it."
+        raise InputError("bad-weights", "weights", message)
+    held = [target for target in Target if any(name.startswith(f"{target}.") for name in arrays)]
+    if not held:
+        raise _bad(path, "holds no target's weights")
+    return {target: _policy(path, target, arrays) for target in held}
+
+
+def _bad(path: Path, fault: str) -> InputError:
+    return InputError("bad-weights", "weights", f"{path} {fault}. Make one with stackpool train.")
+
+
+def _arrays(path: Path) -> dict[str, NDArray[Any]]:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise InputError("bad-file", "weights", f"Cannot read {path}: {error.strerror}.") from None
+    try:
+        # Each member is read whole, so that the zip's checksum is always checked.
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            members = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
+        read = np.lib.format.read_array
+        return {name: read(io.BytesIO(data), allow_pickle=False) for name, data in members.items()}
+    except Exception:  # a damaged file can raise anything
+        raise _bad(path, "is damaged, or is not a weights file") from None
+
+
+def _policy(path: Path, target: Target, arrays: Mapping[str, NDArray[Any]]) -> Policy:
+    """Compiled code checks no index, so every shape is checked here."""
+    layers: list[NDArray[Any]] = []
+    inputs = len(feature_groups(target))
+    for name in (f"{target}.{layer}" for layer in Network._fields):
+        if (layer := arrays.get(name)) is None:
+            raise _bad(path, f"lacks the array {name}")
+        layers.append(layer)
+        last = len(layers) == len(Network._fields)
+        fits = layer.ndim == 3 and layer.size and layer.shape[:2] == (len(layers[0]), inputs + 1)
+        if not fits or (last and layer.shape[2] != 1):
+            raise _bad(path, f"has the wrong shape for {name}, {layer.shape}")
+        if layer.dtype != np.float32 or not np.isfinite(layer).all():
+            raise _bad(path, f"has values in {name} that are not finite 32-bit floats")
+        inputs = layer.shape[2]
+    stacked = map(np.ascontiguousarray, layers)
+    return Policy(target, tuple(Network(*matrices) for matrices in zip(*stacked, strict=True)))
