@@ -1,9 +1,13 @@
-"""Remakes the standard deck's tables and odds: `python -m stackpool.experiments.precompute`."""
+"""Remakes what the package ships for the standard deck, from the root of a checkout."""
 
+import csv
 import json
+from pathlib import Path
 
 import numpy as np
 
+from stackpool.experiments.runner.run import run
+from stackpool.experiments.straight_flush.fitting import Budget, fit_networks
 from stackpool.solver.deck import STANDARD
 from stackpool.solver.exact import opening_value
 from stackpool.solver.files import write_whole
@@ -11,11 +15,14 @@ from stackpool.solver.memo import Slots, empty_slots
 from stackpool.solver.tables import store
 from stackpool.solver.tables.table import Table, deck_table
 from stackpool.solver.targets import Target
+from stackpool.strategies import fitted
 from stackpool.strategies.answers import Chance
 from stackpool.strategies.estimates import estimate_opening
+from stackpool.strategies.network import save_networks
 from stackpool.strategies.odds import STANDARD_ODDS
 
 GAMES = 4_000_000
+BOUNDS = Path("results/straight-flush")
 
 
 def standard_slots(table: Table) -> Slots:
@@ -28,23 +35,39 @@ def probe(target: Target) -> float:
     return estimate_opening(STANDARD, target, 20_000).pools
 
 
-def standard_row(target: Target) -> dict[str, object]:
+def _bounded_straight_flush() -> Chance:
+    with (BOUNDS / "summary.csv").open(encoding="utf-8") as file:
+        row = next(csv.DictReader(file))
+    win, low, high, pools = (float(row[name]) for name in ("win", "low", "high", "pools"))
+    return Chance(win, low, high, "estimated", pools)
+
+
+def _standard_row(target: Target) -> dict[str, object]:
     if value := opening_value(STANDARD, target):
         return {"chance": Chance.exact(*value).to_dict()}
+    if target == Target.STRAIGHT_FLUSH:
+        return {"chance": _bounded_straight_flush().to_dict()}
     chance = estimate_opening(STANDARD, target, GAMES)
     return {"chance": chance.to_dict(), "games": GAMES, "probe": probe(target)}
 
 
-def main() -> None:
-    rows = {}
+def tables() -> None:
     for target in Target:
-        print(f"Solving {target.phrase}", flush=True)
         if table := deck_table(STANDARD, target):
-            store.SHIPPED.mkdir(exist_ok=True)
             np.savez_compressed(store.SHIPPED / f"{target}.npz", slots=standard_slots(table))
-        rows[str(target)] = standard_row(target)
+
+
+def networks() -> None:
+    save_networks(fitted.NETWORKS, fit_networks(STANDARD, Budget(), seed=1))
+
+
+def bounds() -> None:
+    run(BOUNDS / "config.toml", BOUNDS, replace=True)
+
+
+def odds() -> None:
+    rows = {str(target): _standard_row(target) for target in Target}
     write_whole(STANDARD_ODDS, json.dumps(rows, indent=1) + "\n")
 
 
-if __name__ == "__main__":
-    main()
+PARTS = {part.__name__: part for part in (tables, networks, bounds, odds)}

@@ -62,18 +62,22 @@ def _read(path: Path) -> _Draft:
         match = _LINE.match(line.partition("#")[0].strip())
         if match and match[0]:
             key = (match["key"] or {None: "", "+": "add"}.get(match["sign"], "remove")).lower()
+            key = "ace-low" if key.startswith("ace") else key
             lines.append((number, key, match["rest"].strip()))
     if not lines:
         raise InputError("bad-file", "deck", f"{path} lists no cards and no changes.")
-    listed = any(not key for _, key, _ in lines)
+    listed = next((key for _, key, _ in lines if key in ("", "add", "remove")), None) == ""
     draft = _Draft(count_cards("" if listed else "standard"))
-    changed = False
+    changed, ruled = False, set[str]()
     for number, key, rest in lines:
         try:
             if changed and not key:
                 message = "cards after a change are unclear. Begin the line with add or remove."
                 raise InputError("bad-file", "deck", message)
+            if key in ruled:
+                raise InputError("bad-file", "deck", f"{key} is set twice.")
             changed |= key in ("add", "remove")
+            ruled |= {key} & {"jokers", "ace-low"}
             draft = _apply(draft, key, rest)
         except InputError as error:
             raise InputError(error.code, "deck", f"{path}, line {number}: {error}") from None

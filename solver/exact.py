@@ -14,7 +14,7 @@ from stackpool.solver.tables.table import deck_table, table_for
 from stackpool.solver.targets import Target
 
 Effort = Literal["quick", "normal", "deep"]
-RUN_SEARCH_UNSEEN: dict[Effort, int] = {"quick": 17, "normal": 27, "deep": 32}
+RUN_SEARCH_UNSEEN: dict[Effort, int] = {"quick": 22, "normal": 27, "deep": 32}
 POOLS_TIE = 1e-10
 
 

@@ -1,8 +1,8 @@
 """The `counting` player: it weighs every plan by how easily the unseen cards can fill it.
 
 Each missing card multiplies a plan's weight by b × n / (n + 1), where n unseen cards could fill
-it. A plan that needs more cards than there are Pools left weighs nothing. A wild joker in the
-Stack fills the hardest gap, and an unseen one adds to every n.
+it. A plan that needs more cards than there are Pools left weighs nothing. Wild jokers, held
+or unseen, may fill any gaps.
 """
 
 from dataclasses import dataclass
@@ -22,6 +22,7 @@ from stackpool.solver.targets import Target
 from stackpool.strategies.simulator import Player, top_moves
 
 WIN_SCORE = 1000.0
+_EASIEST = 0.8  # a missing card is never as good as a held one
 
 
 class PlanArrays(NamedTuple):
@@ -35,20 +36,47 @@ class PlanArrays(NamedTuple):
 
 
 @cache
-def plan_arrays(target: Target, ace_low: bool, pull: float = 1.0) -> PlanArrays:
-    """`pull` scales b. Less of it favours the nearest plan, and more keeps options open."""
+def plan_arrays(target: Target, ace_low: bool, pull: float = 0.0) -> PlanArrays:
+    """`pull` also multiplies each factor by n ** pull, which favours plans with cards to spare."""
     _, group_of, plans = plans_for(target, ace_low)
     parts = np.array([[*plan, *[(0, 0)] * (6 - len(plan))] for plan in plans])
     members = np.array([sum(1 << group for group, _ in plan) for plan in plans])
     supply = np.arange(MAX_CARDS + 1)
-    ease = pull * (0.5 if len(plans[0]) == 5 else 0.1) * supply / (supply + 1)
+    ease = (0.5 if len(plans[0]) == 5 else 0.1) * supply / (supply + 1)
+    ease = np.minimum(ease * supply ** max(0.0, pull), _EASIEST)
     return PlanArrays(np.array(group_of), parts[..., 0].copy(), parts[..., 1].copy(), members, ease)
 
 
 class _Scratch(NamedTuple):
     held: Ints  # by group
     left: Ints  # by group
-    factors: Floats
+    ways: Floats
+
+
+@inner
+def _weigh_with_jokers(
+    plans: PlanArrays, plan: int, given: int, taken: int, work: _Scratch
+) -> float:
+    """Each choice of the gaps that wild jokers fill counts as a plan of its own."""
+    ways, part = work.ways, 0  # by the number of gaps left to jokers
+    for jokers in range(6):
+        ways[jokers] = jokers == 0
+    while plans.needs[plan, part]:
+        group = plans.groups[plan, part]
+        gaps = plans.needs[plan, part] - work.held[group] + (group == given) - (group == taken)
+        for jokers in range(5 if gaps > 0 else -1, -1, -1):
+            total, filled = 0.0, 1.0
+            for cards in range(gaps + 1):
+                total += filled * ways[jokers - gaps + cards] if jokers >= gaps - cards else 0.0
+                filled *= plans.ease[max(0, work.left[group] - cards)]
+            ways[jokers] = total
+        part += 1
+    weight, drawn = 0.0, 1.0
+    held = work.held[JOKER] - (given == JOKER) + (taken == JOKER)
+    for more in range(6 - held):
+        weight += drawn * ways[held + more]
+        drawn *= plans.ease[max(0, work.left[JOKER] - more)]
+    return weight
 
 
 @inner
@@ -63,25 +91,19 @@ def _weigh(
 ) -> tuple[float, int]:
     """A plan's weight and its missing cards, after a swap between two groups (-1 for neither)."""
     weight, missing, part = 1.0, 0, 0
-    spare = work.left[JOKER] if wild else 0
     while plans.needs[plan, part]:
         group = plans.groups[plan, part]
         held = work.held[group] - (group == given) + (group == taken)
         for gap in range(plans.needs[plan, part] - held):
-            work.factors[missing] = plans.ease[max(0, work.left[group] + spare - gap)]
-            weight *= work.factors[missing]
+            weight *= plans.ease[max(0, work.left[group] - gap)]
             missing += 1
         part += 1
     if wild:
-        wilds = work.held[JOKER] - (given == JOKER) + (taken == JOKER)
-        for _ in range(min(wilds, missing)):
-            missing -= 1
-            weight, hardest = 1.0, work.factors[missing]
-            for gap in range(missing):
-                if work.factors[gap] < hardest:
-                    work.factors[gap], hardest = hardest, work.factors[gap]
-                weight *= work.factors[gap]
-    return (weight if missing <= pools_left else 0.0), missing
+        jokers = work.held[JOKER] - (given == JOKER) + (taken == JOKER)
+        missing -= jokers
+        if 0 < missing <= pools_left and jokers + work.left[JOKER]:
+            weight = _weigh_with_jokers(plans, plan, given, taken, work)
+    return (1.0 if missing <= 0 else weight if missing <= pools_left else 0.0), missing
 
 
 @inner
@@ -151,7 +173,7 @@ def _score_rows(
     unseen: CountArray,
     pools_left: int,
 ) -> Floats:
-    work = _Scratch(np.zeros(KINDS, np.int64), np.zeros(KINDS, np.int64), np.zeros(5))
+    work = _Scratch(np.zeros(KINDS, np.int64), np.zeros(KINDS, np.int64), np.zeros(6))
     scores = np.zeros((len(stacks), 25))
     for row in range(len(stacks)):
         for group in range(KINDS):
@@ -162,7 +184,7 @@ def _score_rows(
     return scores
 
 
-def scores(batch: Batch, pull: float = 1.0) -> Floats:
+def scores(batch: Batch, pull: float = 0.0) -> Floats:
     """What each move adds to the sum of weights, or WIN_SCORE if it wins: rows × 25."""
     plans = plan_arrays(batch.target, batch.deck.ace_low, pull)
     return _score_rows(batch.goal, plans, batch.stacks, batch.pools, batch.unseen, batch.pools_left)
@@ -172,7 +194,7 @@ def scores(batch: Batch, pull: float = 1.0) -> Floats:
 class Counting:
     """Takes a win, or else the swap with the greatest sum of plan weights. Ties go at random."""
 
-    pull: float = 1.0
+    pull: float = 0.0
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
         return lambda batch: top_moves(scores(batch, self.pull), rng.random(len(batch)))

@@ -5,26 +5,25 @@ allowance for the difference. docs/method.md gives the measured coverage.
 """
 
 import math
-import zlib
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from stackpool.solver import progress
-from stackpool.solver.batch import Batch, CardArray, Floats
+from stackpool.solver.batch import Batch, Floats
 from stackpool.solver.cards import tally
 from stackpool.solver.deck import Deck
 from stackpool.solver.exact import Effort
 from stackpool.solver.position import Position, Swap
 from stackpool.solver.reach import within_reach
 from stackpool.solver.targets import Target
-from stackpool.strategies import counting
+from stackpool.strategies import counting, guesses
 from stackpool.strategies.answers import Chance
-from stackpool.strategies.simulator import SCORE_TIE, Outcomes, play, shuffles
+from stackpool.strategies.playouts import convincing, play_out, seed_of
+from stackpool.strategies.simulator import SCORE_TIE, Outcomes
 
 ODDS_GAMES = 100_000
-_CHUNK = 20_000
 # Games for every swap, then for each finalist, and the finalists that score and results each pick.
 _GAMES: dict[Effort, tuple[int, int, int]] = {
     "quick": (100, 3_000, 1),
@@ -32,7 +31,6 @@ _GAMES: dict[Effort, tuple[int, int, int]] = {
     "deep": (100_000, 1_000_000, 4),
 }
 _ALLOWANCE = 0.045  # times the standard deviation of one game
-_CONVINCING = 2.5  # standard errors by which games must favour a swap to overrule the score
 
 
 def estimate(win: float, games: int, pools: float) -> Chance:
@@ -45,40 +43,19 @@ def estimate(win: float, games: int, pools: float) -> Chance:
     return Chance(win, max(0.0, centre - half), high, "estimated", pools)
 
 
-def _seed(*numbers: int) -> int:
-    return zlib.crc32(bytes(numbers))
-
-
-def play_out(
-    deck: Deck, target: Target, stack: Sequence[int], pools: int, games: int, seed: int
-) -> Outcomes:
-    """Play on from `stack`, or from nothing, with the rest of `deck` unseen.
-
-    One seed deals the same unseen cards in the same orders, whatever the Stack.
-    """
-    unseen = np.repeat(np.arange(len(deck.counts)), np.subtract(deck.counts, tally(stack)))
-    parts = []
-    with progress.working(f"Playing out {target.phrase}", games) as advance:
-        for start in range(0, games, _CHUNK):
-            count, rng = min(_CHUNK, games - start), np.random.default_rng([seed, start])
-            held: CardArray = np.tile(np.array(stack, np.int8), (count, 1))
-            orders = np.hstack([held, shuffles(unseen.tolist(), count, rng)])
-            player = counting.Counting().start(deck, target, count, rng)
-            parts.append(play(player, deck, target, orders, pools))
-            advance(count)
-    return Outcomes(*map(np.concatenate, zip(*parts, strict=True)))
-
-
 def estimate_opening(deck: Deck, target: Target, games: int = ODDS_GAMES) -> Chance:
-    won, pools = play_out(deck, target, (), deck.pools, games, _seed(target, *deck.counts))
+    counter, seed = guesses.best_counter(deck, target), seed_of(target, *deck.counts)
+    won, pools = play_out(counter, deck, target, (), deck.pools, games, seed)
     return estimate(float(won.mean()), games, float(pools.mean()))
 
 
-def _after_swap(position: Position, swap: Swap, games: int, seed: int) -> Outcomes:
+def play_after(position: Position, swap: Swap, games: int, seed: int) -> Outcomes:
+    """`play_out` from the Stack that a swap leaves."""
     stack = sorted(position.after(swap)[0])
     counts = tuple(np.add(position.unseen, tally(stack)).tolist())
     deck = replace(position.deck, counts=counts)
-    return play_out(deck, position.target, stack, position.pools_left, games, seed)
+    counter = guesses.best_counter(position.deck, position.target)
+    return play_out(counter, deck, position.target, stack, position.pools_left, games, seed)
 
 
 def _rising(values: Sequence[float], weights: Sequence[float]) -> Floats:
@@ -94,18 +71,10 @@ def _rising(values: Sequence[float], weights: Sequence[float]) -> Floats:
     return np.repeat([block[0] for block in blocks], [block[2] for block in blocks])
 
 
-def _convincing(rival: Outcomes, leader: Outcomes) -> bool:
-    gain = rival.won.astype(float) - leader.won
-    if rival.won.all() and leader.won.all():
-        gain = (leader.pools - rival.pools).astype(float)
-    # One extra game's worth of spread keeps a few lucky games from deciding.
-    return bool(gain.sum() > _CONVINCING * math.sqrt((gain**2).sum() + 1))
-
-
 def estimate_swaps(position: Position, effort: Effort) -> dict[Swap, Chance]:
     """Every swap's chance. Games are too noisy to rank close swaps, so the ranking is that of
-    `counting`'s scores, unless the games convincingly favour another swap."""
-    scores = counting.scores(Batch.of([position]))[0]
+    `guesses.scores`, unless the games convincingly favour another swap."""
+    scores = guesses.scores(Batch.of([position]))[0]
     chances: dict[Swap, Chance] = {}
     tiers: list[list[Swap]] = []  # swaps that score the same, best first
     last = math.inf
@@ -127,11 +96,11 @@ def estimate_swaps(position: Position, effort: Effort) -> dict[Swap, Chance]:
 
 def _estimate_tiers(position: Position, swaps: list[Swap], effort: Effort) -> dict[Swap, Chance]:
     few, many, picks = _GAMES[effort]
-    seed = _seed(position.target, position.pools_left, *position.unseen)
+    seed = seed_of(position.target, position.pools_left, *position.unseen)
     with progress.working("Trying each swap", len(swaps) * few + 2 * picks * many) as advance:
 
         def tried(swap: Swap, games: int) -> Outcomes:
-            outcomes = _after_swap(position, swap, games, seed + games)
+            outcomes = play_after(position, swap, games, seed + games)
             advance(games)
             return outcomes
 
@@ -141,7 +110,7 @@ def _estimate_tiers(position: Position, swaps: list[Swap], effort: Effort) -> di
         results |= {swap: tried(swap, many) for swap in finalists}
     leader = swaps[0]
     for rival in finalists[1:]:
-        leader = rival if _convincing(results[rival], results[leader]) else leader
+        leader = rival if convincing(results[rival], results[leader]) else leader
     ranked = [leader, *(swap for swap in swaps if swap != leader)]
     games = [len(results[swap].won) for swap in ranked]
     # Half a game of doubt, the same for every swap, so that it cannot reorder them.

@@ -5,12 +5,11 @@ unclear but cannot condemn it.
 """
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
 
-from stackpool.solver.batch import TIE, Ints
-from stackpool.solver.cards import tally
+from stackpool.solver.batch import TIE
 from stackpool.solver.exact import POOLS_TIE, Effort
 from stackpool.solver.position import Position, Swap
 from stackpool.strategies.answers import Hint, RankedSwap
@@ -68,15 +67,6 @@ class Grade:
         }
 
 
-def _pools_dealt(position: Position, swap: Swap) -> Ints:
-    from stackpool.strategies.estimates import play_out
-
-    stack = sorted(position.after(swap)[0])
-    counts = tuple(map(sum, zip(position.unseen, tally(stack), strict=True)))
-    deck = replace(position.deck, counts=counts)
-    return play_out(deck, position.target, stack, position.pools_left, _RACE_GAMES, 0).pools
-
-
 def _delay(position: Position, played: RankedSwap, best: RankedSwap) -> tuple[float, float]:
     """The further Pools to expect, and the least that can be held against the swap."""
     delay = played.pools - best.pools
@@ -87,7 +77,10 @@ def _delay(position: Position, played: RankedSwap, best: RankedSwap) -> tuple[fl
     if best.low < 1 - NEGLIGIBLE:
         return delay, 0.0  # the slower swap may yet have the better chance
     # Estimated Pools carry no interval, so the two swaps race over the same deals.
-    margins = _pools_dealt(position, played.swap) - _pools_dealt(position, best.swap)
+    from stackpool.strategies.estimates import play_after
+
+    slower, faster = (play_after(position, s.swap, _RACE_GAMES, 0).pools for s in (played, best))
+    margins = slower - faster
     delay, error = float(margins.mean()), float(margins.std()) / math.sqrt(_RACE_GAMES)
     return delay, delay - _RACE_ERRORS * error
 

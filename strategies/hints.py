@@ -21,14 +21,17 @@ def parse_effort(effort: object) -> Effort:
 
 
 def _chances(position: Position, effort: Effort) -> dict[Swap, Chance]:
-    grades = grade_one(Batch.of([position]), effort)
-    if not grades.exact[0]:
-        from stackpool.strategies.estimates import estimate_swaps
-
-        return estimate_swaps(position, effort)
+    batch = Batch.of([position])
     swaps = (Swap(discard, take) for discard in position.stack for take in position.pool)
-    chances = map(Chance.exact, grades.fail[0].tolist(), grades.pools[0].tolist())
-    return dict(zip(swaps, chances, strict=True))
+    grades = grade_one(batch, effort)
+    if grades.exact[0]:
+        chances = map(Chance.exact, grades.fail[0].tolist(), grades.pools[0].tolist())
+        return dict(zip(swaps, chances, strict=True))
+    from stackpool.strategies import estimates, fitted
+
+    if fitted.covers(batch)[0]:
+        return dict(zip(swaps, fitted.move_chances(batch, effort), strict=True))
+    return estimates.estimate_swaps(position, effort)
 
 
 def _levels(values: list[float], tie: float) -> dict[float, float]:

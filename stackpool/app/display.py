@@ -60,7 +60,8 @@ def basis_text(chance: Chance) -> str:
 def cost_text(swap: RankedSwap, best: RankedSwap) -> str:
     """What a swap gives up: points of chance, or Pools where the chance hardly differs."""
     points, pools = 100 * (best.win - swap.win), swap.pools - best.pools
-    if points >= 0.005:
+    # An estimate that is all but certain differs from a win only by its own doubt.
+    if points >= (0.005 if swap.basis == "exact" else 0.02):
         return f"{points:.2f} points"
     if pools >= 0.005:
         return f"{pools:.2f} Pools"

@@ -1,0 +1,1 @@
+"""Fitting values for the straight flush, and bounding its optimum from both sides."""

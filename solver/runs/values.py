@@ -1,0 +1,146 @@
+"""Exact straight flush values for positions and for short decks."""
+
+import threading
+from functools import partial
+
+import numpy as np
+
+from stackpool.solver.batch import (
+    Batch,
+    CardArray,
+    CountArray,
+    Flags,
+    Floats,
+    Ints,
+    Values,
+    openings,
+)
+from stackpool.solver.cards import JOKER
+from stackpool.solver.deck import Deck
+from stackpool.solver.hands import Goal
+from stackpool.solver.kernel import bit_count, kernel
+from stackpool.solver.memo import Slots, find
+from stackpool.solver.runs.kernels import burst
+from stackpool.solver.runs.lines import (
+    POOLS_LEFT,
+    ROW,
+    describe,
+    has_won,
+    line_bit,
+    live_cards,
+    live_windows,
+    position_key,
+)
+from stackpool.solver.search import Search
+from stackpool.solver.stacks import five
+from stackpool.solver.targets import Target
+
+MOST_KEPT = 1_200_000  # positions that a thread remembers between calls
+_MOST_OPENING_CARDS, _MOST_OPENING_WINDOWS = 32, 12
+
+_thread = threading.local()
+
+
+@kernel
+def _windows(goal: Goal, counts: CountArray) -> Ints:
+    """The live windows in each row of counts, or -1 if a wild or a duplicate could fill one."""
+    windows = np.zeros(len(counts), np.int64)
+    for row in range(len(counts)):
+        holds = not (goal.wild and counts[row, JOKER])
+        for suit in range(4):
+            in_play = doubled = 0
+            for card in range(suit, JOKER, 4):
+                in_play |= line_bit(card, goal.ace_low) if counts[row, card] else 0
+                doubled |= line_bit(card, goal.ace_low) if counts[row, card] > 1 else 0
+            holds &= not doubled & live_cards(in_play, 0, 5)
+            windows[row] += bit_count(live_windows(in_play, 0, 5))
+        if not holds:
+            windows[row] = -1
+    return windows
+
+
+def covers(batch: Batch) -> Flags:
+    """The rows in which runs tell the whole story."""
+    counts = batch.unseen.copy()
+    for cards in (*batch.stacks.T, *batch.pools.T):
+        counts[np.arange(len(batch)), cards] += 1
+    return _windows(batch.goal, counts) >= 0
+
+
+@kernel
+def positions_of(stacks: CardArray, unseen: CountArray, pools_left: int, ace_low: bool) -> Ints:
+    """A row for each Stack. Several Stacks share each row of `unseen`."""
+    positions = np.empty((stacks.shape[0] * stacks.shape[1], ROW), np.int64)
+    for index in range(len(positions)):
+        row, which = divmod(index, stacks.shape[1])
+        describe(five(stacks[row, which]), unseen[row], pools_left, ace_low, positions[index])
+    return positions
+
+
+@kernel
+def open_keys(positions: Ints) -> Ints:
+    """Each position's key, or 0 if it has won."""
+    keys = np.zeros(len(positions), np.int64)
+    for row, position in enumerate(positions):
+        keys[row] = 0 if has_won(position) else position_key(position)
+    return keys
+
+
+@kernel
+def _read(slots: Slots, positions: Ints) -> Floats:
+    values = np.zeros((2, len(positions)))
+    for row in range(len(positions)):
+        if not has_won(positions[row]):
+            slot = slots[find(slots, position_key(positions[row]))]
+            values[0, row], values[1, row] = slot["fail"], slot["pools"]
+    return values
+
+
+class RunSearch(Search):
+    """A memo of straight flush positions that is kept from one question to the next."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.look_ups = np.zeros(1, np.int64)
+
+    def values(self, positions: Ints) -> Floats:
+        """Two rows: each position's chance of failing, and its expected Pools."""
+        depth = int(positions[:, POOLS_LEFT].max(initial=0))
+        self.solve(positions, depth, partial(burst, self.look_ups), "Searching the straight flush")
+        return _read(self.slots, positions)
+
+
+def solve(positions: Ints) -> Floats:
+    """`RunSearch.values` with this thread's memo, which is dropped when it grows large."""
+    # The memo is put back only after a finished search, so an interrupted one leaves nothing.
+    search: RunSearch = _thread.__dict__.pop("search", None) or RunSearch()
+    values = search.values(positions)
+    if search.size <= MOST_KEPT:
+        _thread.search = search
+    return values
+
+
+def move_positions(batch: Batch) -> Ints:
+    return positions_of(batch.stacks_after(), batch.unseen, batch.pools_left, batch.deck.ace_low)
+
+
+def move_values(batch: Batch) -> Values:
+    return Values(*solve(move_positions(batch)).reshape(2, len(batch), 25))
+
+
+def deck_windows(deck: Deck) -> int | None:
+    """The straight flushes that a deck holds, or None if runs do not describe it."""
+    windows = _windows(deck.goal(Target.STRAIGHT_FLUSH), np.array([deck.counts], np.uint8))[0]
+    return None if windows < 0 else int(windows)
+
+
+def covers_opening(deck: Deck) -> bool:
+    windows = deck_windows(deck) if deck.size <= _MOST_OPENING_CARDS else None
+    return windows is not None and windows <= _MOST_OPENING_WINDOWS
+
+
+def opening_value(deck: Deck) -> tuple[float, float]:
+    """The chance of failing and the mean Pools from a fresh shuffle."""
+    stacks, unseen = openings(deck)
+    fail, pools = solve(positions_of(stacks, unseen, deck.pools, deck.ace_low))
+    return float(fail.mean()), float(pools.mean())
