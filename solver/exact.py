@@ -30,6 +30,11 @@ def grade(batch: Batch, effort: Effort = "normal") -> Grades:
     """The value of every move, in each row that can be solved."""
     if table := deck_table(batch.deck, batch.target):
         return Grades(*table.move_values(batch), np.ones(len(batch), np.bool_))
+    return grade_by_search(batch, effort)
+
+
+def grade_by_search(batch: Batch, effort: Effort = "normal") -> Grades:
+    """`grade` without tables, which covers only the later Pools."""
     from stackpool.solver import endgame
 
     fail, pools = np.full((2, len(batch), 25), np.nan)

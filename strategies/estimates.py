@@ -1,4 +1,4 @@
-"""Estimates for what no solver covers, from seeded games that `counting` plays out.
+"""Estimates for what no solver covers, from seeded games that a counting player plays out.
 
 Such games measure a good player and not the best one, so each interval reaches higher by an
 allowance for the difference. docs/method.md gives the measured coverage.
@@ -11,42 +11,72 @@ from dataclasses import replace
 import numpy as np
 
 from stackpool.solver import progress
-from stackpool.solver.batch import Batch, Floats
+from stackpool.solver.batch import Batch, Floats, Ints
 from stackpool.solver.cards import tally
 from stackpool.solver.deck import Deck
-from stackpool.solver.exact import Effort
+from stackpool.solver.exact import Effort, grade_by_search
 from stackpool.solver.position import Position, Swap
 from stackpool.solver.reach import within_reach
 from stackpool.solver.targets import Target
 from stackpool.strategies import counting, guesses
 from stackpool.strategies.answers import Chance
-from stackpool.strategies.playouts import convincing, play_out, seed_of
-from stackpool.strategies.simulator import SCORE_TIE, Outcomes
+from stackpool.strategies.playouts import convincing, play_out, seed_of, slowness
+from stackpool.strategies.simulator import SCORE_TIE, Outcomes, play, shuffles
 
 ODDS_GAMES = 100_000
+_WIDEST = 0.03  # a wider interval for a fresh shuffle is measured again, with more games
+_GAMES_PER_GRADED = 100  # losses vary far less than wins do
 # Games for every swap, then for each finalist, and the finalists that score and results each pick.
 _GAMES: dict[Effort, tuple[int, int, int]] = {
     "quick": (100, 3_000, 1),
     "normal": (400, 7_000, 2),
     "deep": (100_000, 1_000_000, 4),
 }
-_ALLOWANCE = 0.045  # times the standard deviation of one game
+# For losses that are not measured: this share of one game's standard deviation, up to a limit.
+_ALLOWANCE, _MOST_ALLOWANCE = 0.08, 0.018
 
 
 def estimate(win: float, games: int, pools: float) -> Chance:
-    """The best play's chance, given the share of `games` that `counting` won."""
+    """The best play's chance, given the share of `games` that a counting player won."""
     z2 = 1.96**2 / games  # Wilson's interval, which stays right near 0 and 1
     centre, half = (win + z2 / 2) / (1 + z2), math.sqrt(z2 * (win - win**2 + z2 / 4)) / (1 + z2)
     # Neither 0 nor 1 is proved, so the best estimate stays half a game short of both.
     win = min(max(win, 0.5 / games), 1 - 0.5 / games)
-    high = min(1.0, centre + half + _ALLOWANCE * math.sqrt(win - win**2))
+    high = min(1.0, centre + half + min(_ALLOWANCE * math.sqrt(win - win**2), _MOST_ALLOWANCE))
     return Chance(win, max(0.0, centre - half), high, "estimated", pools)
 
 
-def estimate_opening(deck: Deck, target: Target, games: int = ODDS_GAMES) -> Chance:
-    counter, seed = guesses.best_counter(deck, target), seed_of(target, *deck.counts)
+def _solvable_losses(deck: Deck, target: Target, games: int, seed: int) -> Floats:
+    """The chance that each game gives up by the swaps that a search can grade."""
+    rng, lost = np.random.default_rng(seed), np.zeros(games)
+    player = guesses.best_counter(deck, target).start(deck, target, games, rng)
+
+    def graded(batch: Batch) -> Ints:
+        moves, (fail, _, exact) = player(batch), grade_by_search(batch)
+        lost[batch.games[exact]] += (fail[np.arange(len(batch)), moves] - fail.min(axis=1))[exact]
+        advance(1)
+        return moves
+
+    with progress.working(f"Grading play for {target.phrase}", deck.pools) as advance:
+        play(graded, deck, target, shuffles(deck.cards, games, rng))
+    return lost
+
+
+def estimate_opening(deck: Deck, target: Target, games: int | None = None, seed: int = 0) -> Chance:
+    """The optimum is a player's chance plus all that the player's swaps give up."""
+    games = games or ODDS_GAMES // slowness(deck, target)
+    counter, seed = guesses.best_counter(deck, target), seed + seed_of(target, *deck.counts)
     won, pools = play_out(counter, deck, target, (), deck.pools, games, seed)
-    return estimate(float(won.mean()), games, float(pools.mean()))
+    own = estimate(float(won.mean()), games, float(pools.mean()))
+    if won.all():
+        return own
+    lost = _solvable_losses(deck, target, max(2, games // _GAMES_PER_GRADED), seed + 1)
+    loss, margin = float(lost.mean()), 1.96 * float(lost.std(ddof=1)) / math.sqrt(len(lost))
+    win = min(own.win + loss, 1 - 0.5 / games)
+    low, high = own.low + max(0, loss - margin), min(1.0, own.high + loss + margin)
+    if high - low > _WIDEST:
+        return estimate_opening(deck, target, 2 * games, seed)
+    return replace(own, win=win, low=min(low, win), high=high)
 
 
 def play_after(position: Position, swap: Swap, games: int, seed: int) -> Outcomes:
@@ -96,6 +126,7 @@ def estimate_swaps(position: Position, effort: Effort) -> dict[Swap, Chance]:
 
 def _estimate_tiers(position: Position, swaps: list[Swap], effort: Effort) -> dict[Swap, Chance]:
     few, many, picks = _GAMES[effort]
+    few, many = (games // slowness(position.deck, position.target) for games in (few, many))
     seed = seed_of(position.target, position.pools_left, *position.unseen)
     with progress.working("Trying each swap", len(swaps) * few + 2 * picks * many) as advance:
 

@@ -9,7 +9,7 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.targets import Target
 from stackpool.strategies import counting, fitted
 from stackpool.strategies.counting import Counting
-from stackpool.strategies.playouts import convincing, play_out, seed_of
+from stackpool.strategies.playouts import convincing, play_out, seed_of, slowness
 
 _PULLS, _TRIAL_GAMES = (0.75, 1.5), 6_000
 
@@ -19,9 +19,10 @@ def best_counter(deck: Deck, target: Target) -> Counting:
     """Plain `counting` undervalues spare copies, so a deck that has some gets a trial of others."""
     best = Counting()
     if max(deck.counts) > 1 or deck.goal(target).wild:
-        trial = (deck, target, (), deck.pools, _TRIAL_GAMES, seed_of(*deck.counts))
+        games = _TRIAL_GAMES // slowness(deck, target)
+        trial = (deck, target, (), deck.pools, games, seed_of(*deck.counts))
         record = play_out(best, *trial)
-        for rival in map(Counting, _PULLS):
+        for rival in map(Counting, () if record.won.all() else _PULLS):
             if convincing(outcomes := play_out(rival, *trial), record):
                 best, record = rival, outcomes
     return best

@@ -21,6 +21,11 @@ def seed_of(*numbers: int) -> int:
     return zlib.crc32(bytes(numbers))
 
 
+def slowness(deck: Deck, target: Target) -> int:
+    """What to divide a number of games by, since long games with wild jokers cost far more."""
+    return 4 if deck.goal(target).wild and deck.pools > 10 else 1
+
+
 def play_out(
     strategy: Strategy,
     deck: Deck,

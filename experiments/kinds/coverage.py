@@ -29,20 +29,21 @@ class Config(Settings):
     cases: Count = 500
 
 
-def _short_deck(size: int, rng: Rng) -> tuple[Deck, Target]:
+def _short_deck(size: int, targets: list[int], rng: Rng) -> tuple[Deck, Target]:
     """Neighbouring ranks, drawn with duplicates, and up to two jokers."""
     low, jokers = rng.integers(7), rng.integers(3)
     cards = 4 * rng.integers(low, low + 7, size) + rng.integers(rng.integers(2, 5), size=size)
     cards[:jokers] = JOKER
     deck = Deck(tuple(tally(cards)), "wild" if rng.integers(2) else "blank", bool(rng.integers(2)))
-    return deck, Target(rng.choice([1, 2, 3, 4, 7]))
+    return deck, Target(rng.choice(targets))
 
 
 def _changed_deck(rng: Rng) -> tuple[Deck, Target]:
-    """The standard deck with up to ten changes."""
+    """The standard deck with up to ten changes, among them a wild joker for half the royals."""
     cards = [*rng.permutation(52)[rng.integers(6) :], *rng.integers(52, size=rng.integers(5))]
-    deck = Deck(tuple(tally([*cards, *[JOKER] * rng.integers(2)])), "wild")
-    return deck, Target(rng.choice([6, 8]))
+    target = Target(rng.choice([6, 8]))
+    jokers = [JOKER] * int(rng.integers(2) if target == Target.ROYAL_FLUSH else 0)
+    return Deck(tuple(tally([*cards, *jokers])), "wild"), target
 
 
 def _hint(deck: Deck, target: Target, pool: int, rng: Rng) -> Measured | None:
@@ -83,11 +84,11 @@ _FAMILIES: dict[str, Callable[[Rng], Measured | None]] = {
         *_changed_deck(rng), int(rng.integers(1, 5)), rng
     ),
     "hint: targets 1 to 4 and 7 at Pool 1, 24 cards with duplicates": lambda rng: _hint(
-        *_short_deck(24, rng), 1, rng
+        *_short_deck(24, [1, 2, 3, 4, 7], rng), 1, rng
     ),
     "odds: targets 6 and 8, up to ten changes": lambda rng: _odds(*_changed_deck(rng)),
-    "odds: targets 1 to 4 and 7, 17 cards with duplicates": lambda rng: _odds(
-        *_short_deck(17, rng)
+    "odds: tabled targets, 27 cards with duplicates": lambda rng: _odds(
+        *_short_deck(27, [1, 2, 5, 6, 8], rng)
     ),
 }
 

@@ -1,9 +1,12 @@
 """What every command shares to talk to a terminal: consoles, JSON and progress."""
 
 import json
+import threading
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -12,7 +15,7 @@ from rich.console import Console
 from stackpool.solver.progress import Advance
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from rich.progress import Progress, TaskID
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
@@ -28,54 +31,72 @@ def print_json(answer: Mapping[str, object]) -> None:
     print(json.dumps(answer, allow_nan=False))
 
 
+@dataclass(eq=False)
+class _Stretch:
+    label: str
+    total: float | None
+    start: float = field(default_factory=time.monotonic)
+    done: float = 0
+
+
 class ProgressDisplay:
-    """Shows long work on standard error: bars on a terminal, a line now and then in a log."""
+    """Shows long work on standard error: bars on a terminal, a line now and then in a log.
+
+    Stretches of work may nest, or overlap in several threads.
+    """
 
     def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._open: list[_Stretch] = []
         self._bars: Progress | None = None
+        self._rows: dict[_Stretch, TaskID] = {}
         self._last_line = time.monotonic() - LOG_SECONDS
 
     @contextmanager
     def __call__(self, label: str, total: float | None) -> Iterator[Advance]:
-        with (self._bar if err.is_terminal else self._lines)(label, total) as advance:
-            yield advance
+        stretch = _Stretch(label, total)
+        with self._lock:
+            self._open.append(stretch)
+        try:
+            yield partial(self._advance, stretch)
+        finally:
+            with self._lock:
+                self._open.remove(stretch)
+                if self._bars and stretch in self._rows:
+                    self._bars.remove_task(self._rows.pop(stretch))
+                if self._bars and not self._open:
+                    self._bars.stop()
+                    self._bars = None
 
-    @contextmanager
-    def _bar(self, label: str, total: float | None) -> Iterator[Advance]:
+    def _advance(self, stretch: _Stretch, steps: float) -> None:
+        now = time.monotonic()
+        with self._lock:
+            stretch.done += steps
+            # An advance of no steps announces work that is known to be long.
+            announced = [stretch] if steps == 0 else []
+            long = announced + [each for each in self._open if now - each.start > QUIET_SECONDS]
+            if err.is_terminal:
+                for each in long:
+                    self._draw(each)
+            elif long and now - self._last_line >= LOG_SECONDS:
+                self._last_line = now
+                label, total, done = long[0].label, long[0].total, long[0].done
+                err.print(f"{label}: {min(1, done / total):.0%}" if total else f"{label}...")
+
+    def _draw(self, stretch: _Stretch) -> None:
         from rich import progress
 
-        outermost = self._bars is None
-        bars = self._bars = self._bars or progress.Progress(
-            progress.TextColumn("{task.description}", markup=False),
-            progress.BarColumn(),
-            progress.TaskProgressColumn(),
-            progress.TimeElapsedColumn(),
-            console=err,
-            transient=True,
-            redirect_stdout=False,
-        )
-        bars.start()
-        task = bars.add_task(label, total=total)
-        try:
-            yield lambda steps: bars.advance(task, steps)
-        finally:
-            bars.remove_task(task)
-            if outermost:
-                bars.stop()
-                self._bars = None
-
-    @contextmanager
-    def _lines(self, label: str, total: float | None) -> Iterator[Advance]:
-        start, done = time.monotonic(), 0.0
-
-        def advance(steps: float) -> None:
-            nonlocal done
-            done += steps
-            now = time.monotonic()
-            # An advance of no steps announces work that is known to be long.
-            due = steps == 0 or now - start > QUIET_SECONDS
-            if due and now - self._last_line >= LOG_SECONDS:
-                self._last_line = now
-                err.print(f"{label}: {done / total:.0%}" if total else f"{label}...")
-
-        yield advance
+        if not self._bars:
+            self._bars = progress.Progress(
+                progress.TextColumn("{task.description}", markup=False),
+                progress.BarColumn(),
+                progress.TaskProgressColumn(),
+                progress.TimeElapsedColumn(),
+                console=err,
+                transient=True,
+                redirect_stdout=False,
+            )
+            self._bars.start()
+        if stretch not in self._rows:
+            self._rows[stretch] = self._bars.add_task(stretch.label, total=stretch.total)
+        self._bars.update(self._rows[stretch], completed=stretch.done)
