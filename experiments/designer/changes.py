@@ -7,6 +7,8 @@ from typing import Literal
 
 from stackpool.solver.cards import JOKER, KINDS
 from stackpool.solver.deck import MAX_CARDS, Deck
+from stackpool.solver.plans import plans_for
+from stackpool.solver.targets import Target
 
 Only = Literal["add", "remove"]
 Change = tuple[int, int]  # a card, and 1 to add it or -1 to pull it
@@ -40,11 +42,18 @@ class Changes:
         return replace(self.base, counts=tuple(counts))
 
     def fresh(self, most: int, rng: Random) -> Deck | None:
-        """A deck with up to `most` changes. Some go one way only, to reach every size, and some
-        keep to a few ranks, where changes add up to more than their sum."""
+        """A deck with up to `most` changes. Some go one way only, and some keep to a few ranks,
+        where changes add up to more than their sum."""
         sign, ranks = rng.choice([-1, -1, 1, 0]), rng.sample(range(14), rng.choice([2, 5, 14, 14]))
         choices = [c for c in self.singles if c[1] != -sign and c[0] >> 2 in ranks] or self.singles
         return self.apply(rng.sample(choices, min(rng.randint(1, most), len(choices))))
+
+    def shortened(self, count: int, rng: Random) -> Deck | None:
+        """The deck less so many cards, sparing one way to make each of the hardest targets."""
+        spared = {card for hands in self._hard_hands for card in rng.choice(hands)}
+        pulls = [(card, -1) for card in self.base.cards if card not in spared]
+        enough = self.only != "add" and count <= len(pulls)
+        return self.apply(rng.sample(pulls, count)) if enough else None
 
     def near(self, deck: Deck, most: int, rng: Random) -> Deck | None:
         """A deck a few steps from `deck`, with up to `most` changes."""
@@ -77,6 +86,20 @@ class Changes:
             steps.append([(card ^ trade, sign), (partner ^ trade, rest[0][1]), *rest[1:]])
         stepped = rng.choice(steps)
         return stepped if set(stepped) <= self._allowed else changes
+
+    @cached_property
+    def _hard_hands(self) -> list[list[list[int]]]:
+        """For each of the three hardest targets that the base deck holds: its ways to make it."""
+        quads = [list(range(card, card + 4)) for card in range(0, JOKER, 4)]
+        runs = (
+            [[card for card, _ in plan] for plan in plans_for(target, self.base.ace_low).plans]
+            for target in (Target.STRAIGHT_FLUSH, Target.ROYAL_FLUSH)
+        )
+        held = (
+            [hand for hand in hands if all(self.base.counts[card] for card in hand)]
+            for hands in (quads, *runs)
+        )
+        return [hands for hands in held if hands]
 
     @cached_property
     def _allowed(self) -> frozenset[Change]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from stackpool.experiments.designer.changes import Changes, Only
-from stackpool.experiments.designer.gauge import CONFIRMING_SEED, Gauge
+from stackpool.experiments.designer.gauge import Gauge
 from stackpool.experiments.designer.players import OPTIMAL, Aim
 from stackpool.experiments.designer.search import Search
 from stackpool.experiments.designer.wishes import Step, Verdict, Want, Wish, judge, targets_of
@@ -19,18 +19,19 @@ from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import counted
 from stackpool.strategies.answers import SCHEMA, Chance
+from stackpool.strategies.odds import target_odds
 
 MOST_CHANGES = 52
 
 
 class Budget(NamedTuple):
     work: float  # for the search, in the units of `Gauge`
-    games: int  # for each audit, and to confirm each target
+    games: int  # for each audit, and to confirm a named strategy
 
 
 BUDGETS: dict[Effort, Budget] = {
     "quick": Budget(1e7, 25_000),
-    "normal": Budget(6e7, 100_000),
+    "normal": Budget(1e8, 100_000),
     "deep": Budget(3e8, 400_000),
 }
 
@@ -139,6 +140,13 @@ def find(request: Request, budget: Budget) -> tuple[Deck, int]:
     return search.run(budget.work, request.seed), search.tried
 
 
+def _confirm(aim: Aim, deck: Deck, target: Target, budget: Budget) -> Chance:
+    if aim.strategy:
+        return aim.chance(deck, target, aim.games(budget.games), seed=0)
+    row = target_odds(deck, target)  # just what `odds` prints
+    return Chance(row.win, row.low, row.high, row.basis, row.pools)
+
+
 def design(request: Request, budget: Budget = BUDGETS["normal"]) -> Design:
     """Find a deck and confirm it. The search never sees the confirming deals or their result."""
     deck, tried = find(request, budget)
@@ -147,7 +155,6 @@ def design(request: Request, budget: Budget = BUDGETS["normal"]) -> Design:
     targets = targets_of(request.wishes) if aim.strategy else list(Target)
     with progress.working("Confirming the odds", len(targets)) as advance:
         for target in targets:
-            seed = request.seed, CONFIRMING_SEED, target
-            chances[target] = aim.chance(deck, target, aim.games(budget.games), *seed)
+            chances[target] = _confirm(aim, deck, target, budget)
             advance(1)
     return Design(request, deck, chances, tried)

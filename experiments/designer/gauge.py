@@ -4,23 +4,22 @@ Work is counted in fixed units, each about a microsecond, so the clock never dec
 """
 
 import math
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from stackpool.experiments.designer.optimum import played
 from stackpool.experiments.designer.players import Aim
 from stackpool.experiments.designer.shapes import shape
 from stackpool.solver.deck import Deck
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.tables.table import deck_table
 from stackpool.solver.targets import Target
+from stackpool.strategies.playouts import play_out
 
-SEARCH_SEED, CONFIRMING_SEED = 0, 1  # keep the two sets of deals apart
 _DIGITS = 12  # later ones may depend on the cache, and must not steer the search
 _FIRST_GAMES = 250
 _GAME_WORK = dict(zip(Target, (6, 3, 7, 2, 18, 3, 7, 3), strict=True))
-_AUDIT_WORK = 3  # times that of the stand-in's games
+_AUDIT_WORK = dict(zip(Target, (6, 3, 20, 10, 18, 3, 80, 3), strict=True))  # for each game
 _POSITION_WORK = 2  # an average: decks share most of their positions
 _NEW_POSITION_WORK = 20
 _WORTH_SOLVING = 6_000  # work
@@ -99,22 +98,25 @@ class Gauge:
             wins = win * games + self._play(deck, target, more) * more
             self._readings[key] = Reading(wins / (games + more), games + more)
 
-    def audit(self, deck: Deck, targets: Iterable[Target]) -> None:
+    def audit(self, deck: Deck, target: Target) -> None:
         """Measure this very deck afresh, free of its shape and of the luck that singled it out."""
-        for target in targets:
-            if (deck, target) in self._audits:
-                continue
-            rough = self.read(deck, target).games < math.inf
-            chance = self.aim.chance(deck, target, self.games, *self._new_seed(10_000))
-            games = math.inf if chance.basis == "exact" else self.games
-            self._audits[deck, target] = Reading(round(chance.win, _DIGITS), games)
-            if rough and not self.aim.strategy and (table := deck_table(deck, target)):
-                self.work += _NEW_POSITION_WORK * table.positions
-            if rough:
-                self.work += _AUDIT_WORK * self.games * _GAME_WORK[target] * self.aim.slowness
-            if rough and self.aim.stand_in is not self.aim.strategy:
-                stand_in = self._play(deck, target, self.games)
-                self._offsets[deck.pools, target] = angle(chance.win) - angle(stand_in)
+        if (deck, target) in self._audits:
+            return
+        rough = self.read(deck, target).games < math.inf
+        chance = self.aim.chance(deck, target, self.games, self._new_seed(10_000))
+        games = math.inf if chance.basis == "exact" else self.games
+        self._audits[deck, target] = Reading(round(chance.win, _DIGITS), games)
+        self.work += rough * self._audit_work(deck, target, games)
+        if rough and self.aim.stand_in is not self.aim.strategy:
+            stand_in = self._play(deck, target, self.games)
+            self._offsets[deck.pools, target] = angle(chance.win) - angle(stand_in)
+
+    def _audit_work(self, deck: Deck, target: Target, games: float) -> float:
+        if games == math.inf:
+            table = deck_table(deck, target)
+            return _NEW_POSITION_WORK * (table.positions if table else _QUICK_TABLE)
+        each = _GAME_WORK if self.aim.stand_in is self.aim.strategy else _AUDIT_WORK
+        return each[target] * games * self.aim.slowness
 
     def _solve(self, deck: Deck, target: Target) -> Reading | None:
         table = deck_table(deck, target) if deck.pools and not self.aim.strategy else None
@@ -125,9 +127,12 @@ class Gauge:
 
     def _play(self, deck: Deck, target: Target, games: int) -> float:
         seed = self._new_seed(1_000 + games * _GAME_WORK[target] * self.aim.slowness)
-        return played(self.aim.stand_in, deck, target, games, *seed).win
+        return float(
+            play_out(self.aim.stand_in, deck, target, (), deck.pools, games, seed).won.mean()
+        )
 
-    def _new_seed(self, work: float) -> tuple[int, ...]:
-        """The work so far never repeats, so it gives each call deals of its own."""
+    def _new_seed(self, work: float) -> int:
+        """The work so far never repeats and is never 0, so each call gets deals of its own, and
+        none gets those that confirm."""
         self.work += work
-        return self.seed, SEARCH_SEED, int(self.work)
+        return self.seed << 80 | int(self.work) << 40

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from stackpool.experiments.designer.optimum import estimate_optimum, played
+from stackpool.experiments.intervals import proportion
 from stackpool.experiments.names import BUILT_IN, make_strategy
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, quote
@@ -15,6 +15,8 @@ from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
 from stackpool.strategies.answers import Chance
 from stackpool.strategies.counting import Counting
+from stackpool.strategies.estimates import estimate_opening
+from stackpool.strategies.playouts import play_out, slowness
 from stackpool.strategies.simulator import Strategy
 
 _NAME = re.compile(r"\s*([^\s(]+)\s*\(?(.*?)\)?\s*")
@@ -34,15 +36,16 @@ class Aim:
         """A slow strategy plays fewer games, and gets wider intervals."""
         return max(wanted // self.slowness, min(wanted, 5_000))
 
-    def chance(self, deck: Deck, target: Target, games: int, *seed: int) -> Chance:
+    def chance(self, deck: Deck, target: Target, games: int, seed: int) -> Chance:
         """The chance from a fresh shuffle: solved if it can be, and else from seeded games."""
         if why_impossible(deck, target):
             return Chance.exact(1, float(deck.pools))
         if self.strategy:
-            return played(self.strategy, deck, target, games, *seed)
+            won, pools = play_out(self.strategy, deck, target, (), deck.pools, games, seed)
+            return Chance(*proportion(int(won.sum()), games), "estimated", float(pools.mean()))
         if value := opening_value(deck, target):
             return Chance.exact(*value)
-        return estimate_optimum(deck, target, games, *seed)
+        return estimate_opening(deck, target, max(1, games // slowness(deck, target)), seed)
 
 
 OPTIMAL = Aim("optimal", None, Counting())

@@ -6,15 +6,14 @@ deck is measured only until it has clearly lost. Once a deck fits, the rest goes
 """
 
 import math
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from random import Random
 from typing import NamedTuple
 
 from stackpool.experiments.designer.changes import Changes
 from stackpool.experiments.designer.gauge import Gauge, Reading, angle, turned
-from stackpool.experiments.designer.optimum import allowance
 from stackpool.experiments.designer.wishes import ROUNDING, Want, Wish, targets_of
 from stackpool.solver import progress
 from stackpool.solver.deck import Deck
@@ -24,11 +23,12 @@ from stackpool.solver.targets import Target
 _PROPOSAL_WORK = 600
 _FRESH_SHARE = 0.2
 _LOST_TARGET = 2.0  # the miss for making a target impossible: more than any wish can miss by
-_WARMTH = 0.1  # at first, a deck may miss by about this share more than the one that it replaces
 _CHANGE_PRICE = 0.0005  # as a miss: among decks that do not fit, a change must earn this much
-_CHECKS = (0.25, 0.55)  # shares of the budget at which the nearest deck is audited
+_CHECKS = (0.25, 0.5, 0.75)  # shares of the budget at which the nearest deck is audited
 _FINALISTS = 2
-_SURE = 2.5  # standard errors of room, so that a second set of games agrees
+_ESTIMATED = (Target.STRAIGHT, Target.FLUSH, Target.STRAIGHT_FLUSH)  # seldom solved
+_SURE = 3.5  # standard errors of room, so that a second set of games agrees
+_HEADROOM = 0.03  # deviations of one game: `odds` reaches about this much higher, for better play
 
 
 class Found(NamedTuple):
@@ -50,6 +50,13 @@ def _nudged(reading: Reading, errors: float) -> float:
     return turned(reading.win, errors / (2 * math.sqrt(reading.games)))
 
 
+def _warmth(idle: float) -> float:
+    """By about what share a deck may miss more than the one it replaces. A search that is stuck
+    for a share `idle` of the budget is shaken now and then."""
+    turns, phase = divmod(20 * idle, 1)
+    return 0.5 if turns and phase < 0.15 else 0.05
+
+
 @dataclass
 class Search:
     wishes: Sequence[Wish]
@@ -62,20 +69,23 @@ class Search:
     _walkers: dict[tuple[int, int], Found] = field(default_factory=dict)  # by Pools and changes
     _records: dict[int, list[Found]] = field(default_factory=dict)  # by Pools, the best last
     _idle: dict[int, float] = field(default_factory=dict)  # by Pools: work since the last gain
+    _gains: Counter[int] = field(default_factory=Counter)  # by Pools
 
     def run(self, budget: float, seed: int) -> Deck:
         """The deck with the fewest changes that fits, or else the nearest."""
         rng, end, checks = Random(seed), budget, list(_CHECKS)
         singles = (self.changes.apply([change]) for change in self.changes.singles)
-        # Every deck of one change is tried first, which leaves only larger ones to look for.
-        opening = [self.changes.base, *singles][::-1]
+        shorter = (self.changes.shortened(count, rng) for count in range(2, self.most + 1))
+        # Every deck of one change comes first, which leaves only larger ones to look for.
+        opening = [self.changes.base, *singles, *shorter][::-1]
         with progress.working("Searching for a deck", budget) as advance:
             while self.gauge.work < end and self.most > (-1 if opening else 1):
                 before, fit = self.gauge.work, self.fit
                 self.gauge.work += _PROPOSAL_WORK
                 pools = min(self._idle, key=self._impatience, default=0)
                 if deck := opening.pop() if opening else self._propose(pools, rng):
-                    self._consider(deck, _WARMTH * (1 - before / end) * rng.expovariate(1))
+                    warmth = _warmth(self._idle.get(deck.pools, 0) / budget)
+                    self._consider(deck, warmth * rng.expovariate(1))
                 if pools in self._idle:
                     self._idle[pools] += self.gauge.work - before
                 if checks and before > checks[0] * budget and not self.fit:
@@ -87,7 +97,9 @@ class Search:
             return self.fit or self._nearest()
 
     def _impatience(self, pools: int) -> float:
-        return self._idle[pools] * min(0.3, self._records[pools][-1].miss + 0.01)
+        """Least for the number of Pools that is near, or has often or lately come nearer."""
+        miss = min(0.3, self._records[pools][-1].miss + 0.01)
+        return self._idle[pools] * miss / self._gains[pools]
 
     def _propose(self, pools: int, rng: Random) -> Deck | None:
         parents = [
@@ -117,6 +129,7 @@ class Search:
         if not records or found.cost < records[-1].cost:
             if not records or miss < 0.97 * records[-1].miss:
                 self._idle[deck.pools] = 0
+                self._gains[deck.pools] += 1
             records[:] = [*records, found][-_FINALISTS:]
         if miss <= ROUNDING:
             self.fit, self.most = deck, changes - 1
@@ -125,17 +138,16 @@ class Search:
         """The deck's miss: infinite once it is clearly past `bar`, else sharp enough to rank."""
         gauge = self.gauge
         lost = _LOST_TARGET * sum(not gauge.possible(deck, target) for target in self.protected)
-        miss_of = partial(self._miss, deck)
         readings = {target: gauge.read(deck, target) for target in targets_of(self.wishes)}
         while True:
-            if lost + math.hypot(*(miss_of(wish, readings, -1) for wish in self.wishes)) > bar:
+            if lost + math.hypot(*(self._miss(wish, readings, -1) for wish in self.wishes)) > bar:
                 return math.inf
             doubtful = [target for target, reading in readings.items() if not reading.games]
             if not doubtful:
-                miss = lost + math.hypot(*(miss_of(wish, readings, 0) for wish in self.wishes))
+                miss = lost + math.hypot(*(self._miss(wish, readings, 0) for wish in self.wishes))
                 # A deck that is far off needs only a rough reading.
                 enough = min(gauge.games / 8, 10 / max(miss, ROUNDING) ** 2)
-                open_wishes = [wish for wish in self.wishes if miss_of(wish, readings, 2)]
+                open_wishes = [wish for wish in self.wishes if self._miss(wish, readings, 2)]
                 doubtful = [t for t in targets_of(open_wishes) if readings[t].games < enough]
                 if not doubtful:
                     # A shape cannot show that the last flush, say, has become a straight flush.
@@ -145,27 +157,30 @@ class Search:
             gauge.sharpen(deck, target)
             readings[target] = gauge.read(deck, target)
 
-    def _miss(
-        self, deck: Deck, wish: Wish, readings: Mapping[Target, Reading], errors: float
-    ) -> float:
+    def _miss(self, wish: Wish, readings: Mapping[Target, Reading], errors: float) -> float:
         """How far a wish is from being confirmed, with luck of so many standard errors against."""
-        low, high = {}, {}
+        lower, upper, low, high = {}, {}, {}, {}
         for target in wish.targets:
             win, games = reading = readings[target]
             below = above = 0.0
-            if 0 < games < math.inf:
-                below = _SURE * math.sqrt(win * (1 - win) / self.gauge.games)
-                above = below if self.gauge.aim.strategy else below + allowance(deck, win)
+            if 0 < games < math.inf and (self.gauge.aim.strategy or target in _ESTIMATED):
+                deviation = math.sqrt(win * (1 - win))
+                below = _SURE * deviation / math.sqrt(self.gauge.games)
+                above = below if self.gauge.aim.strategy else below + _HEADROOM * deviation
             if isinstance(wish, Want) and wish.least > 0 and above > (wish.most - wish.least) / 2:
-                # No interval would fit in the range, so the best estimate is all that is aimed.
+                # No interval would fit in the range, so only the best estimate is aimed.
                 below = above = min(below, (wish.most - wish.least) / 4)
-            low[target] = max(0, _nudged(reading, -errors) - below)
-            high[target] = min(1, _nudged(reading, errors) + above)
-        return wish.shortfall(low, high, angle)
+            lower[target], upper[target] = _nudged(reading, -errors), _nudged(reading, errors)
+            low[target], high[target] = max(0, lower[target] - below), min(1, upper[target] + above)
+        # Best estimates that miss count for more than intervals that merely leave doubt.
+        return (2 * wish.shortfall(lower, upper, angle) + wish.shortfall(low, high, angle)) / 3
 
     def _audit(self, deck: Deck) -> float:
         """The deck's miss when measured afresh. That may correct the misses of others too."""
-        self.gauge.audit(deck, targets_of(self.wishes))
+        # A wish that is met with room to spare can be left to the stand-in.
+        rough = {t: Reading(self.gauge.read(deck, t).win, 1_000) for t in targets_of(self.wishes)}
+        for target in targets_of(wish for wish in self.wishes if self._miss(wish, rough, 2)):
+            self.gauge.audit(deck, target)
 
         def again(found: Found) -> Found:
             same = found.deck.pools == deck.pools

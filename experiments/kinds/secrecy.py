@@ -87,7 +87,7 @@ def report(config: Config, results: Results) -> Report:
 
 def _chart(config: Config, cells: _Cells) -> "Figure":
     decks, count = [deck.name for deck in config.decks], len(config.strategies)
-    height = 0.7 + 0.13 * count * len(decks)
+    height = 1.0 + 0.11 * count * len(decks)
     figure, panels = figures.panels(len(config.targets), height=height, sharey=True)
     for axes, target in zip(panels, config.targets, strict=True):
         scale, unit = (1, "more Pools") if dealing.in_pools(target) else (-100, "points lost")

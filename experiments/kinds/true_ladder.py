@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,8 +12,8 @@ from pydantic import BeforeValidator, Field
 
 from stackpool.experiments import figures
 from stackpool.experiments.designer.design import BUDGETS, MOST_CHANGES, Design, Request, design
-from stackpool.experiments.designer.wishes import Step, parse_wishes
-from stackpool.experiments.runner.config import Settings, Whole, as_list
+from stackpool.experiments.designer.wishes import Step, parse_wishes, targets_of
+from stackpool.experiments.runner.config import Count, Settings, Whole, as_list
 from stackpool.experiments.runner.jobs import Job, Shard
 from stackpool.experiments.runner.report import Chart, Heading, Report, Table
 from stackpool.experiments.runner.results import Results
@@ -35,6 +36,7 @@ class Config(Settings):
     changes: Annotated[list[_Limit], BeforeValidator(as_list)]  # a search for each limit
     harder_by: Annotated[float, Field(gt=0, le=14)] = 0.5  # points
     effort: Effort = "normal"
+    games: Count = 400_000  # for a closer look at the steps that are left in doubt
     most_pulls: Annotated[Whole, Field(le=40)] = 23  # every deck of so many pulls is bounded
 
 
@@ -61,15 +63,19 @@ def _request(config: Config, most: int) -> Request:
     return Request(parse_wishes(harder_by=config.harder_by), most, seed=config.seed)
 
 
-def _search(request: Request, effort: Effort, _: Shard) -> dict[str, str]:
-    return {"design": json.dumps(design(request, BUDGETS[effort]).to_dict())}
+def _search(config: Config, most: int, _: Shard) -> dict[str, str]:
+    request = _request(config, most)
+    found = design(request, BUDGETS[config.effort])
+    close = targets_of(wish for wish, (verdict, _) in found.verdicts.items() if verdict != "met")
+    sharper = {t: request.aim.chance(found.deck, t, config.games, seed=2) for t in close}
+    return {"design": json.dumps(replace(found, chances={**found.chances, **sharper}).to_dict())}
 
 
 def jobs(config: Config) -> Iterator[Job]:
     for pulls in range(config.most_pulls + 1):
         yield Job(("pulls", pulls), partial(_bound, pulls))
     for most in sorted(set(config.changes)):
-        yield Job(("search", most), partial(_search, _request(config, most), config.effort))
+        yield Job(("search", most), partial(_search, config, most))
 
 
 def _design(config: Config, most: int, results: Results) -> Design:

@@ -6,10 +6,9 @@ from random import Random
 import pytest
 
 from stackpool.experiments.designer import design as designing
-from stackpool.experiments.designer import optimum
 from stackpool.experiments.designer.changes import Changes
 from stackpool.experiments.designer.design import Budget, Request, design
-from stackpool.experiments.designer.players import OPTIMAL, Aim, parse_aim
+from stackpool.experiments.designer.players import Aim, parse_aim
 from stackpool.experiments.designer.shapes import shape, symmetry
 from stackpool.experiments.designer.wishes import parse_wishes
 from stackpool.solver.deck import STANDARD
@@ -43,7 +42,7 @@ def test_it_finds_a_planted_deck_with_as_few_changes_as_can_do_it():
     wanted = win(planted, ROYAL)
     singles = [STANDARD.changed(remove=card) for card in ("2c", "Ac")]
     assert all(abs(win(deck, ROYAL) - wanted) > 0.01 for deck in singles)
-    found = find(f"royal={wanted}", most=6)
+    found = find(f"royal={wanted}", most=4)
     assert abs(win(found, ROYAL) - wanted) <= 0.01
     assert len(Changes(STANDARD).made(found)) == 2
 
@@ -107,23 +106,19 @@ def test_symmetry_reads_the_ranks_backwards_where_the_target_does():
     assert same(ROYAL, "2c", "2h") and not same(ROYAL, "2c", "Kh")
 
 
-def test_the_estimate_of_the_optimum_makes_up_for_what_counting_loses():
-    deck, target = make_deck("piquet", remove="Ac Ad Kc Kh Qd Qs Jh Js Tc"), Target.FULL_HOUSE
-    exact = win(deck, target)
-    assert optimum.played(OPTIMAL.stand_in, deck, target, 100_000, 1).high < exact
-    estimate = optimum.estimate_optimum(deck, target, 100_000, 1)
-    assert estimate.low < exact < estimate.high < estimate.low + 0.01
-
-
 def test_a_named_strategy_is_aimed_at_and_confirmed_on_deals_of_its_own(monkeypatch):
     seeds, chance = [], Aim.chance
-    monkeypatch.setattr(Aim, "chance", lambda *call: seeds.append(call[4:]) or chance(*call))
+    monkeypatch.setattr(
+        Aim,
+        "chance",
+        lambda *call, **named: seeds.append([*call, *named.values()][-1]) or chance(*call, **named),
+    )
     request = Request(parse_wishes(["quads=58-65%"]), 6, aim=parse_aim("closest"))
     found = design(request, Budget(2e6, 4_000))
     assert found.verdict != "missed" and list(found.chances) == [QUADS]
     assert win(found.deck, QUADS) > 0.75
     *searching, confirming = seeds
-    assert searching and all(seed[:2] != confirming[:2] for seed in searching)
+    assert searching and confirming not in searching
 
 
 def test_a_strategy_takes_parameters():
