@@ -1,5 +1,6 @@
 """The best ranking of moves that is at hand where no solver reaches."""
 
+from dataclasses import astuple, replace
 from functools import lru_cache
 
 import numpy as np
@@ -17,12 +18,13 @@ _PULLS, _TRIAL_GAMES = (0.75, 1.5), 6_000
 @lru_cache(maxsize=1024)
 def best_counter(deck: Deck, target: Target) -> Counting:
     """Plain `counting` undervalues spare copies, so a deck that has some gets a trial of others."""
-    best = Counting()
+    # A straight has so many plans that favouring the nearest saves Pools at no measurable risk.
+    best = Counting(scale=0.5 if target == Target.STRAIGHT else 1.0)
     if max(deck.counts) > 1 or deck.goal(target).wild:
         games = _TRIAL_GAMES // slowness(deck, target)
         trial = (deck, target, (), deck.pools, games, seed_of(*deck.counts))
         record = play_out(best, *trial)
-        for rival in map(Counting, () if record.won.all() else _PULLS):
+        for rival in () if record.won.all() else [replace(best, pull=pull) for pull in _PULLS]:
             if convincing(outcomes := play_out(rival, *trial), record):
                 best, record = rival, outcomes
     return best
@@ -30,13 +32,13 @@ def best_counter(deck: Deck, target: Target) -> Counting:
 
 def scores(batch: Batch) -> Floats:
     """Rows × 25, higher being better, and `counting.WIN_SCORE` for a win."""
-    pull = best_counter(batch.deck, batch.target).pull
+    weights = astuple(best_counter(batch.deck, batch.target))
     if batch.target != Target.STRAIGHT_FLUSH:
-        return counting.scores(batch, pull)
+        return counting.scores(batch, *weights)
     ranked, found = fitted.ranks(batch), np.empty((len(batch), 25))
     if ranked.any():
         fail = fitted.move_values(batch.rows(ranked)).fail
         found[ranked] = np.where(fail == 0, counting.WIN_SCORE, -fail)
     if not ranked.all():
-        found[~ranked] = counting.scores(batch.rows(~ranked), pull)
+        found[~ranked] = counting.scores(batch.rows(~ranked), *weights)
     return found

@@ -114,5 +114,4 @@ def best_swaps(network: Network, positions: Ints, draws: Floats, chosen: Ints) -
 def look_ahead(network: Network, positions: Ints, draws: Floats) -> Floats:
     """`evaluate` from one Pool earlier: the mean of the best swap's value over sampled Pools."""
     values = best_swaps(network, positions, draws, np.empty_like(positions)).mean(axis=2)
-    values[1] += 1
-    return values
+    return np.asarray(values + np.array([[0], [1]]))
