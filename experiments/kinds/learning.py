@@ -3,7 +3,8 @@
 It trains as `stackpool train` does. Exact values come in only afterwards, to grade the result.
 """
 
-from collections.abc import Iterator
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, NamedTuple
@@ -112,10 +113,18 @@ def _spread(points: list[Point]) -> tuple[list[float], list[float]]:
     return [point.loss.value for point in points], [point.loss.margin for point in points]
 
 
+def _scale(set_scale: Callable[..., None], points: list[Point]) -> None:
+    """Logarithmic away from 0, where one bad policy would flatten all the rest."""
+    sizes = [abs(point.loss.value) + point.loss.margin for point in points]
+    if max(sizes) > max(10, 20 * min(sizes)):
+        set_scale("symlog", linthresh=10 ** math.ceil(math.log10(max(0.01, min(sizes)))))
+
+
 def _curves_figure(curves: list[list[Point]]) -> "Figure":
     figure, panels = figures.panels(len(curves), height=2.0)
     for axes, points in zip(panels, curves, strict=True):
         training = points[0].training
+        _scale(axes.set_yscale, points)
         axes.axhline(0, color=figures.FAINT, linewidth=1)
         axes.errorbar([point.games for point in points], *_spread(points), marker="o")
         axes.set(xscale="log", title=training.target.label, ylabel=_measure(training))
@@ -128,6 +137,7 @@ def _features_figure(by_target: list[list[Point]]) -> "Figure":
     figure, panels = figures.panels(len(by_target), 3, height, sharey=True)
     for axes, points in zip(panels, by_target, strict=True):
         training, (losses, margins) = points[0].training, _spread(points)
+        _scale(axes.set_xscale, points)
         axes.axvline(0, color=figures.FAINT, linewidth=1)
         axes.errorbar(losses, [_name(p.training) for p in points], xerr=margins, fmt="o")
         axes.set(title=training.target.label, xlabel=_measure(training))

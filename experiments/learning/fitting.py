@@ -14,6 +14,7 @@ from stackpool.strategies.learned.network import Network
 HIDDEN = (32, 16)
 _RIDGE = 0.02  # keeps whitening from magnifying a feature that hardly varies
 _PENALTY = 0.5
+_WORTH_RETRYING = 200  # examples; with fewer, the penalty may rightly flatten a network
 _HEAVIEST = 3000  # no row weighs more, or it would crowd out the rest
 
 
@@ -25,8 +26,27 @@ def blank_network(used: Flags, rng: np.random.Generator) -> Network:
     return network
 
 
-def fit(start: Network, features: Singles, used: Flags, costs: Floats, steps: int) -> Network:
+def _stuck(network: Network) -> bool:
+    """Labels that hardly vary leave weights vanishing or huge, and no later fit recovers."""
+    return not 0.01 < np.abs(network.second[:-1]).max() < 10
+
+
+def fit(
+    start: Network,
+    features: Singles,
+    used: Flags,
+    costs: Floats,
+    steps: int,
+    rng: np.random.Generator,
+) -> Network:
     """A network for the logarithm of the mean cost, `steps` of L-BFGS on from `start`."""
+    network = _descend(start, features, used, costs, steps)
+    if len(costs) >= _WORTH_RETRYING and (_stuck(start) or _stuck(network)):
+        return _descend(blank_network(used, rng), features, used, costs, steps)
+    return network
+
+
+def _descend(start: Network, features: Singles, used: Flags, costs: Floats, steps: int) -> Network:
     rows, same, copies = np.unique(
         features[:, used], axis=0, return_inverse=True, return_counts=True
     )

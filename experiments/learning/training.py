@@ -102,4 +102,4 @@ class Training:
         features = np.concatenate([examples.features for examples in chosen])
         # More threads would add up in another order, and give other weights.
         with threadpool_limits(1):
-            return fit(start, features, used, np.concatenate(costs), steps)
+            return fit(start, features, used, np.concatenate(costs), steps, rng)

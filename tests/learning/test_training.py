@@ -60,6 +60,12 @@ def test_training_comes_close_to_the_optimum_from_nothing():
     assert regrets[1] < 0.002 < regrets[0]
 
 
+def test_training_recovers_from_a_last_pool_whose_stacks_are_all_alike():
+    lesson = training(targets=8, games=2400, pools=8, steps=60, changed=0)
+    by_pool = Match(STANDARD, lesson.target, lesson.run(), 2000)(Shard(7, 0, 2000))["by_pool"]
+    assert by_pool[0].sum() / 2000 < 0.01
+
+
 def test_features_that_are_left_out_get_no_weight():
     policy = training(targets=8, deck="euchre", games=60, steps=6, features=["outs"]).run()
     weighted = np.any([network.first[:-1].any(axis=1) for network in policy.networks], axis=0)
