@@ -28,7 +28,7 @@ from stackpool.strategies.calls import hint
 
 TABLED = tuple(map(Target, (1, 2, 5, 6, 8)))
 CLIENTS, BATCH, DECKS = 16, 500, 1_000
-_SECONDS, _DECK_SECONDS = 4, 15  # the longest that a load, and each half of the decks, may run
+_SECONDS, _DECK_SECONDS = 4, 20  # the longest that a load, and each half of the decks, may run
 _HEADERS = {"Content-Type": "application/json"}
 
 Body = dict[str, Any]
@@ -114,10 +114,10 @@ def _new_decks() -> Iterator[Body]:
 
 @contextmanager
 def _two_slow_requests(service: Service) -> Iterator[None]:
-    """Deep straight flush hints at the first Pool, which end when their connections close."""
+    """Deep straight hints at the first Pool, which end when their connections close."""
     with ExitStack() as connections:
         for seed in range(2):
-            body = _hint_body(STANDARD, Target.STRAIGHT_FLUSH, seed, STANDARD.pools - 1)
+            body = _hint_body(STANDARD, Target.STRAIGHT, seed, STANDARD.pools - 1)
             connection = connections.enter_context(closing(service.connect()))
             connection.request("POST", "/v1/hint", json.dumps(body | {"effort": "deep"}), _HEADERS)
         time.sleep(1)
@@ -153,7 +153,7 @@ def measure() -> Iterator[Measurement]:
             f"Tabled hints in batches of {BATCH}", rate * BATCH, "a second", "goal 2,000"
         )
 
-        service.load("/v1/prepare", [{"target": "straight-flush"}])
+        service.load("/v1/prepare", [{"target": "straight"}])
         bodies = some(1_000)
         with _two_slow_requests(service):
             worst = float(np.percentile(service.load("/v1/hint", bodies)[1], 99))

@@ -89,7 +89,7 @@ def test_work_stops_when_its_caller_leaves(finish):
 
 
 def test_a_real_search_takes_a_turn_and_can_be_left():
-    deep = QUADS | {"target": "straight-flush", "effort": "deep"}
+    deep = QUADS | {"target": "straight", "effort": "deep"}
     with serving(limits=TIGHT, max_effort="deep") as server:
         with asking(server, "/v1/hint", deep):
             until(lambda: load(server) == (1, 0))
