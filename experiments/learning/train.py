@@ -6,10 +6,12 @@ from pathlib import Path
 import joblib
 
 from stackpool.experiments.learning.recipe import read_recipe
+from stackpool.experiments.learning.training import Training
 from stackpool.solver import progress
 from stackpool.solver.errors import InputError
 from stackpool.solver.files import read_text, write_whole
 from stackpool.solver.targets import Target
+from stackpool.strategies.learned.policy import Policy
 from stackpool.strategies.learned.weights import read_weights, weights_file
 
 
@@ -20,17 +22,22 @@ def train(
     config, out = Path(config), Path(out)
     trainings, text = read_recipe(config).trainings(), read_text(config, "config")
     _check_free(out, replace=replace)
-    processes = min(jobs or joblib.cpu_count(), len(trainings))
-    parallel = joblib.Parallel(processes, return_as="generator_unordered")
-    policies = []
-    with progress.working("Training", len(trainings)) as advance:
+    policies = _run_all(trainings, min(jobs or joblib.cpu_count(), len(trainings)))
+    _check_free(out, replace=replace)
+    write_whole(out, weights_file(sorted(policies, key=lambda policy: policy.target), text))
+    return [training.target for training in trainings]
+
+
+def _run_all(trainings: list[Training], processes: int) -> list[Policy]:
+    if processes == 1:
+        return [training.run() for training in trainings]  # each shows its own progress
+    parallel, policies = joblib.Parallel(processes, return_as="generator_unordered"), []
+    with progress.working(f"Learning {len(trainings)} targets", len(trainings)) as advance:
         advance(0)
         for policy in parallel(joblib.delayed(training.run)() for training in trainings):
             policies.append(policy)
             advance(1)
-    _check_free(out, replace=replace)
-    write_whole(out, weights_file(sorted(policies, key=lambda policy: policy.target), text))
-    return [training.target for training in trainings]
+    return policies
 
 
 def _check_free(out: Path, *, replace: bool) -> None:

@@ -68,6 +68,7 @@ class Training:
     def rounds(self) -> Iterator[Round]:
         policy, games, decisions = None, 0, 0
         with progress.working(f"Learning {self.target.phrase}", sum(self.sizes)) as advance:
+            advance(0)
             for size in self.sizes:
                 rng = np.random.default_rng([self.seed, self.target, size])
                 found = [

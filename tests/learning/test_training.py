@@ -61,7 +61,7 @@ def test_training_comes_close_to_the_optimum_from_nothing():
 
 
 def test_training_recovers_from_a_last_pool_whose_stacks_are_all_alike():
-    lesson = training(targets=8, games=2400, pools=8, steps=60, changed=0)
+    lesson = training(targets=8, games=2400, steps=100, changed=0)
     by_pool = Match(STANDARD, lesson.target, lesson.run(), 2000)(Shard(7, 0, 2000))["by_pool"]
     assert by_pool[0].sum() / 2000 < 0.01
 
@@ -101,9 +101,9 @@ def test_train_is_seeded_and_loads_no_solver(cli, tmp_path):
         used = {name.split(".")[2] for name in loaded if name.startswith(f"stackpool.{package}.")}
         assert used and used <= set(allowed.split())
 
-    status, out, err = cli("train", config, "--jobs", 1)
+    status, out, err = cli("train", config, "--jobs", 2)
     assert status == 0
-    assert 'weights = "mine.npz"' in out and "Training" in err
+    assert 'weights = "mine.npz"' in out and "Learning 2 targets" in err
     first = (tmp_path / "mine.npz").read_bytes()
     assert first == (tmp_path / "apart.npz").read_bytes()
     assert list(Learned(tmp_path / "mine.npz").policies) == [Target(5), Target(8)]
