@@ -29,8 +29,13 @@ class Chance:
         return cls(win, win, win, "exact", pools)
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("win", "low", "high", "basis", "pools")
-        return {name: getattr(self, name) for name in names}
+        return {
+            "win": self.win,
+            "low": self.low,
+            "high": self.high,
+            "basis": self.basis,
+            "pools": self.pools,
+        }
 
 
 @dataclass(frozen=True)

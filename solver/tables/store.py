@@ -18,7 +18,7 @@ from stackpool.solver.sources import fingerprint
 from stackpool.solver.targets import Target
 
 SHIPPED = Path(__file__).with_name("standard")
-MOST_KEPT = 600_000  # positions; a larger table starts again from the shipped one
+MOST_EXTENDED = 340_000  # positions; with the largest solve on top, a table stays under 26 MB
 _WORTH_SAVING = 3_000  # new positions
 
 _tables: dict[Target, Slots] = {}
@@ -59,10 +59,13 @@ def current(target: Target) -> Slots:
     return _tables[target]
 
 
+def to_extend(target: Target) -> Slots:
+    """The current table, or the shipped one to start again from once that is full."""
+    slots = current(target)
+    return slots if filled(slots) <= MOST_EXTENDED else shipped(target)
+
+
 def publish(target: Target, slots: Slots, new_positions: int) -> None:
-    if filled(slots) > MOST_KEPT:
-        _tables[target] = shipped(target)
-        return
     _tables[target] = slots
     if new_positions >= _WORTH_SAVING:
         content = io.BytesIO()

@@ -11,7 +11,7 @@ import numpy as np
 
 from stackpool.solver.batch import Batch, Ints, Values
 from stackpool.solver.deck import Deck
-from stackpool.solver.hands import Goal
+from stackpool.solver.hands import Goal, wins
 from stackpool.solver.memo import STAGE_KEYS, Slots, filled
 from stackpool.solver.tables import store
 from stackpool.solver.tables.grouping import Grouping, count_positions, group_cards
@@ -32,23 +32,26 @@ class Table:
         return Target(self.goal.target)
 
     def move_values(self, batch: Batch) -> Values:
-        values, complete = self._look_up(batch, store.shipped(self.target))
-        if not complete:
-            values, complete = self._look_up(batch, store.current(self.target))
-        if not complete:
-            rows, moves = np.nonzero(values.fail == UNKNOWN)
-            members = self._members()
-            held = members[batch.stacks_after()[rows, moves]].sum(axis=1)
-            unseen = (batch.unseen @ members)[rows]
-            slots = self._extend(held, unseen, batch.pools_left, thorough=False)
-            values, _ = self._look_up(batch, slots)
-        return values
+        for known in (store.shipped, store.current):
+            values, complete = self._look_up(batch, known(self.target))
+            if complete:
+                return values
+        before = store.to_extend(self.target)
+        rows, moves = np.nonzero(self._look_up(batch, before)[0].fail == UNKNOWN)
+        members = self._members()
+        held = members[batch.stacks_after()[rows, moves]].sum(axis=1)
+        unseen = (batch.unseen @ members)[rows]
+        slots = self._extend(before, held, unseen, batch.pools_left, thorough=False)
+        return self._look_up(batch, slots)[0]
 
     def opening_value(self, deck: Deck, *, thorough: bool = False) -> tuple[float, float]:
         """The chance of failing and the mean Pools from a fresh shuffle."""
         held, unseen, ways = self.openings(deck)
         keys = self._keys(held, unseen, deck.pools)
-        slots = self._extend(held, unseen, deck.pools, thorough=thorough)
+        slots = store.current(self.target)
+        if thorough or not self._holds(slots, held, keys):
+            before = store.to_extend(self.target)
+            slots = self._extend(before, held, unseen, deck.pools, thorough=thorough)
         known = np.sort(slots[np.isin(slots["key"], keys)], order="key")
         # An opening that is not in the table has already won, and adds nothing to either sum.
         weights = np.array([ways[keys == key].sum() for key in known["key"]])
@@ -84,8 +87,17 @@ class Table:
         )
         return search.slots
 
-    def _extend(self, held: Ints, unseen: Ints, pools_left: int, *, thorough: bool) -> Slots:
-        before = store.current(self.target)
+    def _holds(self, slots: Slots, held: Ints, keys: Ints) -> bool:
+        """Whether each of these positions is in the table, or has won."""
+        stand_ins = self.grouping.stand_ins.tolist()
+        return all(
+            wins(self.goal, [c for cards, n in zip(stand_ins, row, strict=True) for c in cards[:n]])
+            for row in held[~np.isin(keys, slots["key"])].tolist()
+        )
+
+    def _extend(
+        self, before: Slots, held: Ints, unseen: Ints, pools_left: int, *, thorough: bool
+    ) -> Slots:
         slots = self.solve(before, held, unseen, pools_left, thorough=thorough)
         store.publish(self.target, slots, filled(slots) - filled(before))
         return slots

@@ -16,7 +16,6 @@ from stackpool import Target
 from stackpool.experiments import precompute
 from stackpool.solver.deck import STANDARD
 from stackpool.solver.exact import opening_value
-from stackpool.solver.memo import filled
 from stackpool.solver.tables import store
 from stackpool.solver.tables.table import deck_table
 from stackpool.strategies import fitted
@@ -69,10 +68,15 @@ def test_an_unwritable_cache_changes_nothing(ask, tmp_path, monkeypatch):
     assert ask() == first
 
 
-def test_a_table_that_outgrows_its_limit_starts_again(ask, monkeypatch):
-    monkeypatch.setattr(store, "MOST_KEPT", 1000)
-    assert ask()["swaps"][0]["basis"] == "exact"
-    assert filled(store.current(Target(6))) < 1000
+def test_a_full_table_starts_again_and_is_still_saved(ask, monkeypatch):
+    monkeypatch.setattr(store, "MOST_EXTENDED", 1000)
+    monkeypatch.setattr(store, "_tables", {})
+    stackpool.hint(6, **POSITION, add="aces kings queens")
+    full = set(store.current(Target(6))["key"])
+    first = ask()
+    assert full - set(store.current(Target(6))["key"])
+    monkeypatch.setattr("stackpool.solver.tables.table.Table.solve", None)
+    assert ask() == first
 
 
 def python(code, **environment):
@@ -110,13 +114,13 @@ def test_any_console_gets_a_standard_hint_without_numba(encoding):
     code = f"""import atexit, sys
 atexit.register(lambda: print("numba" in sys.modules))
 from stackpool.app.cli import main
-main(["hint", "royal", "--stack", "{POSITION["stack"]}", "--pool", "Qh 4s Qd 8c 8d"])"""
+main(["hint", "royal", "--stack", "{POSITION["stack"]}", "--pool", "Qh 4s 5d 8c 8d"])"""
     out = python(code, PYTHONIOENCODING=encoding, FORCE_COLOR="1").communicate()[0].decode(encoding)
     assert ("Q♥" if encoding == "utf-8" else "take the Qh") in out
     assert out.split()[-1].endswith("False")
 
 
-@pytest.mark.parametrize("target", map(Target, (1, 2, 5, 6, 8)))
+@pytest.mark.parametrize("target", list(map(Target, (1, 2, 5, 6, 8))))
 def test_shipped_tables_are_current(target):
     made = precompute.standard_slots(deck_table(STANDARD, target))
     made, shipped = (np.sort(s[s["key"] != 0], order="key") for s in (made, store.shipped(target)))
