@@ -53,7 +53,8 @@ def test_a_deck_that_already_fits_is_left_alone():
 
 def test_the_seed_alone_decides_the_search():
     first, again, other = (
-        find("straight-flush=60%", most=4, work=5e5, seed=seed) for seed in (1, 1, 2)
+        find("straight-flush=50%", most=4, work=5e5, aim=parse_aim("closest"), seed=seed)
+        for seed in (1, 1, 2)
     )
     assert first == again != other
 

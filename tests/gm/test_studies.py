@@ -1,0 +1,107 @@
+import csv
+import json
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from stackpool.experiments.designer.design import BUDGETS, Budget
+from stackpool.experiments.designer.players import OPTIMAL
+from stackpool.experiments.kinds.true_ladder import widest_gap
+from stackpool.experiments.runner.config import load
+from stackpool.experiments.runner.run import run
+from stackpool.solver.deck import STANDARD
+from stackpool.solver.deck_options import make_deck
+from stackpool.solver.exact import opening_value
+from stackpool.solver.targets import Target
+
+RESULTS = Path(__file__).parents[2] / "results"
+
+
+def rows_of(path):
+    with path.open(encoding="utf-8") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.fixture
+def study(tmp_path):
+    def rows(text):
+        (tmp_path / "config.toml").write_text(text)
+        run(tmp_path / "config.toml", tmp_path / "out", jobs=1)
+        return rows_of(tmp_path / "out" / "summary.csv")
+
+    return rows
+
+
+def holds(row, name, value):
+    return float(row[f"{name}_low"]) - 1e-9 <= value <= float(row[f"{name}_high"]) + 1e-9
+
+
+def royal_change(**change):
+    decks = STANDARD, STANDARD.changed(**change)
+    before, after = (opening_value(deck, Target.ROYAL_FLUSH)[0] for deck in decks)
+    return before - after
+
+
+def test_the_heat_map_gives_each_card_its_own_effect(study):
+    rows = study('kind = "single-cards"\ntargets = ["flush", "royal"]\ngames = 2000')
+    found = {(row["target"], row["change"], row["card"]): row for row in rows}
+    assert len(found) == 2 * (52 + 52 + 2)
+    assert holds(found["royal-flush", "pull", "Qh"], "win_change", royal_change(remove="Qh"))
+    assert holds(found["royal-flush", "add", "4s"], "win_change", royal_change(add="4s"))
+    assert float(found["flush", "add", "wild joker"]["pools_change_high"]) < 0
+
+
+def test_secrecy_costs_something_only_if_there_is_a_secret(study):
+    same, changed = study(
+        'kind = "secrecy"\ntargets = 8\nstrategies = "optimal"\ngames = 4000\n'
+        'decks = ["standard", { remove = "Ac Ad" }]'
+    )
+    assert float(same["win_change"]) == float(same["pools_change_high"]) == 0
+    assert float(changed["win_change_high"]) < 0
+
+
+def test_one_riffle_of_a_sorted_deck_is_far_from_uniform_and_seven_are_near(study):
+    one, seven = study(
+        'kind = "riffles"\ntargets = "flush"\nstarts = "sorted"\nmost_riffles = 1\n'
+        "games = 2000\ngames_at_seven = 2000"
+    )
+    assert float(one["pools_change_high"]) < -0.3
+    assert abs(float(seven["pools_change"])) < 0.1
+
+
+def test_the_ladder_study_reports_a_miss_as_a_miss(study, tmp_path, monkeypatch):
+    monkeypatch.setitem(BUDGETS, "normal", Budget(1e5, 1_000))
+    rows = study('kind = "true-ladder"\nchanges = 0\ngames = 1000\nmost_pulls = 0')
+    assert [rows[step]["verdict"] for step in (1, 4, 5, 7)] == ["missed", "missed", "met", "met"]
+    assert make_deck(tmp_path / "out" / "deck-0.txt") == STANDARD
+
+
+@pytest.mark.parametrize("name", ["single-cards", "true-ladder", "secret-changes", "riffles"])
+def test_each_shipped_config_is_the_one_that_was_run(name):
+    path = RESULTS / name / "config.toml"
+    recorded = json.loads((RESULTS / name / "run.json").read_text(encoding="utf-8"))
+    assert recorded["config"] == tomllib.loads(path.read_text(encoding="utf-8"))
+    assert list(load(path).kind.jobs(load(path).config))
+
+
+def test_the_shipped_ladder_deck_still_has_the_odds_in_its_table():
+    folder = RESULTS / "true-ladder"
+    deck = make_deck(folder / "deck-28.txt")
+    rows = [row for row in rows_of(folder / "summary.csv") if row["limit"] == "28"]
+    assert [row["verdict"] for row in rows[1:]] == ["met"] * 7
+    for target, row in zip(Target, rows, strict=True):
+        if target != Target.STRAIGHT_FLUSH:
+            chance = OPTIMAL.chance(deck, target, 5_000, 1)
+            assert chance.low - 1e-9 <= float(row["win"]) <= chance.high + 1e-9
+
+
+def test_the_shipped_bound_and_heat_map_are_current():
+    assert float(rows_of(RESULTS / "true-ladder" / "bound.csv")[0]["widest_gap"]) == pytest.approx(
+        widest_gap(0)
+    )
+    rows = rows_of(RESULTS / "single-cards" / "summary.csv")
+    (row,) = (
+        r for r in rows if (r["target"], r["change"], r["card"]) == ("royal-flush", "pull", "Ac")
+    )
+    assert holds(row, "win_change", royal_change(remove="Ac"))
