@@ -36,17 +36,14 @@ class PlanArrays(NamedTuple):
 
 
 @cache
-def plan_arrays(target: Target, ace_low: bool, pull: float = 0.0, scale: float = 1.0) -> PlanArrays:
-    """`pull` also multiplies each factor by n ** pull, which favours plans with cards to spare.
-
-    `scale` multiplies b: less of it favours the nearest plan.
-    """
+def plan_arrays(target: Target, ace_low: bool, pull: float = 0.0) -> PlanArrays:
+    """`pull` also multiplies each factor by n ** pull, which favours plans with cards to spare."""
     _, group_of, plans = plans_for(target, ace_low)
     parts = np.array([[*plan, *[(0, 0)] * (6 - len(plan))] for plan in plans])
     members = np.array([sum(1 << group for group, _ in plan) for plan in plans])
     supply = np.arange(MAX_CARDS + 1)
     ease = (0.5 if len(plans[0]) == 5 else 0.1) * supply / (supply + 1)
-    ease = np.minimum(scale * ease * supply ** max(0.0, pull), _EASIEST)
+    ease = np.minimum(ease * supply ** max(0.0, pull), _EASIEST)
     return PlanArrays(np.array(group_of), parts[..., 0].copy(), parts[..., 1].copy(), members, ease)
 
 
@@ -187,9 +184,9 @@ def _score_rows(
     return scores
 
 
-def scores(batch: Batch, pull: float = 0.0, scale: float = 1.0) -> Floats:
+def scores(batch: Batch, pull: float = 0.0) -> Floats:
     """What each move adds to the sum of weights, or WIN_SCORE if it wins: rows × 25."""
-    plans = plan_arrays(batch.target, batch.deck.ace_low, pull, scale)
+    plans = plan_arrays(batch.target, batch.deck.ace_low, pull)
     return _score_rows(batch.goal, plans, batch.stacks, batch.pools, batch.unseen, batch.pools_left)
 
 
@@ -198,7 +195,6 @@ class Counting:
     """Takes a win, or else the swap with the greatest sum of plan weights. Ties go at random."""
 
     pull: float = 0.0
-    scale: float = 1.0
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        return lambda batch: top_moves(scores(batch, self.pull, self.scale), rng.random(len(batch)))
+        return lambda batch: top_moves(scores(batch, self.pull), rng.random(len(batch)))

@@ -1,6 +1,6 @@
-"""Estimates for what no solver covers, from seeded games that a counting player plays out.
+"""Estimates for what no solver covers, from seeded games that a good player plays out.
 
-Such games measure a good player and not the best one, so each interval reaches higher by an
+That player is not the best one, so each interval reaches higher by an
 allowance for the difference. docs/method.md gives the measured coverage.
 """
 
@@ -37,7 +37,7 @@ _ALLOWANCE, _MOST_ALLOWANCE = 0.08, 0.018
 
 
 def estimate(win: float, games: int, pools: float) -> Chance:
-    """The best play's chance, given the share of `games` that a counting player won."""
+    """The best play's chance, given the share of `games` that a good player won."""
     z2 = 1.96**2 / games  # Wilson's interval, which stays right near 0 and 1
     centre, half = (win + z2 / 2) / (1 + z2), math.sqrt(z2 * (win - win**2 + z2 / 4)) / (1 + z2)
     # Neither 0 nor 1 is proved, so the best estimate stays half a game short of both.
@@ -49,7 +49,7 @@ def estimate(win: float, games: int, pools: float) -> Chance:
 def _solvable_losses(deck: Deck, target: Target, games: int, seed: int) -> Floats:
     """The chance that each game gives up by the swaps that a search can grade."""
     rng, lost = np.random.default_rng(seed), np.zeros(games)
-    player = guesses.best_counter(deck, target).start(deck, target, games, rng)
+    player = guesses.best_player(deck, target).start(deck, target, games, rng)
 
     def graded(batch: Batch) -> Ints:
         moves, (fail, _, exact) = player(batch), grade_by_search(batch)
@@ -65,8 +65,8 @@ def _solvable_losses(deck: Deck, target: Target, games: int, seed: int) -> Float
 def estimate_opening(deck: Deck, target: Target, games: int | None = None, seed: int = 0) -> Chance:
     """The optimum is a player's chance plus all that the player's swaps give up."""
     games = games or ODDS_GAMES // slowness(deck, target)
-    counter, seed = guesses.best_counter(deck, target), seed + seed_of(target, *deck.counts)
-    won, pools = play_out(counter, deck, target, (), deck.pools, games, seed)
+    player, seed = guesses.best_player(deck, target), seed + seed_of(target, *deck.counts)
+    won, pools = play_out(player, deck, target, (), deck.pools, games, seed)
     own = estimate(float(won.mean()), games, float(pools.mean()))
     if won.all():
         return own

@@ -21,7 +21,7 @@ RUN_INDEX = np.searchsorted(RUNS, PLAIN_RUNS).astype(np.int16)  # by a run's cod
 
 
 class Network(NamedTuple):
-    """For one number of Pools left. Its outputs are log(fail) and the share of those Pools dealt."""
+    """For one number of Pools left. It gives log(fail) and the share of those Pools dealt."""
 
     runs: Floats  # a vector for each of RUNS. The first is the bias.
     hidden: Floats  # WIDTH + 1 rows, the last being the bias

@@ -8,6 +8,7 @@ of a Stack, which gives a chance of 1 in 10,000 the same precision as a chance o
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from stackpool.solver.batch import Batch
 from stackpool.solver.deck import Deck
@@ -37,13 +38,18 @@ class Policy:
     target: Target
     networks: tuple[Network, ...]
 
-    def log_costs(self, batch: Batch) -> Singles:
-        """For each row and move. A win is -inf; a lost cause, or a win passed over, is inf."""
+    def log_costs(self, batch: Batch, precision: DTypeLike = np.float32) -> Singles:
+        """For each row and move. A win is -inf; a lost cause, or a win passed over, is inf.
+
+        64 bits are slower, but rank the moves alike on every machine.
+        """
         batch = replace(batch, pools_left=min(batch.pools_left, len(self.networks)))
-        costs = np.empty((len(batch), 25), np.float32)
+        costs = np.empty((len(batch), 25), precision)
         for start in range(0, len(batch), _CHUNK):
             rows = np.arange(start, min(start + _CHUNK, len(batch)))
-            costs[rows] = self._value(describe(batch.rows(rows)), batch.pools_left)
+            after = describe(batch.rows(rows))
+            after = after._replace(features=after.features.astype(precision, copy=False))
+            costs[rows] = self._value(after, batch.pools_left)
         return costs
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
