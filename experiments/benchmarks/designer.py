@@ -35,7 +35,9 @@ def _drawn_in_time(wants: list[Want], seconds: float, rng: Random) -> bool:
 
 def measure() -> Iterator[Measurement]:
     start = time.perf_counter()
-    design(Request(parse_wishes(["quads=85%", "straight-flush=70%", "royal=50%"])), BUDGETS["quick"])
+    design(
+        Request(parse_wishes(["quads=85%", "straight-flush=70%", "royal=50%"])), BUDGETS["quick"]
+    )
     took = time.perf_counter() - start
     goal = "under 300 s for normal effort, which is at most ten times the work"
     yield Measurement("Design and confirm a deck for three targets, quick effort", took, "s", goal)

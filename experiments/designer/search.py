@@ -19,6 +19,7 @@ from stackpool.solver import progress
 from stackpool.solver.deck import Deck
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
+from stackpool.strategies.estimates import estimate
 
 _PROPOSAL_WORK = 600
 _FRESH_SHARE = 0.2
@@ -27,8 +28,9 @@ _CHANGE_PRICE = 0.0005  # as a miss: among decks that do not fit, a change must 
 _CHECKS = (0.25, 0.5, 0.75)  # shares of the budget at which the nearest deck is audited
 _FINALISTS = 2
 _ESTIMATED = (Target.STRAIGHT, Target.FLUSH, Target.STRAIGHT_FLUSH)  # seldom solved
+_ENDLESS = 10**12  # games
+_FAR = 0.2  # as a miss
 _SURE = 3.5  # standard errors of room, so that a second set of games agrees
-_HEADROOM = 0.03  # deviations of one game: `odds` reaches about this much higher, for better play
 
 
 class Found(NamedTuple):
@@ -79,7 +81,7 @@ class Search:
         # Every deck of one change comes first, which leaves only larger ones to look for.
         opening = [self.changes.base, *singles, *shorter][::-1]
         with progress.working("Searching for a deck", budget) as advance:
-            while self.gauge.work < end and self.most > (-1 if opening else 1):
+            while self.most >= 0 if opening else self.most > 1 and self.gauge.work < end:
                 before, fit = self.gauge.work, self.fit
                 self.gauge.work += _PROPOSAL_WORK
                 pools = min(self._idle, key=self._impatience, default=0)
@@ -93,7 +95,7 @@ class Search:
                     self._audit(self._leaders()[0].deck)
                 if self.fit is not fit:
                     end = min(budget, self.gauge.work + budget / 2)
-                advance(min(budget, self.gauge.work) - before)
+                advance(min(budget, self.gauge.work) - min(budget, before))
             return self.fit or self._nearest()
 
     def _impatience(self, pools: int) -> float:
@@ -145,8 +147,7 @@ class Search:
             doubtful = [target for target, reading in readings.items() if not reading.games]
             if not doubtful:
                 miss = lost + math.hypot(*(self._miss(wish, readings, 0) for wish in self.wishes))
-                # A deck that is far off needs only a rough reading.
-                enough = min(gauge.games / 8, 10 / max(miss, ROUNDING) ** 2)
+                enough = self._enough(miss)
                 open_wishes = [wish for wish in self.wishes if self._miss(wish, readings, 2)]
                 doubtful = [t for t in targets_of(open_wishes) if readings[t].games < enough]
                 if not doubtful:
@@ -157,6 +158,13 @@ class Search:
             gauge.sharpen(deck, target)
             readings[target] = gauge.read(deck, target)
 
+    def _enough(self, miss: float) -> float:
+        """A deck that is far off needs few games, unless all are and it may be the nearest."""
+        best = min((records[-1].miss for records in self._records.values()), default=miss)
+        if best > _FAR and miss < best + _FAR / 4:
+            return 4_000
+        return min(self.gauge.games / 8, 10 / max(miss, ROUNDING) ** 2)
+
     def _miss(self, wish: Wish, readings: Mapping[Target, Reading], errors: float) -> float:
         """How far a wish is from being confirmed, with luck of so many standard errors against."""
         lower, upper, low, high = {}, {}, {}, {}
@@ -164,9 +172,10 @@ class Search:
             win, games = reading = readings[target]
             below = above = 0.0
             if 0 < games < math.inf and (self.gauge.aim.strategy or target in _ESTIMATED):
-                deviation = math.sqrt(win * (1 - win))
-                below = _SURE * deviation / math.sqrt(self.gauge.games)
-                above = below if self.gauge.aim.strategy else below + _HEADROOM * deviation
+                below = above = _SURE * math.sqrt(win * (1 - win) / self.gauge.games)
+                if not self.gauge.aim.strategy:
+                    # However many games are played, `odds` leaves room above for better play.
+                    above += estimate(win, _ENDLESS, 0).high - win
             if isinstance(wish, Want) and wish.least > 0 and above > (wish.most - wish.least) / 2:
                 # No interval would fit in the range, so only the best estimate is aimed.
                 below = above = min(below, (wish.most - wish.least) / 4)
@@ -196,5 +205,7 @@ class Search:
         return sorted(records, key=lambda found: found.cost)[:_FINALISTS]
 
     def _nearest(self) -> Deck:
-        audited = [found._replace(miss=self._audit(found.deck)) for found in self._leaders()]
-        return min(audited, key=lambda found: found.cost).deck
+        leaders = self._leaders()
+        if len(leaders) > 1:
+            leaders = [found._replace(miss=self._audit(found.deck)) for found in leaders]
+        return min(leaders, key=lambda found: found.cost).deck

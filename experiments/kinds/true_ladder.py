@@ -23,6 +23,7 @@ from stackpool.solver.exact import Effort, opening_value
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import percent, percent_range
 from stackpool.strategies.answers import Chance
+from stackpool.strategies.estimates import ODDS_GAMES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -67,7 +68,11 @@ def _search(config: Config, most: int, _: Shard) -> dict[str, str]:
     request = _request(config, most)
     found = design(request, BUDGETS[config.effort])
     close = targets_of(wish for wish, (verdict, _) in found.verdicts.items() if verdict != "met")
-    sharper = {t: request.aim.chance(found.deck, t, config.games, seed=2) for t in close}
+    sharper = {
+        target: request.aim.chance(found.deck, target, config.games, seed=2)
+        for target in close
+        if config.games > ODDS_GAMES
+    }
     return {"design": json.dumps(replace(found, chances={**found.chances, **sharper}).to_dict())}
 
 

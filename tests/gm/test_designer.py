@@ -20,6 +20,7 @@ from stackpool.solver.targets import Target
 QUADS, STRAIGHT_FLUSH, ROYAL = map(Target, (6, 7, 8))
 SMALL = Budget(6e5, 4_000)
 EUCHRE = make_deck("euchre")
+SHORT = "9s Ts Js Qs Ks As 9h Th Jh Qh Kh Ah 9c"  # every target is solved at once
 
 
 @pytest.fixture
@@ -62,10 +63,10 @@ def test_the_seed_alone_decides_the_search():
 def test_other_targets_stay_possible_unless_that_is_waived():
     base = make_deck("euchre", remove="9c 9d 9h")  # only spades hold a straight flush
     wish = "royal<=0.01%"
-    assert not why_impossible(find(wish, base=base, most=4, work=1e6), ROYAL)
-    assert why_impossible(find(wish, base=base, most=4, work=1e6, allow_impossible=True), ROYAL)
+    assert not why_impossible(find(wish, base=base, most=4, work=6e5), ROYAL)
+    assert why_impossible(find(wish, base=base, most=4, work=6e5, allow_impossible=True), ROYAL)
     # The only way to lose every royal here also loses the last flush.
-    assert not why_impossible(find("royal=0%", base=base, most=4, work=1e6), Target.FLUSH)
+    assert not why_impossible(find("royal=0%", base=base, most=4, work=6e5), Target.FLUSH)
     banned = find("royal=0%", base=make_deck("piquet"), most=4)
     assert [target for target in Target if why_impossible(banned, target)] == [ROYAL]
 
@@ -115,7 +116,7 @@ def test_a_named_strategy_is_aimed_at_and_confirmed_on_deals_of_its_own(monkeypa
         lambda *call, **named: seeds.append([*call, *named.values()][-1]) or chance(*call, **named),
     )
     request = Request(parse_wishes(["quads=58-65%"]), 6, aim=parse_aim("closest"))
-    found = design(request, Budget(2e6, 4_000))
+    found = design(request, Budget(2e6, 20_000))
     assert found.verdict != "missed" and list(found.chances) == [QUADS]
     assert win(found.deck, QUADS) > 0.75
     *searching, confirming = seeds
@@ -129,23 +130,25 @@ def test_a_strategy_takes_parameters():
 
 @pytest.mark.usefixtures("small")
 def test_the_command_writes_a_deck_file_whose_odds_are_those_it_printed(cli):
-    arguments = "design", "--deck", "euchre", "--no-ace-low", "--want", "royal=5-9%", "--json"
+    arguments = "design", "--deck", SHORT, "--no-ace-low", "--want", "royal=4-6%", "--json"
     answer = json.loads(cli(*arguments).out)
     assert answer["fits"] and answer["file"] == "designed.txt"
     deck = make_deck(Path("designed.txt"))
-    assert deck == make_deck("euchre", answer["add"], answer["remove"], ace_low=False)
+    assert deck == make_deck(SHORT, answer["add"], answer["remove"], ace_low=False)
     assert answer["odds"][-1]["win"] == pytest.approx(win(deck, ROYAL))
-    assert 0.05 <= win(deck, ROYAL) <= 0.09
+    assert answer["changes"] and 0.04 <= win(deck, ROYAL) <= 0.06
 
 
 @pytest.mark.usefixtures("small")
 def test_when_nothing_fits_it_says_so_shows_the_nearest_and_overwrites_nothing(cli):
     Path("designed.txt").write_text("mine")
-    status, out, _ = cli("design", "--deck", "euchre", "--want", "royal=90%", "--changes", 1)
+    status, out, _ = cli(
+        "design", "--deck", SHORT, "--want", "royal=90%", "--changes", 1, "--allow-impossible"
+    )
     assert status == 0 and "Found no deck within 1 change that fits" in out and "missed by" in out
     assert Path("designed.txt").read_text() == "mine"
     nearest = make_deck(Path("designed-2.txt"))
-    changes = Changes(EUCHRE)
+    changes = Changes(make_deck(SHORT))
     best = max(win(changes.apply([change]), ROYAL) for change in changes.singles)
     assert win(nearest, ROYAL) == pytest.approx(best)
 

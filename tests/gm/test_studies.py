@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from stackpool.experiments.designer.design import BUDGETS, Budget
-from stackpool.experiments.designer.players import OPTIMAL
+from stackpool.experiments.designer.players import parse_aim
 from stackpool.experiments.kinds.true_ladder import widest_gap
 from stackpool.experiments.runner.config import load
 from stackpool.experiments.runner.run import run
@@ -91,9 +91,11 @@ def test_the_shipped_ladder_deck_still_has_the_odds_in_its_table():
     rows = [row for row in rows_of(folder / "summary.csv") if row["limit"] == "28"]
     assert [row["verdict"] for row in rows[1:]] == ["met"] * 7
     for target, row in zip(Target, rows, strict=True):
-        if target != Target.STRAIGHT_FLUSH:
-            chance = OPTIMAL.chance(deck, target, 5_000, 1)
-            assert chance.low - 1e-9 <= float(row["win"]) <= chance.high + 1e-9
+        if row["basis"] == "exact":
+            assert float(row["win"]) == pytest.approx(1 - opening_value(deck, target)[0])
+        else:
+            played = parse_aim("counting").chance(deck, target, 20_000, seed=1)
+            assert played.low < float(row["win"]) < played.high + 0.05
 
 
 def test_the_shipped_bound_and_heat_map_are_current():
