@@ -49,7 +49,7 @@ class _LearnedStraight:
 
     def scores(self, batch: Batch) -> Floats:
         costs = _straight_policy().log_costs(batch, np.float64)
-        return np.clip(-costs, -counting.WIN_SCORE, counting.WIN_SCORE, dtype=np.float64)
+        return np.asarray(np.clip(-costs, -counting.WIN_SCORE, counting.WIN_SCORE), np.float64)
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
         return lambda batch: top_moves(self.scores(batch), np.zeros(len(batch)))
