@@ -35,10 +35,12 @@ def jobs(config: Config) -> Iterator[Job]:
 def _figure(ladders: Ladders) -> "Figure":
     figure, (left, right) = figures.panels(2, height=3.3, sharey=True)
     for place, (name, ladder) in enumerate(ladders.items()):
-        look = figures.line_style(place) | {"label": name}
+        look = figures.line_style(place)
         win, low, high = np.array([(each.win, each.low, each.high) for each in ladder.values()]).T
-        left.errorbar(win, list(ladder), xerr=[win - low, high - win], elinewidth=0.8, **look)
-        right.plot([chance.pools for chance in ladder.values()], list(ladder), **look)
+        left.errorbar(
+            win, list(ladder), xerr=[win - low, high - win], elinewidth=0.8, label=name, **look
+        )
+        right.plot([chance.pools for chance in ladder.values()], list(ladder), label=name, **look)
     if len(ladders) > 1:
         figures.legend_below(figure, 3)
     left.set_yticks(list(Target), [f"{target.label}  {target.value}" for target in Target])
