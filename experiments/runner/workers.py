@@ -56,7 +56,7 @@ def cluster(address: str) -> Iterator[Finish]:
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:
-        message = "--scheduler needs the cluster extra: pip install 'stackpool[cluster]'."
+        message = "--scheduler needs the cluster extra. In a clone: pip install '.[cluster]'"
         raise InputError("missing-extra", "scheduler", message) from None
     try:
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)

@@ -1,5 +1,7 @@
 """The fitted values and the bounds, against exact values."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,9 @@ import stackpool
 from stackpool import Game, Target, make_deck
 from stackpool.experiments.straight_flush import bounds
 from stackpool.experiments.straight_flush.fitting import Budget, fit_networks
+from stackpool.solver.batch import Batch, count_unseen
 from stackpool.solver.deck import STANDARD
+from stackpool.solver.exact import grade
 from stackpool.solver.runs.values import RunSearch
 from stackpool.strategies import fitted
 from stackpool.strategies.hints import advise
@@ -39,6 +43,22 @@ def test_pool_three_is_estimated_and_exact_when_deep():
     normal, deep = (advise(position, effort).swaps[0] for effort in ("normal", "deep"))
     assert (normal.basis, deep.basis) == ("estimated", "exact")
     assert normal.low <= deep.win <= normal.high
+
+
+@pytest.mark.parametrize("pool", [5, 6, 7])
+def test_an_exact_value_is_the_mean_over_every_real_pool_that_could_follow(pool):
+    for position in filter(None, (position_at(pool, seed) for seed in range(3))):
+        best = advise(position).swaps[0]
+        stack, discarded = position.after(best.swap)
+        pools = np.array(list(combinations(np.flatnonzero(position.unseen), 5)), np.int8)
+        stacks, discards = (
+            np.tile(np.array(cards, np.int8), (len(pools), 1))
+            for cards in (stack, position.discards + discarded)
+        )
+        unseen = count_unseen(STANDARD, np.hstack([stacks, pools, discards]))
+        rows = (np.arange(len(pools)), stacks, pools, unseen, discards)
+        fail = grade(Batch(STANDARD, TARGET, position.pools_left - 1, *rows)).fail
+        assert best.pools == 0 or 1 - fail.min(axis=1).mean() == pytest.approx(best.win, abs=1e-12)
 
 
 def test_a_deep_hint_at_pool_one_looks_further(monkeypatch):

@@ -1,0 +1,42 @@
+"""The docs' examples run, and their links lead somewhere."""
+
+import re
+import shlex
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+PAGES = [
+    ROOT / "README.md",
+    *sorted(ROOT.glob("docs/*.md")),
+    *sorted(ROOT.glob("results/**/README.md")),
+]
+
+
+def blocks(page, language):
+    return re.findall(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)
+
+
+def test_the_readme_shows_what_its_first_command_prints(cli):
+    assert cli(*shlex.split(blocks("README.md", "sh")[0])[1:]).out == blocks("README.md", "text")[0]
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/hint.md"])
+def test_python_examples_print_what_their_comments_say(page, capsys):
+    for code in blocks(page, "python"):
+        exec(code, {})
+    printed = capsys.readouterr().out
+    claims = re.findall(r"^print.*  # (.*?)\.*$", "".join(blocks(page, "python")), re.MULTILINE)
+    assert claims
+    assert [claim for claim in claims if claim not in printed] == []
+
+
+def test_links_lead_somewhere():
+    links = [
+        page.parent / link
+        for page in PAGES
+        for link in re.findall(r'(?:\]\(|src="|href=")(?!http)([^)#"]+)', page.read_text("utf-8"))
+    ]
+    assert len(links) > 50
+    assert [link for link in links if not link.exists()] == []
