@@ -2,7 +2,7 @@
 
 >>> import stackpool
 >>> print(stackpool.hint("quads", stack="Kh Ks 2h 9c 4d", pool="Kd 4s Qd 8c 8d"))
-Give up the 4d, take the Kd: three kings held, one unseen.
+Give up the 2h, take the Kd: three kings held, one unseen.
 """
 
 from importlib import import_module

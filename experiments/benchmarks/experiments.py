@@ -58,11 +58,12 @@ def _rate(name: str, graded: int) -> float:
     return shards * SHARD_GAMES / (time.process_time() - start)
 
 
-def _run(games: int, jobs: int) -> tuple[float, float]:
+def _run(games: int, jobs: int, strategy: str) -> tuple[float, float]:
     """The seconds and peak megabytes of a whole `stackpool run`, a fifth of its games graded."""
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "config.toml")
-        config.write_text(f"targets=6\nstrategies='closest'\ngames={games}\ngraded={games // 5}")
+        sizes = f"games={games}\ngraded={games // 5}"
+        config.write_text(f"targets=6\nstrategies='{strategy}'\n{sizes}")
         run = [sys.executable, "-m", "stackpool", "run", str(config), "--out", folder]
         start = time.perf_counter()
         peak = subprocess.check_output([sys.executable, "-c", _PEAK, *run, "--jobs", str(jobs)])
@@ -82,9 +83,13 @@ def measure() -> Iterator[Measurement]:
             rate = _rate(name, graded)
             against = f"{rate / peer:,.0f}× the peer; goal 100,000"
             yield Measurement(f"Four of a kind, `{name}`{note}", rate, "games/s", against)
-    (_, small), (alone, large), (together, _) = _run(10**6, 1), _run(10**7, 1), _run(10**7, 2)
-    against = f"{alone:.1f} s and {together:.1f} s, start-up and report included; goal 1.7"
-    yield Measurement("Ten million games, two jobs against one", alone / together, "×", against)
+    peaks = {}
+    for name in ("closest", "optimal"):
+        (alone, peaks[name]), (together, _) = _run(10**7, 1, name), _run(10**7, 2, name)
+        against = f"{alone:.1f} s and {together:.1f} s, start-up and report included; goal 1.7"
+        label = f"Ten million games of `{name}`, two jobs against one"
+        yield Measurement(label, alone / together, "×", against)
+    large, (_, small) = peaks["closest"], _run(10**6, 1, "closest")
     yield Measurement(
         "Peak memory, ten million games", large, "MB", f"{small:.0f} MB for a million"
     )

@@ -39,7 +39,7 @@ def _errors(intervals: Sequence[Interval]) -> Any:
 
 def _finish(figure: "Figure", labels: Sequence[str]) -> None:
     """Add the legend, and the room that it takes."""
-    columns = max(1, min(5, 100 // (max(map(len, labels)) + 8)))
+    columns = max(1, min(5, 88 // (max(map(len, labels)) + 8)))
     figure.set_figheight(figure.get_figheight() + 0.2 * -(-len(labels) // columns))
     figures.legend_below(figure, columns)
 
