@@ -54,8 +54,8 @@ def _positions(target: Target, games: int) -> list[Position]:
 
 def _hint_times(positions: list[Position], effort: str) -> list[float]:
     calls.prepare(positions[0].target)
-    typed = [(p.target, *map(spell, (p.stack, p.pool, p.discards))) for p in positions]
-    return [1000 * _seconds(partial(calls.hint, *cards, effort=effort)) for cards in typed]
+    typed = [(p.target, spell(p.stack), spell(p.pool), spell(p.discards)) for p in positions]
+    return [1000 * _seconds(partial(calls.hint, *cards, 0, effort)) for cards in typed]
 
 
 def _command(*arguments: str) -> tuple[float, float]:

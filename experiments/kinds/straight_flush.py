@@ -14,7 +14,7 @@ from stackpool.experiments import figures, intervals
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.runner.config import Count, Settings
 from stackpool.experiments.runner.jobs import Arrays, Job, Shard
-from stackpool.experiments.runner.report import Block, Chart, Heading, Report, Table
+from stackpool.experiments.runner.report import Block, Chart, Heading, Report, Row, Table
 from stackpool.experiments.runner.results import Results
 from stackpool.experiments.straight_flush import bounds
 from stackpool.experiments.straight_flush.fitting import Budget, fit_networks
@@ -215,5 +215,5 @@ def report(config: Config, results: Results) -> Report:
         Heading("Quick hints against exact values"),
         Table(graded, f"{config.positions:,} positions at each Pool, none used in fitting."),
     ]
-    data = {"summary.csv": summary, "quick-hints.csv": quality}
+    data: dict[str, Sequence[Row]] = {"summary.csv": summary, "quick-hints.csv": quality}
     return Report("The straight flush, bounded", blocks, data)

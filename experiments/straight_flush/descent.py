@@ -35,7 +35,7 @@ def _features(code: int) -> list[float]:
     weight = 2.0**inside @ covers
     reach = covers.sum(axis=0)
     return [
-        *(length == np.arange(5, 14)),
+        *np.equal(length, np.arange(5, 14)),
         *(held.sum() == np.arange(6)),
         *(inside.max() == np.arange(5)),
         *(np.bincount(inside, minlength=6) / 3),

@@ -32,7 +32,7 @@ class Budget:
 
 def sample_positions(deck: Deck, budget: Budget, rng: np.random.Generator) -> list[Ints]:
     """By Pool: different positions after a good swap or a random one."""
-    found = []
+    found: list[Ints] = []
 
     def player(batch: Batch) -> Ints:
         scores, rows = counting.scores(batch), np.arange(len(batch))

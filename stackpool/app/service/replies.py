@@ -44,7 +44,7 @@ class Hint(Reply):
     target: TargetName
     status: Status
     pools_left: int = Field(description="The most Pools that can follow this one.", examples=[8])
-    advice: str = Field(examples=["Give up the 4d, take the Kd: three kings held, one unseen."])
+    advice: str = Field(examples=["Give up the 2h, take the Kd: three kings held, one unseen."])
     reason: str = Field(examples=["three kings held, one unseen"])
     assumption: str | None = Field(description="What was assumed about forgotten discards.")
     swaps: list[Swap] = Field(description="Best first. Empty if the Stack has already won.")
