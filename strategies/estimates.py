@@ -126,7 +126,10 @@ def estimate_swaps(position: Position, effort: Effort) -> dict[Swap, Chance]:
 
 def _estimate_tiers(position: Position, swaps: list[Swap], effort: Effort) -> dict[Swap, Chance]:
     few, many, picks = _GAMES[effort]
-    few, many = (games // slowness(position.deck, position.target) for games in (few, many))
+    cost = slowness(position.deck, position.target)
+    if effort == "deep":
+        cost *= 1 + position.pools_left // 9  # long decks get no more time than the standard one
+    few, many = few // cost, many // cost
     seed = seed_of(position.target, position.pools_left, *position.unseen)
     with progress.working("Trying each swap", len(swaps) * few + 2 * picks * many) as advance:
 
