@@ -29,13 +29,13 @@ def standard_odds() -> dict[Target, Chance]:
     return {target: Chance(**rows[str(target)]["chance"]) for target in Target}
 
 
-def opening_chance(deck: Deck, target: Target) -> Chance:
-    """The chance from a fresh shuffle, worked out now."""
+def opening_chance(deck: Deck, target: Target, games: int | None = None, seed: int = 0) -> Chance:
+    """The chance from a fresh shuffle, solved if it can be, and else from seeded games."""
     if value := opening_value(deck, target):
         return Chance.exact(*value)
     from stackpool.strategies.estimates import estimate_opening
 
-    return estimate_opening(deck, target)
+    return estimate_opening(deck, target, games, seed)
 
 
 @lru_cache(maxsize=1024)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stackpool.solver.batch import Batch, Ints
+from stackpool.solver.batch import TIE, Batch, Ints
 from stackpool.solver.deck import Deck
 from stackpool.solver.exact import best_moves, grade
 from stackpool.solver.targets import Target
@@ -16,7 +16,7 @@ def optimal_moves(batch: Batch) -> Ints:
     fail, pools, exact = grade(batch)
     if not exact.all():
         # Scaled so that a tie in score is a tie in chance.
-        fail[~exact] = guesses.scores(batch.rows(~exact)) * (-1e-12 / SCORE_TIE)
+        fail[~exact] = guesses.scores(batch.rows(~exact)) * (-TIE / SCORE_TIE)
         pools[~exact] = 0
     return best_moves(batch, fail, pools)
 

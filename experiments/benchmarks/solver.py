@@ -11,7 +11,8 @@ from functools import partial
 import numpy as np
 
 from stackpool.experiments.benchmarks import Measurement
-from stackpool.solver.batch import Batch, Ints
+from stackpool.experiments.sampling import counting_batches
+from stackpool.solver.batch import Batch
 from stackpool.solver.cards import spell
 from stackpool.solver.deck import STANDARD
 from stackpool.solver.memo import empty_slots
@@ -20,8 +21,6 @@ from stackpool.solver.runs.values import RunSearch, move_positions
 from stackpool.solver.tables.table import deck_table
 from stackpool.solver.targets import Target
 from stackpool.strategies import calls
-from stackpool.strategies.counting import Counting
-from stackpool.strategies.simulator import play, shuffles
 
 _POSITION = ("--stack", "Ah 7h 2h 9c Kd", "--pool", "3h 4s Qd 8c 8d")
 _TEN_CHANGES = ("--add", "As Ks Qh 2d 3d 4c 7h 8h 9s Td")
@@ -41,15 +40,8 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def _positions(target: Target, games: int) -> list[Position]:
-    rng, found = np.random.default_rng(1), list[Position]()
-    player = Counting().start(STANDARD, target, games, rng)
-
-    def watched(batch: Batch) -> Ints:
-        found.extend(map(batch.position, range(len(batch))))
-        return player(batch)
-
-    play(watched, STANDARD, target, shuffles(STANDARD.cards, games, rng))
-    return found
+    batches = counting_batches(STANDARD, target, games, np.random.default_rng(1))
+    return [batch.position(row) for batch in batches for row in range(len(batch))]
 
 
 def _hint_times(positions: list[Position], effort: str) -> list[float]:

@@ -10,12 +10,11 @@ from stackpool.experiments.intervals import proportion
 from stackpool.experiments.names import BUILT_IN, make_strategy
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, quote
-from stackpool.solver.exact import opening_value
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
 from stackpool.strategies.answers import Chance
 from stackpool.strategies.counting import Counting
-from stackpool.strategies.estimates import estimate_opening
+from stackpool.strategies.odds import opening_chance
 from stackpool.strategies.playouts import play_out, slowness
 from stackpool.strategies.simulator import Strategy
 
@@ -43,9 +42,7 @@ class Aim:
         if self.strategy:
             won, pools = play_out(self.strategy, deck, target, (), deck.pools, games, seed)
             return Chance(*proportion(int(won.sum()), games), "estimated", float(pools.mean()))
-        if value := opening_value(deck, target):
-            return Chance.exact(*value)
-        return estimate_opening(deck, target, max(1, games // slowness(deck, target)), seed)
+        return opening_chance(deck, target, max(1, games // slowness(deck, target)), seed)
 
 
 OPTIMAL = Aim("optimal", None, Counting())

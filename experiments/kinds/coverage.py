@@ -9,17 +9,16 @@ from stackpool.experiments.runner.config import Count, Settings
 from stackpool.experiments.runner.jobs import Job, Shard
 from stackpool.experiments.runner.report import Report, Table
 from stackpool.experiments.runner.results import Results
-from stackpool.solver.batch import Batch, Ints
+from stackpool.experiments.sampling import counting_batches
 from stackpool.solver.cards import JOKER, tally
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.exact import grade, opening_value
-from stackpool.solver.position import Position
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
 from stackpool.strategies import counting
 from stackpool.strategies.estimates import estimate_opening, estimate_swaps
 from stackpool.strategies.hints import rank_swaps
-from stackpool.strategies.simulator import play, shuffles
+from stackpool.strategies.simulator import SCORE_TIE
 
 Rng = np.random.Generator
 Measured = tuple[bool, float, float, float]  # held, width, regret, and counting's regret
@@ -47,23 +46,17 @@ def _changed_deck(rng: Rng) -> tuple[Deck, Target]:
 
 
 def _hint(deck: Deck, target: Target, pool: int, rng: Rng) -> Measured | None:
-    player, found = counting.Counting().start(deck, target, 1, rng), list[Position]()
-
-    def watched(batch: Batch) -> Ints:
-        found.append(batch.position(0))
-        return player(batch)
-
-    play(watched, deck, target, shuffles(deck.cards, 1, rng))
-    if len(found) < pool:
+    batches = counting_batches(deck, target, 1, rng)
+    if len(batches) < pool:
         return None
-    position = found[pool - 1]
-    batch = Batch.of([position])
+    batch = batches[pool - 1]
+    position = batch.position(0)
     (fail,), _, (exact,) = grade(batch)
     best = rank_swaps(estimate_swaps(position, "normal"))[0] if exact else None
     if best is None or best.basis == "exact":
         return None
     own, scores = fail[position.move(best.swap)], counting.scores(batch)[0]
-    counted = fail[scores >= scores.max() - 1e-13].mean()
+    counted = fail[scores >= scores.max() - SCORE_TIE].mean()
     held = best.low <= 1 - own <= best.high
     return held, best.high - best.low, own - fail.min(), counted - fail.min()
 

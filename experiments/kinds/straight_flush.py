@@ -16,18 +16,16 @@ from stackpool.experiments.runner.config import Count, Settings
 from stackpool.experiments.runner.jobs import Arrays, Job, Shard
 from stackpool.experiments.runner.report import Block, Chart, Heading, Report, Row, Table
 from stackpool.experiments.runner.results import Results
+from stackpool.experiments.sampling import counting_batches
 from stackpool.experiments.straight_flush import bounds
 from stackpool.experiments.straight_flush.fitting import Budget, fit_networks
-from stackpool.solver.batch import Batch, Ints
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_options import make_deck
 from stackpool.solver.runs.values import RunSearch, move_positions
 from stackpool.solver.targets import Target
 from stackpool.strategies import fitted
-from stackpool.strategies.counting import Counting
 from stackpool.strategies.network import Network
 from stackpool.strategies.odds import target_odds
-from stackpool.strategies.simulator import play, shuffles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -100,14 +98,7 @@ def _check(deck: Deck, config: Config, shard: Shard) -> dict[str, ArrayLike]:
 
 def _grade(pool: int, shard: Shard) -> dict[str, ArrayLike]:
     """Quick hints against exact values, over positions from `counting`'s games."""
-    rng, batches = shard.rng("positions", pool), []
-    counter = Counting().start(STANDARD, TARGET, 2 * shard.size + 20, rng)
-
-    def player(batch: Batch) -> Ints:
-        batches.append(batch)
-        return counter(batch)
-
-    play(player, STANDARD, TARGET, shuffles(STANDARD.cards, 2 * shard.size + 20, rng))
+    batches = counting_batches(STANDARD, TARGET, 2 * shard.size + 20, shard.rng("positions", pool))
     rows = []
     for row in range(shard.size):
         batch = batches[pool - 1].rows(np.array([row]))
