@@ -19,8 +19,8 @@ from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Hint, Odds, RankedSwap, TargetOdds, TaskOdds
 
 if TYPE_CHECKING:
-    from stackpool.app.sheet.content import Sheet, sheet
     from stackpool.calls import grade, hint, odds, prepare, review, task
+    from stackpool.cheat_sheet.content import Sheet, sheet
     from stackpool.experiments.designer.design import Design
     from stackpool.experiments.designer.design import design_deck as design
     from stackpool.strategies.advisor.grading import Grade
@@ -64,8 +64,8 @@ __all__ = [
 _ELSEWHERE = {
     "design": "experiments.designer.design:design_deck",
     "Design": "experiments.designer.design:Design",
-    "sheet": "app.sheet.content:sheet",
-    "Sheet": "app.sheet.content:Sheet",
+    "sheet": "cheat_sheet.content:sheet",
+    "Sheet": "cheat_sheet.content:Sheet",
 }
 
 

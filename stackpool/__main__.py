@@ -1,4 +1,4 @@
-from stackpool.app.cli import main
+from stackpool.cli.main import main
 
 if __name__ == "__main__":
     main()

@@ -5,17 +5,6 @@ import pytest
 from stackpool.experiments.runner.run import run
 
 
-@pytest.fixture
-def write(tmp_path):
-    def write(name, text):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(text, encoding="utf-8")
-        return path
-
-    return write
-
-
 @pytest.fixture(scope="session")
 def read_rows():
     def read_rows(path):

@@ -110,7 +110,7 @@ print(top_moves(np.eye(25)[[7]], np.zeros(1))[0])"""
 def test_any_console_gets_a_standard_hint_without_numba(encoding):
     code = f"""import atexit, sys
 atexit.register(lambda: print("numba" in sys.modules))
-from stackpool.app.cli import main
+from stackpool.cli.main import main
 main(["hint", "royal", "--stack", "{POSITION["stack"]}", "--pool", "Qh 4s 5d 8c 8d"])"""
     out = python(code, PYTHONIOENCODING=encoding, FORCE_COLOR="1").communicate()[0].decode(encoding)
     assert ("Q♥" if encoding == "utf-8" else "take the Qh") in out

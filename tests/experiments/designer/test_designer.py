@@ -208,7 +208,7 @@ def test_a_design_is_shown_even_if_its_file_cannot_be_written(cli, monkeypatch):
     def full(*_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr("stackpool.app.commands.design.write_numbered", full)
+    monkeypatch.setattr("stackpool.cli.commands.design.write_numbered", full)
     status, out, err = cli("design", "--deck", SHORT, "--want", "royal=5-7%", "--json")
     assert status == 1 and "No space" in err
     assert json.loads(out)["fits"] and json.loads(out)["file"] is None

@@ -1,1 +1,0 @@
-"""The command line, printed sheets and the web service."""

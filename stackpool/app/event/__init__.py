@@ -1,1 +1,0 @@
-"""An event on screen and on paper."""

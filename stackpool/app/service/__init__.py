@@ -1,1 +1,0 @@
-"""`stackpool serve`: the HTTP API, and the page that uses it."""

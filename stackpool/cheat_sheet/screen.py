@@ -1,0 +1,39 @@
+"""The cheat sheet in a terminal."""
+
+import textwrap
+
+from stackpool.cheat_sheet.content import Sheet
+from stackpool.terminal import out, print_table, say
+
+_WIDEST = 100
+
+
+def _paragraph(text: str, indent: int = 0) -> None:
+    say(textwrap.fill(text, min(out.width, _WIDEST) - 1, subsequent_indent=" " * indent))
+
+
+def show_sheet(sheet: Sheet) -> None:
+    words = sheet.words()
+    _paragraph(words["deck"])
+    say("\nYour first move", "bold")
+    for number, step in enumerate((*words["game"], words["method"]), 1):
+        _paragraph(f"  {number}. {step}", 5)
+    _paragraph(words["key"])
+    for section in words["sections"]:
+        say(f"\n{section['difficulty']} {section['title']}", "bold")
+        _paragraph(section["figures"])
+        for number, rule in enumerate(section["rules"], 1):
+            _paragraph(f"  {number}. {rule}", 5)
+        if short := section["short"]:
+            _paragraph("{name} ({figures}): {rules}".format_map(short), 2)
+        if example := section["example"]:
+            text = "Example: Stack {stack}. Pool {pool}. Discards {discards}. {working}"
+            _paragraph(text.format_map(example), 2)
+    if words["terms"]:
+        say("\nWords in the rules", "bold")
+    for term in words["terms"]:
+        _paragraph(f"{term['name']}: {term['meaning']}", 2)
+    say("")
+    headings = ("Difficulty", "Best play", "List", "Short", "Crystals", "List", "Short")
+    print_table(headings, words["odds"], 1)
+    _paragraph(words["notes"])

@@ -1,0 +1,1 @@
+"""The command line: the commands, the companion for a game, and the starship fight at a prompt."""

@@ -1,0 +1,142 @@
+"""`stackpool play`."""
+
+import secrets
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stackpool.cli.options import (
+    TARGET_HELP,
+    Discards,
+    EffortName,
+    Forgotten,
+    cards_option,
+    target_name,
+    with_deck_and_tablebase,
+)
+from stackpool.solver.deck import Deck
+from stackpool.solver.deck_options import DeckNotes, make_deck
+from stackpool.solver.errors import InputError, whole_number
+from stackpool.solver.game import Game
+from stackpool.solver.targets import parse_target
+from stackpool.terminal import tell
+
+if TYPE_CHECKING:
+    from stackpool.cli.companion.my_deck import MyDeck
+    from stackpool.solver.methods import Effort
+
+_NAME_HELP = f"{TARGET_HELP} With --resume, a saved game; with --drill, a target or a folder."
+
+
+def _refuse(mode: str, **given: object) -> None:
+    for name in (name for name, value in given.items() if value):
+        option = "deck options" if name == "deck" else f"--{name}"
+        raise InputError("play-conflict", name, f"{mode} takes no {option}.")
+
+
+def _my_deck(learn: Path | None, deck_file: str | None, deck: Deck) -> "MyDeck | None":
+    """The file named by --learn, or a --deck-file that has learned before and is used as it is."""
+    from stackpool.cli.companion.my_deck import MyDeck, is_learning
+
+    path = learn or (Path(deck_file) if deck_file and is_learning(Path(deck_file)) else None)
+    if not path:
+        return None
+    mine = MyDeck.open(path, deck)
+    if deck == mine.notes.deck(deck.tablebase):
+        return mine
+    if not learn:
+        return None
+    # The options that made the file may be given again.
+    if DeckNotes.of(deck) not in (DeckNotes(), mine.start):
+        message = f"{learn} already describes the deck, so it takes no other deck options."
+        raise InputError("play-conflict", "learn", message)
+    return mine
+
+
+def _drill(name: str, effort: "Effort", tablebase: Path | None) -> None:
+    from stackpool.cli.companion.practice import drill
+    from stackpool.cli.companion.saving import games_folder
+    from stackpool.strategies.advisor.history import review_folder
+
+    folder = Path(name) if name and Path(name).is_dir() else None
+    target = parse_target(name) if name and not folder else None
+    history = review_folder(folder or games_folder(), effort, tablebase, target)
+    if history.slips:
+        drill(history.slips)
+    else:
+        tell("Your saved games hold no mistake to drill.")
+
+
+@with_deck_and_tablebase
+def command(
+    deck: Deck,
+    context: typer.Context,
+    words: Annotated[list[str] | None, typer.Argument(metavar="[TARGET]", help=_NAME_HELP)] = None,
+    practice: Annotated[
+        bool, typer.Option("--practice", help="Deal the cards, and grade each choice.")
+    ] = False,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Practise on this shuffle."),
+    ] = None,
+    drill: Annotated[
+        bool, typer.Option("--drill", help="Practise the positions that you got wrong before.")
+    ] = False,
+    resume: Annotated[
+        bool, typer.Option("--resume", help="Go on with a saved game. Default: the latest.")
+    ] = False,
+    stack: Annotated[
+        list[str] | None, cards_option("--stack", "To join a game midway: the cards held now.")
+    ] = None,
+    pool: Annotated[list[str] | None, cards_option("--pool", "The Pool on the table now.")] = None,
+    discards: Discards = None,
+    forgotten: Forgotten = 0,
+    learn: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Your deck's file, which learns from this game."),
+    ] = None,
+    save: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="A new file for the game. Default: in your data folder."),
+    ] = None,
+    effort: EffortName = "normal",
+) -> None:
+    """Play with a real deck and be advised, or practise and be graded."""
+    from stackpool.cli.companion.saving import latest_game_path
+    from stackpool.cli.companion.session import open_console
+    from stackpool.cli.companion.start import ask_target, open_session
+    from stackpool.strategies.advisor.hints import parse_effort
+
+    how_hard, name, seeded = parse_effort(effort), " ".join(words or ()), seed is not None
+    joining = {"stack": stack, "pool": pool, "discards": discards, "forgotten": forgotten}
+    changed = deck != make_deck(tablebase=deck.tablebase)
+    open_console()
+    if drill:
+        _refuse("--drill", **joining, deck=changed, seed=seeded, resume=resume, learn=learn)
+        _refuse("--drill", save=save)
+        return _drill(name, how_hard, deck.tablebase)
+    if resume:
+        _refuse("A saved game has its own deck and deal: --resume", **joining, deck=changed)
+        _refuse("A saved game has its own deal: --resume", practice=practice, seed=seeded)
+        path = Path(name) if name else latest_game_path()
+        game = Game.load(path, deck.tablebase)
+        tell(f"Resuming {path}.", "dim")
+        mine = _my_deck(learn, None, deck)
+        return open_session(game, path, save, how_hard, mine).run()
+    if not (target := parse_target(target_name(words)) if words else ask_target()):
+        return None
+    if practice or seeded:
+        _refuse("Practice deals its own cards, so it", **joining, learn=learn)
+        seed = secrets.randbelow(10**6) if seed is None else whole_number(seed, "seed")
+        game = Game.from_seed(deck, target, seed)
+        return open_session(game, None, save, how_hard, None).run()
+    if pool and not stack:
+        raise InputError("play-conflict", "pool", "--pool needs --stack.")
+    mine = _my_deck(learn, context.params["deck_file"], deck)
+    deck = mine.notes.deck(deck.tablebase) if mine else deck
+    game = Game.from_table(deck, target, discards or "", forgotten)
+    game = game.corrected(mine.notes) if mine else game
+    for cards in filter(None, (stack, pool)):
+        game = game.deal(cards)
+    return open_session(game, None, save, how_hard, mine).run()

@@ -1,0 +1,227 @@
+"""Following a game with a real deck: the player types the cards, and is advised."""
+
+import operator
+import shlex
+from contextlib import suppress
+from functools import partial
+
+from stackpool.cli.companion.my_deck import MyDeck, changes, knowledge
+from stackpool.cli.companion.saving import KeptFile
+from stackpool.cli.companion.session import Command, Session, step_name
+from stackpool.cli.companion.views import show_advice, show_cards, show_grade
+from stackpool.solver.cards import JOKER, Card, parse_cards, spell
+from stackpool.solver.deck_options import card_count
+from stackpool.solver.errors import InputError
+from stackpool.solver.game import Game
+from stackpool.solver.methods import Effort
+from stackpool.solver.position import read_swap
+from stackpool.solver.rules import POOL_SIZE
+from stackpool.solver.wording import counted
+from stackpool.strategies.advisor.grading import grade_swap
+from stackpool.terminal import complain, say, tell
+
+_YES, _NO = ("y", "yes", "ok", "add"), ("", "n", "no", "u", "undo")
+
+
+class RealDeck(Session):
+    instructions = (
+        "Type the Stack, then each Pool, as in Ah 7h 2h 9c Kd. After the advice, press\n"
+        "Enter if you followed it, or type the two cards that you swapped.\n"
+        "If the deck runs out early, type end."
+    )
+
+    def __init__(
+        self, game: Game, file: KeptFile, effort: Effort, my_deck: MyDeck | None = None
+    ) -> None:
+        super().__init__(game, file, effort)
+        self.doubted: tuple[Card, ...] = ()  # five cards that the deck cannot supply as it stands
+        self.queried: Game | None = None  # a correction that must be typed again to count
+        self.my_deck = my_deck
+        if my_deck:
+            self.resume_options = f" --learn {shlex.quote(str(my_deck.file.path))}"
+
+    def commands(self) -> dict[str, Command]:
+        def correction(key: str, about: str, example: str) -> dict[str, Command]:
+            return {key: Command(about, partial(self.correct, key), example)}
+
+        return {
+            "fix": Command("mend an earlier slip: the 7h was really the 7d", self.fix, "7h 7d"),
+            "end": Command("the deck has run out, with these cards left over", self.end, "[8c 2d]"),
+            **correction("add", "the deck also holds these cards", "8s"),
+            **correction("remove", "the deck lacks these cards", "9c"),
+            **correction("count", "the whole deck has this many cards", "47"),
+            **correction("missing", "this many unknown cards were pulled", "5"),
+            **correction("seen", "these cards are not among the missing", "As"),
+            **correction("jokers", "rule that jokers are wild, or blank", "wild"),
+            **correction("ace-low", "rule whether A-2-3-4-5 is a straight", "no"),
+            "deck": Command("show what is known of the deck", self.show_knowledge),
+            **super().commands(),
+        }
+
+    def greet(self) -> None:
+        super().greet()
+        if self.my_deck and not self.game.notes.count:
+            say('Count your cards first, and type the number, as in "count 47".')
+
+    def show(self) -> None:
+        game = self.game
+        print()
+        show_cards(game)
+        if game.won:
+            say(f"That is {game.target.phrase}. You win.", "bold green")
+        elif game.over:
+            say("No Pool is left. The attempt fails.", "bold")
+        elif game.pool:
+            show_advice(self.hint, game.deck_in_doubt)
+
+    def save(self) -> None:
+        super().save()
+        if self.my_deck:
+            with suppress(InputError):  # `part` says why
+                self.my_deck.keep(self.game.learned)
+
+    def part(self, *, resumable: bool) -> None:
+        if self.my_deck:
+            try:
+                self.my_deck.keep(self.game.learned)
+                tell(f"\nYour deck, in {self.my_deck.file.path}:", "bold")
+                self.show_knowledge()
+            except InputError as error:
+                complain(f"{error} To add this game later, use stackpool deck FILE --game GAME.")
+        super().part(resumable=resumable)
+
+    @property
+    def _joker_unruled(self) -> bool:
+        return JOKER in self.doubted and not self.game.deck.jokers
+
+    def prompt(self) -> str:
+        game = self.game
+        if self.doubted:
+            if not (strangers := game.strangers(self.doubted)):
+                return "Is the deck larger than you thought? [y/N]"
+            choices = "[blank/wild/No]" if self._joker_unruled else "[y/N]"
+            return f"Add {spell(strangers)} to the deck? {choices}"
+        if self.finished:
+            return "Enter to finish, or undo"
+        if game.pool:
+            best = self.hint.swaps[0]
+            return f"Swap [{best.discard} for {best.take}]"
+        return f"Pool {game.pools_dealt + 1} of {game.deck.pools}" if game.stack else "Stack"
+
+    def obey(self, line: str) -> None:
+        word, before = line.lower(), self.game
+        if not self.doubted:
+            super().obey(line)
+        elif word in (("blank", "wild") if self._joker_unruled else _YES):
+            self.accept_doubted(word if self._joker_unruled else None)
+        elif word in _YES:
+            complain("Type blank (no rank, no suit), wild (any card), or no.")
+        elif word in _NO:
+            self.doubted = ()
+            say("The deck is as it was. Type the five cards again.")
+        else:
+            # Retyped cards replace the doubted ones; a command may make them fit.
+            doubted = self.doubted
+            super().obey(line)
+            if self.doubted is doubted and self.game is not before:
+                self.deal(doubted)
+
+    def answer(self, line: str) -> None:
+        if not line and self.finished:
+            self.quit()
+        elif self.game.choosing:
+            self.swap(line)
+        elif line:
+            self.deal(parse_cards(line))
+
+    def deal(self, cards: tuple[Card, ...]) -> None:
+        game, self.doubted = self.game, ()
+        if len(cards) < POOL_SIZE and game.stack and not game.won:
+            fault = f"A Pool is {POOL_SIZE} cards, but you gave {len(cards)}."
+            mend = f'If the deck has run out, type "end {spell(cards)}".'
+            raise InputError("bad-count", "pool", f"{fault} {mend}")
+        # Even after the last Pool: five more cards can only mean that the deck was larger.
+        if len(cards) == POOL_SIZE and not game.won and (surprises := game.surprises(cards)):
+            for surprise in surprises:
+                say(surprise, "yellow")
+            if earlier := [card for card in game.strangers(cards) if card in game.dealt]:
+                say(f"If the earlier one was a slip, type fix {earlier[0]} and the right card.")
+            self.doubted = cards
+        else:
+            self.advance(game := game.deal(cards), step_name(game))
+            self.show()
+
+    def accept_doubted(self, jokers: str | None) -> None:
+        cards, self.doubted = self.doubted, ()
+        game = self.game.corrected(self.game.making_room(cards).overruled(jokers)).deal(cards)
+        self.change_deck(game, f"{step_name(game)}, and the change to the deck")
+
+    def swap(self, line: str) -> None:
+        position, hint = self.game.position, self.hint
+        try:
+            swap = hint.swaps[0].swap if line.lower() in ("", *_YES) else read_swap(line, position)
+        except InputError as error:
+            if error.code != "bad-count":
+                raise
+            mend = "Press Enter for the advised swap, or undo to retype the Pool."
+            raise InputError(error.code, error.field, f"{error}\n{mend}") from None
+        game = self.game.swapped(swap)
+        self.advance(game, step_name(game))
+        if swap != hint.swaps[0].swap:
+            show_grade(grade_swap(position, swap, self.effort), hint)
+        self.show()
+
+    def correct(self, key: str, text: str) -> None:
+        notes = self.game.notes.then(key, text)
+        if key == "count":
+            notes = self.game.notes.recounted(notes.count or 0)
+        game = self.game.corrected(notes.finished())
+        self.change_deck(game if key == "remove" else self.confirmed(game))
+
+    def end(self, left: str = "") -> None:
+        if self.game.won and not left:
+            return self.quit()
+        number = card_count(left)
+        game = self.confirmed(self.game.end(left or None if number is None else number))
+        self.doubted = ()
+        return self.change_deck(game, "the end of the deck")
+
+    def confirmed(self, game: Game) -> Game:
+        """A correction that would cost what earlier games have shown must be typed twice."""
+        if game == self.queried or all(map(operator.le, self.game.notes.seen, game.notes.seen)):
+            return game
+        self.queried = game
+        message = (
+            f"That leaves {game.deck.real_size} cards, and forgets the cards seen before this "
+            "game, since any of them may be gone. If you are sure, type it again."
+        )
+        raise InputError("bad-count", "count", message)
+
+    def change_deck(self, game: Game, how: str = "the change to the deck") -> None:
+        before, deck = self.game, game.deck
+        self.advance(game, how)
+        for line in changes(before.deck, deck):
+            say(line)
+        gone = f", with {deck.missing} unknown ones missing" if deck.missing else ""
+        say(
+            f"The deck now has {deck.real_size} cards{gone}: at most {counted(deck.pools, 'Pool')}."
+        )
+        self.show()
+
+    def show_knowledge(self) -> None:
+        for line in knowledge(self.game.learned):
+            say(line)
+
+    def fix(self, text: str) -> None:
+        cards = parse_cards(text)
+        if len(cards) != 2:
+            message = 'Name the card that you typed and then the real one, as in "fix 7h 7d".'
+            raise InputError("bad-count", "cards", message)
+        wrong, right = cards
+        try:
+            game = self.game.mend(wrong, right)
+        except InputError as error:
+            raise InputError(error.code, error.field, f"Cannot fix that. {error}") from None
+        self.advance(game, f"changing {wrong} to {right}")
+        say(f"Changed {wrong} to {right}.")
+        self.show()

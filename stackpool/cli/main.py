@@ -1,0 +1,111 @@
+"""The `stackpool` command."""
+
+import re
+import sys
+from importlib import import_module
+from typing import Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+import stackpool
+from stackpool.solver import progress
+from stackpool.solver.errors import InputError
+from stackpool.terminal import ProgressDisplay, suit_any_console
+
+# Each is a module in commands/ whose `command` is a function, or a Typer of subcommands.
+COMMANDS = (
+    *("hint", "odds", "task", "play", "review", "deck", "sheet", "serve", "site", "tablebase"),
+    *("event", "design", "run", "remake", "train", "bridge", "benchmark", "precompute"),
+)
+
+
+_VALUE_NAMES = {"int": "N", "float": "NUMBER", "str": "TEXT"}
+
+
+def _value_name(shown: re.Match[str]) -> str:
+    """What an option takes, for help: `N` where Typer would show `<int range>`."""
+    kind = shown[1].removeprefix("list[").rstrip("]").split()[0]
+    return kind if "|" in kind else _VALUE_NAMES.get(kind, kind.upper())
+
+
+def _argument_name(parameter: Any) -> str:
+    name = (parameter.metavar or parameter.name.upper()).strip("[]")
+    return str(name if parameter.required else f"[{name}]")
+
+
+class _Command(TyperCommand):
+    """Refuses a single option given twice, and keeps Python's types out of its help."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        given: list[Any] = self.make_parser(ctx).parse_args(args=list(args))[2]
+        for option in given:
+            if given.count(option) > 1 and not (option.multiple or option.is_flag):
+                message = f"{option.opts[0]} is given more than once, but it takes one value."
+                raise InputError("repeated-option", option.name, message)
+        return super().parse_args(ctx, args)
+
+    def collect_usage_pieces(self, ctx: Any) -> list[str]:
+        arguments = (p for p in self.params if p.param_type_name == "argument")
+        return ["[OPTIONS]", *map(_argument_name, arguments)]
+
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        sections: dict[str, list[tuple[str, str]]] = {"argument": [], "option": []}
+        for parameter in self.get_params(ctx):
+            if record := parameter.get_help_record(ctx):
+                name = re.sub("<(.+?)>", _value_name, record[0])
+                if parameter.param_type_name == "argument":
+                    name = _argument_name(parameter)
+                sections[parameter.param_type_name].append((name, record[1]))
+        for kind, rows in sections.items():
+            if rows:
+                with formatter.section(f"{kind.capitalize()}s"):
+                    formatter.write_dl(rows)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"stackpool {stackpool.__version__}")
+        raise typer.Exit
+
+
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Optimal play and odds for the Tasks of tabletop games."""
+
+
+def build(arguments: list[str]) -> typer.Typer:
+    """The program, with only the command that was asked for loaded, so that it starts fast."""
+    app = typer.Typer(
+        callback=_root,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for name in [name for name in arguments[:1] if name in COMMANDS] or COMMANDS:
+        command = import_module(f"stackpool.cli.commands.{name}").command
+        if isinstance(command, typer.Typer):
+            for subcommand in command.registered_commands:
+                subcommand.cls = _Command
+            app.add_typer(command, name=name)
+        else:
+            app.command(name, cls=_Command)(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    suit_any_console()
+    try:
+        with progress.watched_by(ProgressDisplay()):
+            build(arguments)(arguments, prog_name="stackpool")
+    except InputError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except OSError as error:
+        print(error, file=sys.stderr)
+        sys.exit(1)

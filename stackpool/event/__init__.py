@@ -1,0 +1,1 @@
+"""A game master's event: reading it, working out its chances, and its report and handouts."""

@@ -1,0 +1,1 @@
+"""`stackpool serve`: the HTTP API. It also sends the page."""

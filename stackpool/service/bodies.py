@@ -1,0 +1,163 @@
+"""Request bodies. They check types and sizes only: the library judges what the values mean."""
+
+from dataclasses import replace
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from stackpool.service.limits import BATCH_SIZE, LIST_LENGTH, TEXT_LENGTH
+from stackpool.solver.cards import parse_cards
+from stackpool.solver.deck import Deck
+from stackpool.solver.deck_options import make_deck
+from stackpool.solver.errors import InputError
+from stackpool.solver.methods.tablebase import is_served
+from stackpool.solver.position import Position, Swap
+from stackpool.solver.shorthand import PRESETS
+from stackpool.solver.targets import Target, parse_target
+
+
+def _whole(value: object) -> object:
+    """JSON has one kind of number, and some languages write 4 as 4.0."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Whole = Annotated[int, BeforeValidator(_whole)]
+Text = Annotated[str, Field(max_length=TEXT_LENGTH)]
+CardList = (
+    Text | Annotated[list[Annotated[str, Field(max_length=40)]], Field(max_length=LIST_LENGTH)]
+)
+TargetName = Annotated[
+    Text | Whole,
+    Field(description=f"One of {', '.join(map(str, Target))}; 1 to 8; or a usual spelling."),
+]
+
+_CARDS = f"cards, as text of up to {TEXT_LENGTH:,} characters or a list of up to {LIST_LENGTH}"
+# What each field that is not plain text must be, for a refusal.
+EXPECTED = {
+    **dict.fromkeys(("deck", "add", "remove", "stack", "pool", "discards"), _CARDS),
+    **dict.fromkeys(("seen", "cards"), _CARDS),
+    **dict.fromkeys(("forgotten", "missing", "rank", "crystals"), "a whole number"),
+    "target": "a name or a difficulty",
+    "task": 'a skill and a number, such as "MECHANIC 10"',
+    "ace_low": "true or false",
+    "hints": "a list of objects",
+}
+
+_QUADS = {"target": "four-of-a-kind", "stack": "Kh Ks 2h 9c 4d", "pool": "Kd 4s Qd 8c 8d"}
+_ROYAL = {
+    "target": 8,
+    "stack": ["Ah", "Kh", "Qs", "9c", "4d"],
+    "pool": ["Th", "Js", "2d", "3c", "8d"],
+    "discards": "2c 5h 6s 7d 9d",
+}
+
+
+def _examples(*bodies: dict[str, Any]) -> ConfigDict:
+    return ConfigDict(json_schema_extra={"examples": list(bodies)})
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+
+class DeckRequest(Body):
+    model_config = _examples({"add": "2xJk", "remove": "twos", "jokers": "wild"})
+
+    deck: CardList | None = Field(
+        None,
+        description=f"All the cards, or one of {', '.join(PRESETS)}. Never a file. "
+        "Default: the server's deck, which is the standard 52 unless it was started with another.",
+    )
+    add: CardList | None = Field(None, description='Cards to add, such as "As 2xJk".')
+    remove: CardList | None = Field(None, description='Cards to remove, such as "9c twos".')
+    jokers: Text | None = Field(None, description="blank or wild. A deck with a joker must say.")
+    ace_low: bool | None = Field(None, description="false if A-2-3-4-5 is not a straight.")
+    missing: Whole | None = Field(None, description="Further cards pulled, nobody knows which.")
+    seen: CardList | None = Field(None, description="Cards known not to be among the missing.")
+
+    def chosen_deck(self, default: Deck) -> Deck:
+        """Only the server can name a tablebase, and other decks do without it."""
+        given = self.model_dump(include=set(DeckRequest.model_fields), exclude_none=True)
+        deck = make_deck(given.pop("deck", default), **given, tablebase=default.tablebase)
+        return deck if is_served(deck) else replace(deck, tablebase=None)
+
+
+class HandRequest(DeckRequest):
+    model_config = _examples({"target": "straight", "stack": "As 2d 3c 4h 5s"})
+
+    target: TargetName
+    stack: CardList = Field(description="The five cards held.")
+
+
+class PositionRequest(HandRequest):
+    model_config = _examples(_QUADS, _ROYAL)
+
+    pool: CardList = Field(description="The five cards just dealt.")
+    discards: CardList | None = Field(None, description="The cards discarded so far.")
+    forgotten: Whole | None = Field(0, description="Further discards that the player cannot name.")
+
+    def position(self, default: Deck) -> Position:
+        deck, target = self.chosen_deck(default), parse_target(self.target)
+        return Position.parse(
+            deck, target, self.stack, self.pool, self.discards or "", self.forgotten or 0
+        )
+
+
+class HintRequest(PositionRequest):
+    effort: Text = Field("normal", description="quick, normal or, if the server allows it, deep.")
+
+
+class GradeRequest(PositionRequest):
+    model_config = _examples(_QUADS | {"discard": "2h", "take": "4s"})
+
+    discard: Text = Field(description="The Stack card given up.")
+    take: Text = Field(description="The Pool card taken.")
+
+    def swap(self) -> Swap:
+        cards = {name: parse_cards(getattr(self, name), name) for name in Swap._fields}
+        for name, found in cards.items():
+            if len(found) != 1:
+                raise InputError("bad-count", name, f"{name} is one card, not {len(found)}.")
+        return Swap(*cards["discard"], *cards["take"])
+
+
+class BatchRequest(Body):
+    model_config = _examples({"hints": [_QUADS, _ROYAL]})
+
+    hints: list[HintRequest] = Field(max_length=BATCH_SIZE)
+
+
+class OddsRequest(DeckRequest):
+    model_config = _examples({"target": "four-of-a-kind"}, {"target": "royal", "remove": "tens"})
+
+    target: TargetName | None = Field(None, description="Default: all eight.")
+
+
+class TaskRequest(DeckRequest):
+    model_config = _examples({"task": "MECHANIC 10", "rank": 4, "crystals": 20})
+
+    task: Text | Whole = Field(description="A skill and a number.")
+    rank: Whole = Field(description="The character's rank in the skill.")
+    crystals: Whole | None = Field(None, description="Crystals to spend.")
+
+
+class CardsRequest(Body):
+    model_config = _examples({"cards": "10♦, ah 6♠"})
+
+    cards: CardList = Field(description="Cards as a person typed them.")
+
+
+class SheetQuery(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    target: Text | None = Field(None, description="Default: all eight.")
+    deck: Text | None = None
+    add: Text | None = None
+    remove: Text | None = None
+    jokers: Text | None = None
+    ace_low: bool | None = None
+    missing: int | None = None
+    seen: Text | None = None
+
+    def chosen_deck(self, default: Deck) -> Deck:
+        return DeckRequest(**self.model_dump(exclude={"target"})).chosen_deck(default)
