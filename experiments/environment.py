@@ -57,6 +57,7 @@ class TaskEnv(gymnasium.Env[Observation, np.int64]):
         """`most_cards` gives every deck of up to so many cards the same observation space."""
         self.target, self.render_mode = parse_target(target), render_mode
         self.deck = make_deck(**deck_options)
+        self.deck.check_identified("the environment")
         if not self.deck.pools:
             raise InputError("deck-too-small", "deck", "A deck needs 10 cards to deal a Pool.")
         copies, pools = max(self.deck.counts), self.deck.pools

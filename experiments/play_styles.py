@@ -4,6 +4,7 @@ import json
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from stackpool.experiments.intervals import proportion
@@ -21,6 +22,7 @@ from stackpool.strategies.estimates import estimate_opening
 from stackpool.strategies.methods import solved_opening
 from stackpool.strategies.misinformed import Unaware
 from stackpool.strategies.simulator import Strategy, play_out
+from stackpool.strategies.unknown_cards import opening_with_unknown_cards
 
 GAMES = 100_000
 CARELESS = "closest"  # who follows a plan, but never counts cards
@@ -61,6 +63,9 @@ class PlayStyle:
         """The chance from a fresh shuffle: solved if it can be, and else from seeded games."""
         if why_impossible(deck, target):
             return Chance.exact(1, float(deck.pools))
+        if deck.unknown:
+            on_completion = partial(self.chance, target=target, games=games, seed=seed)
+            return opening_with_unknown_cards(deck, target, on_completion)
         if self.strategy:
             won, pools = play_out(self.strategy, deck, target, games, seed)
             return Chance(*proportion(int(won.sum()), games), "estimated", float(pools.mean()))

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stackpool.solver.cards import CARDS
-from stackpool.solver.deck import Deck
+from stackpool.solver.deck import Deck, Twist
 from stackpool.solver.position import Position
 from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE, Goal
 from stackpool.solver.targets import Target
@@ -54,6 +54,13 @@ class Batch:
             np.array([position.discards for position in positions], np.int8),
         )
 
+    @classmethod
+    def opening(cls, deck: Deck, target: Target, stacks: CardArray, unseen: CountArray) -> "Batch":
+        """Opening Stacks, before the first Pool. Each stands in for its own Pool, so that move 0,
+        which swaps a card for itself, has the value of the Stack as it is."""
+        games, no_discards = np.arange(len(stacks)), stacks[:, :0]
+        return cls(deck, target, deck.pools, games, stacks, stacks, unseen, no_discards)
+
     def __len__(self) -> int:
         return len(self.games)
 
@@ -65,6 +72,17 @@ class Batch:
     def unseen_count(self) -> int:
         """It is the same in every row, and includes any cards that are missing."""
         return int(self.unseen[:1].sum())
+
+    @property
+    def forgotten(self) -> int:
+        """The discards that the player cannot name. They still count as unseen."""
+        undealt = (self.deck.real_size - STACK_SIZE) % POOL_SIZE
+        really_left = POOL_SIZE * self.pools_left + undealt
+        return self.unseen_count - self.deck.missing + self.deck.unknown - really_left
+
+    @property
+    def twists(self) -> Twist:
+        return self.deck.twists | Twist.FORGOTTEN if self.forgotten else self.deck.twists
 
     def candidates(self) -> CountArray:
         """The unseen copies that could be among the deck's missing ones."""

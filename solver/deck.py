@@ -1,8 +1,12 @@
-"""Decks, and changing them."""
+"""A deck as a player knows it, and adding and removing cards.
+
+A deck is kept as *counts*: for each of the 53 kinds of card, in card order, the number of copies.
+"""
 
 import operator
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from enum import Flag, auto
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -17,6 +21,19 @@ Jokers = Literal["blank", "wild"]
 NO_CARDS = (0,) * KINDS
 
 
+class Twist(Flag):
+    """A way in which a question goes beyond the plain game, where every card is accounted for.
+
+    Each method lists the twists that it supports, and is never asked a question that has another.
+    """
+
+    NONE = 0
+    FORGOTTEN = auto()  # The player cannot name some of the discards.
+    MISSING = auto()  # Some cards were pulled, and the player does not know which.
+    SEEN = auto()  # Some cards are missing, and others are known not to be among them.
+    UNKNOWN = auto()  # Some cards were added, and the player does not know what they are.
+
+
 @dataclass(frozen=True)
 class Deck:
     """How many of each card a deck may hold, with the GM's rulings for it.
@@ -24,6 +41,9 @@ class Deck:
     `missing` of those cards were pulled, and the player does not know which. The candidates are
     the cards not `seen`, and each set of them is as likely as the next. Equal knowledge makes an
     equal `Deck`: once the missing cards are certain, they are simply removed.
+
+    `unknown` is the opposite case: a count showed that many cards beyond those in `counts`, and
+    the player has yet to see them.
     """
 
     counts: tuple[int, ...] = (1,) * 52 + (0,)
@@ -32,6 +52,7 @@ class Deck:
     missing: int = 0
     seen: tuple[int, ...] = NO_CARDS  # a count for each card
     tablebase: Path | None = None  # the folder of one that may answer for this deck
+    unknown: int = 0
 
     def __post_init__(self) -> None:
         if self.missing or self.seen != NO_CARDS:
@@ -39,7 +60,7 @@ class Deck:
         if self.real_size < STACK_SIZE:
             message = f"A deck needs at least {STACK_SIZE} cards; this one has {self.real_size}."
             raise InputError("deck-too-small", "deck", message)
-        check_size(self.size, "deck")
+        check_size(self.size + whole_number(self.unknown, "unknown"), "deck")
         if self.jokers not in (None, "blank", "wild"):
             message = f"Jokers are blank or wild, not {quote(self.jokers)}."
             raise InputError("bad-jokers", "jokers", message)
@@ -61,13 +82,13 @@ class Deck:
 
     @cached_property
     def size(self) -> int:
-        """The cards that may be there, the missing ones included."""
+        """The number of cards in `counts`. It includes the missing ones, and no unknown one."""
         return sum(self.counts)
 
     @property
     def real_size(self) -> int:
         """What a count of the deck would give."""
-        return self.size - self.missing
+        return self.size - self.missing + self.unknown
 
     @property
     def candidates(self) -> tuple[int, ...]:
@@ -78,6 +99,12 @@ class Deck:
     def uneven(self) -> bool:
         """Whether some cards are likelier than others to be there."""
         return self.seen != NO_CARDS
+
+    @cached_property
+    def twists(self) -> Twist:
+        twists = Twist.MISSING if self.missing else Twist.NONE
+        twists |= Twist.SEEN if self.uneven else Twist.NONE
+        return twists | (Twist.UNKNOWN if self.unknown else Twist.NONE)
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
@@ -91,7 +118,7 @@ class Deck:
 
     @property
     def is_standard(self) -> bool:
-        return self.counts == STANDARD.counts and self.ace_low and not self.missing
+        return self.counts == STANDARD.counts and self.ace_low and not self.twists
 
     def goal(self, target: Target) -> Goal:
         return Goal(int(target), self.jokers == "wild" and self.counts[JOKER] > 0, self.ace_low)
@@ -103,6 +130,26 @@ class Deck:
     def having_dealt(self, cards: Iterable[int]) -> "Deck":
         """The deck once these cards, from one shuffle, count as seen."""
         return replace(self, seen=tuple(map(max, self.seen, tally(cards))))
+
+    def identifying(self, cards: Sequence[int]) -> "Deck":
+        """The deck once these cards have turned out to be among its unknown ones."""
+        added = tuple(tally(cards))
+        return replace(
+            self,
+            counts=tuple(map(operator.add, self.counts, added)),
+            seen=tuple(map(operator.add, self.seen, added)) if self.missing else self.seen,
+            unknown=self.unknown - len(cards),
+        )
+
+    def check_identified(self, purpose: str) -> None:
+        """Refuse a deck with unknown cards. `purpose` is what needs them, such as "a sheet"."""
+        if self.unknown:
+            message = (
+                f"This deck was counted at {self.real_size} cards but names only "
+                f"{self.real_size - self.unknown}, and {purpose} needs them all. Name the others "
+                'on an "add" line of its file, or take out the "count" line.'
+            )
+            raise InputError("unknown-cards", "deck", message)
 
 
 def jokers_unruled() -> InputError:

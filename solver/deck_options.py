@@ -64,18 +64,20 @@ class DeckNotes:
         if isinstance(deck, DeckNotes):
             return deck
         if isinstance(deck, Deck):
-            return cls(deck.counts, deck.jokers, deck.ace_low, deck.missing, deck.seen)
+            count = deck.real_size if deck.unknown else None
+            return cls(deck.counts, deck.jokers, deck.ace_low, deck.missing, deck.seen, count)
         if isinstance(deck, Path):
             return read_notes(read_text(deck, "deck"), deck)
         return cls() if deck is None else cls(count_cards(deck))
 
     def deck(self, tablebase: Path | None = None) -> Deck:
         jokers = cast(Jokers | None, self.jokers)
-        return Deck(self.counts, jokers, self.ace_low, self.missing, self.seen, tablebase)
+        known = self.counts, jokers, self.ace_low, self.missing, self.seen
+        return Deck(*known, tablebase, self.unnamed)
 
     @property
     def real_size(self) -> int:
-        return sum(self.counts) - self.missing
+        return sum(self.counts) - self.missing + self.unnamed
 
     @property
     def unnamed(self) -> int:
@@ -216,9 +218,10 @@ def make_deck(
         if not (add or remove or seen or tablebase) and (jokers, ace_low, missing) == (None,) * 3:
             return base
         tablebase = tablebase or base.tablebase
-    notes = replace(DeckNotes.of(base), count=None).overruled(jokers, ace_low, missing)
-    notes = notes.changed(add or "", remove or "", seen or "")
-    return notes.deck(Path(tablebase).expanduser().absolute() if tablebase else None)
+    counted = DeckNotes.of(base).overruled(jokers, ace_low, missing)
+    notes = replace(counted, count=None).changed(add or "", remove or "", seen or "")
+    found = notes.deck(Path(tablebase).expanduser().absolute() if tablebase else None)
+    return replace(found, unknown=counted.unnamed)
 
 
 def card_count(text: str) -> int | None:
@@ -309,6 +312,8 @@ def describe(deck: Deck) -> str:
         return f", {'; '.join(parts)}" if parts else ", the standard deck"
 
     text = f"{deck.real_size} cards{min(map(against, (1, 2, 3, 0)), key=len)}"
+    if deck.unknown:
+        text += f"; plus {in_letters(deck.unknown)} that you have yet to see"
     if deck.missing:
         text = f"{deck.real_size} cards left of {deck.size}{text.partition(' cards')[2]}"
         text += f"; {describe_missing(deck)}"

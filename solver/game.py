@@ -258,6 +258,7 @@ class Game:
         seed = whole_number(abs(seed) if isinstance(seed, int) else seed, "seed")
         # `random()` is the one stream that Python promises never to change.
         draw, deck = random.Random(seed).random, self.deck
+        deck.check_identified("a practice game")
         cards = list(deck.cards)
         if deck.missing:
             for card in sorted(spread(deck.candidates), key=lambda _: draw())[: deck.missing]:

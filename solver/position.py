@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple, Protocol
 
-from stackpool.solver.cards import CARDS, JOKER, Card, Cards, parse_cards
+from stackpool.solver.cards import CARDS, JOKER, Card, Cards, parse_cards, spread, surplus, tally
 from stackpool.solver.deck import Deck, jokers_unruled, not_held, too_many_missing
 from stackpool.solver.deck_options import DeckSource, make_deck
 from stackpool.solver.errors import InputError, whole_number
@@ -62,14 +63,17 @@ class Position:
         discards: Cards = "",
         forgotten: int = 0,
     ) -> "Position":
-        return cls(
-            make_deck(deck),
-            parse_target(target),
+        deck, target = make_deck(deck), parse_target(target)
+        dealt = (
             parse_cards(stack, "stack"),
             parse_cards(pool, "pool"),
             parse_cards(discards or "", "discards"),
-            whole_number(forgotten, "forgotten"),
-        ).settled()
+        )
+        if deck.unknown:
+            # A card that the deck's list cannot supply must be one of its unknown ones.
+            surprises = spread(surplus(tally(chain(*dealt)), deck.counts))
+            deck = deck.identifying(surprises[: deck.unknown])
+        return cls(deck, target, *dealt, whole_number(forgotten, "forgotten")).settled()
 
     def settled(self) -> "Position":
         """The same position, with the missing cards removed if those dealt show which they are."""

@@ -23,7 +23,8 @@ def within_reach(
     def extend(hand: tuple[int, ...], first: int, takes: int, spare: int) -> bool:
         if not wins(goal, hand + (ANY,) * (STACK_SIZE - len(hand))):
             return False
-        if len(hand) == STACK_SIZE:
+        # Unknown cards could be whatever the hand still lacks, at one Pool each.
+        if STACK_SIZE - len(hand) <= min(deck.unknown, pools_left - takes):
             return True
         for index, card in enumerate(cards[first:], first):
             copies, most = hand.count(card), held[card] + unseen[card]

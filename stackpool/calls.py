@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack, overload
 
+from stackpool.solver.assumptions import deck_assumption
 from stackpool.solver.cards import Cards
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_options import DeckOptions, make_deck
@@ -149,12 +150,15 @@ def task(
     answer = replace(task_odds(STANDARD, task, rank, crystals), strategy=style.name)
     if not (target := answer.target):
         return answer
-    return replace(answer, chance=style.opening(deck, target), reason=why_impossible(deck, target))
+    chance, reason = style.opening(deck, target), why_impossible(deck, target)
+    return replace(answer, chance=chance, reason=reason, assumption=deck_assumption(deck))
 
 
 def prepare(target: str | int | None = None, **options: Unpack[DeckOptions]) -> None:
     """Do a deck's solving and compiling now, for one target or all, so that hints need not wait."""
     chosen = _deck(options)
+    # Any cards will do for the unknown ones, since the same code answers for them all.
+    chosen = chosen.identifying([0] * chosen.unknown)
     for each in _targets(target) if chosen.pools else ():
         if method := look_up_method(chosen, each):
             method.prepare(chosen, each)

@@ -9,7 +9,7 @@ from stackpool.solver.batch import Batch, Flags, Floats, Values
 from stackpool.solver.cards import JOKER
 from stackpool.solver.chance import Basis, Chance
 from stackpool.solver.deck import STANDARD
-from stackpool.solver.methods import Allowance, Effort, Method
+from stackpool.solver.methods import EVEN_TWISTS, Allowance, Effort, Method
 from stackpool.solver.methods.runs.values import move_positions
 from stackpool.solver.rules import MOVES, POOL_SIZE
 from stackpool.solver.targets import Target
@@ -32,6 +32,7 @@ def half_widths(fails: Floats) -> Floats:
 
 class Fitted(Method):
     basis: Basis = "estimated"
+    supports = EVEN_TWISTS
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
         """The positions that the standard deck can lead to, whatever deck they came from."""
@@ -45,7 +46,7 @@ class Fitted(Method):
             return np.asarray((in_play.max(axis=1) == 1) & (in_play[:, JOKER] == 0))
         return np.zeros(len(batch), np.bool_)
 
-    def values(self, batch: Batch) -> Values:
+    def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values:
         return Values(*fits()[batch.pools_left](move_positions(batch)).reshape(2, -1, MOVES))
 
     def chances(self, batch: Batch, effort: Effort) -> list[Chance]:

@@ -1,8 +1,11 @@
-"""The one ordered list of methods. Each question goes to the first that covers it."""
+"""The one ordered list of methods. Each question goes to the first method that can answer it.
+
+Hints, odds, the `optimal` player and the graders all come through here.
+"""
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pkgutil import resolve_name
 from typing import NamedTuple
 
@@ -10,20 +13,19 @@ import numpy as np
 
 from stackpool.solver.batch import Batch, Flags, Floats
 from stackpool.solver.chance import Chance
-from stackpool.solver.deck import NO_CARDS, Deck
+from stackpool.solver.deck import NO_CARDS, Deck, Twist
 from stackpool.solver.methods import Allowance, Effort, Method
 from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
 
-# By name, because all but the first load numba, which is slow to start.
+# They are given by name and imported when first needed, because all but the first load numba,
+# which takes most of a second.
 _METHODS = (
     "stackpool.solver.methods.tables.table:Tables",
-    "stackpool.strategies.solved:NamedTablebase",
+    "stackpool.strategies.solved:Tablebases",
     "stackpool.solver.methods.runs.values:Runs",
-    "stackpool.solver.methods.tables.table:TablesInPlay",
     "stackpool.strategies.fitted:Fitted",
     "stackpool.solver.methods.hands:Hands",
-    "stackpool.strategies.solved:ShortDecks",
     "stackpool.strategies.estimates:Estimates",
 )
 
@@ -34,57 +36,73 @@ def _load(name: str) -> Method:
     return method
 
 
-def methods(deck: Deck) -> Iterator[Method]:
-    # The others take every unseen card to be as likely as the next.
-    return map(_load, _METHODS[-1:] if deck.uneven else _METHODS)
+def methods(twists: Twist) -> Iterator[Method]:
+    """The methods that support all of these twists, in the order to try them."""
+    return (method for method in map(_load, _METHODS) if twists in method.supports)
 
 
-def _solvers(deck: Deck) -> Iterator[Method]:
-    return (method for method in methods(deck) if method.basis != "estimated")
+def _solvers(twists: Twist) -> Iterator[Method]:
+    return (method for method in methods(twists) if method.basis != "estimated")
 
 
 class Appraisal(NamedTuple):
-    """The value of each move in each row. Rows that no method valued hold NaN."""
+    """The value of each move in each row of a batch. Rows that no method valued hold NaN."""
 
-    fail: Floats
-    pools: Floats
-    solved: Flags  # by row
+    fail: Floats  # rows × 25: the chance of failing after the move
+    pools: Floats  # rows × 25: the Pools expected after this one
+    solved: Flags  # For each row, whether its values are solved and not estimated.
 
 
 def appraise(batch: Batch, allowance: Allowance = "bulk", *, guess: bool = False) -> Appraisal:
-    """Value the rows that can be solved and, with `guess`, the others too."""
+    """Value the rows that can be solved. With `guess`, the other rows get quick estimates."""
     fail, pools = np.full((2, len(batch), MOVES), np.nan)
-    solved, rest = np.zeros(len(batch), np.bool_), np.arange(len(batch))
-    for method in (methods if guess else _solvers)(batch.deck):
+    solved, waiting = np.zeros(len(batch), np.bool_), np.arange(len(batch))
+    for method in (methods if guess else _solvers)(batch.twists):
         covered = method.covers(batch, allowance)
-        rows, rest = rest[covered], rest[~covered]
+        if not covered.any():
+            continue
+        values = method.values(batch if covered.all() else batch.rows(covered), allowance)
+        if values is None:
+            continue
+        rows, waiting = waiting[covered], waiting[~covered]
         solved[rows] = method.basis != "estimated"
-        if len(rows) == len(solved) > 0:
-            return Appraisal(*method.values(batch), solved)
-        if len(rows):
-            fail[rows], pools[rows] = method.values(batch.rows(covered))
-            batch = batch.rows(~covered)
-        if not len(rest):
+        if len(rows) == len(solved):
+            return Appraisal(*values, solved)
+        fail[rows], pools[rows] = values
+        if not len(waiting):
             break
+        batch = batch.rows(~covered)
     return Appraisal(fail, pools, solved)
 
 
 def move_chances(batch: Batch, effort: Effort) -> list[Chance]:
-    """The chance after each move of a lone position."""
+    """The chance after each of the 25 moves, for a batch of one row."""
+    if batch.deck.unknown:
+        from stackpool.strategies.unknown_cards import moves_with_unknown_cards
+
+        return moves_with_unknown_cards(batch, partial(move_chances, effort=effort))
     if batch.deck.uneven and (batch.unseen == batch.candidates()).all():
-        batch = replace(batch, deck=replace(batch.deck, seen=NO_CARDS))  # all those have been dealt
-    return next(m for m in methods(batch.deck) if m.covers(batch, effort)[0]).chances(batch, effort)
+        # Every card that was sure to be there has been dealt, so the rest are alike again.
+        batch = replace(batch, deck=replace(batch.deck, seen=NO_CARDS))
+    covering = (method for method in methods(batch.twists) if method.covers(batch, effort)[0])
+    return next(filter(None, (method.chances(batch, effort) for method in covering)))
 
 
 def solved_opening(deck: Deck, target: Target) -> Chance | None:
-    """The chance from a fresh shuffle, if it can be solved."""
-    return next(filter(None, (method.opening(deck, target) for method in _solvers(deck))), None)
+    """The chance from a fresh shuffle, or None if it can only be estimated."""
+    found = (method.opening(deck, target) for method in _solvers(deck.twists))
+    return next(filter(None, found), None)
 
 
 def opening_chance(deck: Deck, target: Target) -> Chance:
-    return next(filter(None, (method.opening(deck, target) for method in methods(deck))))
+    """The chance from a fresh shuffle: solved if it can be, and otherwise estimated."""
+    if deck.unknown:
+        from stackpool.strategies.unknown_cards import opening_with_unknown_cards
+
+        return opening_with_unknown_cards(deck, target, partial(opening_chance, target=target))
+    return next(filter(None, (method.opening(deck, target) for method in methods(deck.twists))))
 
 
 def look_up_method(deck: Deck, target: Target) -> Method | None:
     """The method that holds every position of this game, if one does."""
-    return next((method for method in methods(deck) if method.looks_up(deck, target)), None)
+    return next((method for method in methods(deck.twists) if method.looks_up(deck, target)), None)

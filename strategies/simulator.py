@@ -48,6 +48,7 @@ def shuffles(cards: Sequence[int], games: int, rng: np.random.Generator) -> Card
 
 def deals(deck: Deck, games: int, rng: np.random.Generator) -> CardArray:
     """A shuffle of the deck for each game. Any missing cards are drawn afresh, and come last."""
+    deck.check_identified("dealing simulated games")
     if not deck.uneven:
         return shuffles(deck.cards, games, rng)
     cards = np.arange(len(deck.counts), dtype=np.int8)

@@ -1,17 +1,17 @@
 """The straight flush from a tablebase: one that the user names, or for a short deck, a new one."""
 
 import math
-import os
 
 import numpy as np
 
 from stackpool.solver.batch import Batch, Flags, Values
 from stackpool.solver.chance import Basis, Chance
 from stackpool.solver.deck import Deck
+from stackpool.solver.machine import cores
 from stackpool.solver.methods import Allowance, Effort, Method
 from stackpool.solver.methods.runs import values as runs
 from stackpool.solver.methods.tablebase.lookup import ROUNDING, Tablebase, open_tablebase
-from stackpool.solver.rules import MOVES, POOL_SIZE
+from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
 from stackpool.strategies.game_length import expected_pools
 
@@ -40,17 +40,30 @@ def _named(deck: Deck, target: Target) -> Tablebase | None:
     return None
 
 
-class NamedTablebase(Method):
+def _solved_now(deck: Deck, target: Target) -> Tablebase | None:
+    """A new tablebase, if the deck is short enough to solve while the user waits.
+
+    The shortest decks are left to the search over runs, whose answer is exact and not bounded.
+    """
+    if target != Target.STRAIGHT_FLUSH or deck.size > MOST_CARDS_ON_THE_SPOT:
+        return None
+    if runs.solves_opening(deck):
+        return None
+    from stackpool.solver.methods.tablebase.solving import Solver, why_unsolvable
+
+    return None if why_unsolvable(deck) else Solver(deck).solve(cores())
+
+
+class Tablebases(Method):
+    """It supports no twist: a tablebase has positions only for the numbers of unseen cards that
+    its own deck can lead to."""
+
     basis: Basis = "bounded"
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
-        # Forgotten discards leave more cards unseen than it has any position with.
-        covered = _named(batch.deck, batch.target) and (
-            batch.unseen_count // POOL_SIZE == batch.pools_left
-        )
-        return np.full(len(batch), bool(covered))
+        return np.full(len(batch), _named(batch.deck, batch.target) is not None)
 
-    def values(self, batch: Batch) -> Values:
+    def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values:
         assert batch.deck.tablebase
         positions = runs.move_positions(batch)
         fails = open_tablebase(batch.deck.tablebase).fails(positions)
@@ -66,26 +79,8 @@ class NamedTablebase(Method):
         ]
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:
-        tablebase = _named(deck, target)
+        tablebase = _named(deck, target) or _solved_now(deck, target)
         return opening(tablebase, deck) if tablebase else None
 
     def looks_up(self, deck: Deck, target: Target) -> bool:
         return _named(deck, target) is not None
-
-
-class ShortDecks(Method):
-    """Solves a short deck whole, to find its chance from a fresh shuffle."""
-
-    basis: Basis = "bounded"
-
-    def covers(self, batch: Batch, allowance: Allowance) -> Flags:
-        return np.zeros(len(batch), np.bool_)
-
-    def opening(self, deck: Deck, target: Target) -> Chance | None:
-        if target != Target.STRAIGHT_FLUSH or deck.size > MOST_CARDS_ON_THE_SPOT:
-            return None
-        from stackpool.solver.methods.tablebase.solving import Solver, why_unsolvable
-
-        if why_unsolvable(deck):
-            return None
-        return opening(Solver(deck).solve(os.cpu_count() or 1), deck)

@@ -66,6 +66,7 @@ class Request:
                 f"To keep its size, a deck needs cards both pulled and added, not only {self.only}."
             )
             raise InputError("contradictory-wishes", "only", message)
+        self.base.check_identified("a design")
         whole_number(self.seed, "seed")
         if whole_number(self.most, "changes") > MOST_CHANGES:
             message = f"changes can be at most {MOST_CHANGES}. For more, start from another --deck."

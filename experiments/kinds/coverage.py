@@ -20,7 +20,8 @@ from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.hints import rank_swaps, swap_chances
 from stackpool.strategies.estimates import Estimates, estimate_opening
-from stackpool.strategies.estimates.games import Games, policy_for
+from stackpool.strategies.estimates.games import Games
+from stackpool.strategies.learned import shipped_policy
 from stackpool.strategies.methods import appraise, look_up_method, solved_opening
 from stackpool.strategies.simulator import play_out
 
@@ -60,9 +61,9 @@ def solved_position(kind: str, rng: np.random.Generator) -> tuple[Batch, Floats]
         # Most positions are nearly settled. Some of those are kept, in case the forecast is wrong.
         if not 1e-3 < Estimates().values(one).fail.min() < 0.99 and rng.random() > 0.05:
             continue
-        if hands.Hands().covers(one, "quick")[0]:
+        if hands.Hands().values(one, "quick"):
             continue  # it is never estimated
-        found = appraise(one)[0] if tabled else hands.search(one.position(0), _SEARCH_WORK)
+        found = appraise(one)[0] if tabled else hands.search(one, _SEARCH_WORK)
         if found is not None and 0 < found[0].min() < 1:
             return one, 1 - found[0]
 
@@ -117,7 +118,7 @@ def _race(target: Target, shard: Shard) -> dict[str, Floats]:
         if look_up_method(one.deck, target):
             fail, pools = np.array(appraise(one)[:2])[:, 0, moves]
         else:
-            games = Games(policy_for(target), rng, lambda work: None)
+            games = Games(shipped_policy(target), rng, lambda work: None)
             waiting = one.rows(np.zeros(len(moves) * _RACE_GAMES, int))
             seeds = np.tile(games.seeds(_RACE_GAMES), len(moves))
             played = games.play(waiting.after(moves.repeat(_RACE_GAMES)), seeds)

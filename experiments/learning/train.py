@@ -11,6 +11,7 @@ from stackpool.experiments.learning.training import Training
 from stackpool.solver import progress
 from stackpool.solver.errors import InputError
 from stackpool.solver.files import check_free, read_text, write_new
+from stackpool.solver.machine import cores
 from stackpool.solver.targets import Target
 from stackpool.strategies.learned.policy import Policy
 from stackpool.strategies.learned.weights import read_weights, weights_file
@@ -23,7 +24,7 @@ def train(
     config, out = Path(config), Path(out)
     trainings, text = read_recipe(config).trainings(), read_text(config, "config")
     _check_free(out, replace=replace)
-    policies = _run_all(trainings, min(jobs or joblib.cpu_count(), len(trainings)))
+    policies = _run_all(trainings, min(jobs or cores(), len(trainings)))
     content = weights_file(sorted(policies, key=lambda policy: policy.target), text)
     write_new(out, content, replace and _holds_weights(out))
     return [training.target for training in trainings]

@@ -69,6 +69,7 @@ def _deck(value: object, info: ValidationInfo) -> NamedDeck:
     file = inputs.use(keys.file, later=False) if keys.file else None
     options = keys.model_dump(exclude={"name", "deck", "file", "tablebase"})
     deck = make_deck(file or keys.deck, tablebase=inputs.use_tablebase(keys.tablebase), **options)
+    deck.check_identified("an experiment")
     if keys.tablebase:
         check_tablebase(deck)
     else:

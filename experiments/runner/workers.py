@@ -19,6 +19,7 @@ from stackpool.experiments.runner.record import source_digest
 from stackpool.experiments.runner.results import pack
 from stackpool.solver import progress
 from stackpool.solver.errors import InputError, quote
+from stackpool.solver.machine import cores
 
 CONNECT_SECONDS = 10
 _IN_FLIGHT = 4_000  # shards that a cluster holds at once
@@ -43,7 +44,7 @@ def _work(piece: Piece) -> Done:
 @contextmanager
 def local(processes: int | None) -> Iterator[Finish]:
     def finish(pieces: Iterator[Piece], total: int) -> Iterator[Done]:
-        count = max(1, min(processes or joblib.cpu_count(), total))
+        count = max(1, min(processes or cores(), total))
         parallel = joblib.Parallel(count, return_as="generator_unordered", batch_size=1)
         yield from parallel(map(joblib.delayed(_work), pieces))
 

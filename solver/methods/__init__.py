@@ -1,39 +1,51 @@
-"""The ways to an answer. `strategies/methods.py` lists them, in the order that they are tried.
+"""What every method has in common. A *method* is one way to find the value of a position.
 
-Which one answers depends on the question alone, never on the clock or a cache.
+`strategies/methods.py` lists the methods in the order in which they are tried. Which one answers
+depends on the question alone, never on the clock or a cache.
 """
 
 from typing import Literal, Protocol
 
 from stackpool.solver.batch import Batch, Flags, Values
 from stackpool.solver.chance import Basis, Chance
-from stackpool.solver.deck import Deck
+from stackpool.solver.deck import Deck, Twist
 from stackpool.solver.targets import Target
 
 Effort = Literal["quick", "normal", "deep"]
-Allowance = Effort | Literal["bulk"]  # "bulk" is for one of many thousands of positions
+# How much work a position may take: a hint's effort, or "bulk" for one among many thousands.
+Allowance = Effort | Literal["bulk"]
+
+# With these twists every unseen card is still as likely as the next to be dealt. They only shorten
+# the game, so a method that takes the number of Pools left as given supports them for nothing.
+EVEN_TWISTS = Twist.FORGOTTEN | Twist.MISSING
 
 
 class Method(Protocol):
     basis: Basis = "exact"
+    supports: Twist = Twist.NONE
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
-        """The rows that it can value with that much work."""
+        """For each row, whether this method is worth trying on it. This must be quick."""
 
-    def values(self, batch: Batch) -> Values:
-        """The value of each move, in rows that it covers."""
+    def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values | None:
+        """The value of each move, in rows that it covers.
 
-    def chances(self, batch: Batch, effort: Effort) -> list[Chance]:
-        """The chance after each move, with its interval, in one row that it covers."""
-        fail, pools = self.values(batch)
-        return list(map(Chance.exact, fail[0].tolist(), pools[0].tolist()))
+        A search cannot always tell beforehand whether it will fit in the allowance. It returns
+        None if it did not, and the next method is tried.
+        """
+
+    def chances(self, batch: Batch, effort: Effort) -> list[Chance] | None:
+        """As `values`, for a batch of one row: each move's chance, with its interval."""
+        if (values := self.values(batch, effort)) is None:
+            return None
+        return list(map(Chance.exact, values.fail[0].tolist(), values.pools[0].tolist()))
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:
-        """The chance from a fresh shuffle, if it can find that."""
+        """The chance from a fresh shuffle, or None if this method cannot find it."""
         return None
 
     def looks_up(self, deck: Deck, target: Target) -> bool:
-        """Whether it holds every position of this game, once prepared."""
+        """Whether, once prepared, it holds the value of every position of this game."""
         return False
 
     def prepare(self, deck: Deck, target: Target) -> None:

@@ -222,6 +222,7 @@ def _section(deck: Deck, target: Target) -> Section:
 
 
 def make_sheet(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Sheet:
+    deck.check_identified("a cheat sheet")
     sections = []
     with progress.working("Making the sheet", len(targets)) as advance:
         for target in sorted(set(targets)):

@@ -85,6 +85,8 @@ def show_odds(odds: Odds) -> None:
     for row in odds.rows:
         if row.reason:
             say(f"{row.target.label} is impossible: {row.reason}.")
+    if odds.assumption:
+        say(odds.assumption)
 
 
 def show_task(task: TaskOdds) -> None:

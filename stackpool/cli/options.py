@@ -11,11 +11,9 @@ import typer
 
 from stackpool.solver.cards import parse_cards
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import DeckNotes, make_deck
+from stackpool.solver.deck_options import make_deck
 from stackpool.solver.errors import InputError
 from stackpool.solver.shorthand import PRESETS
-from stackpool.solver.wording import counted
-from stackpool.terminal import complain
 
 TARGET_HELP = "A name such as flush or full-house, or a difficulty from 1 to 8."
 
@@ -73,12 +71,9 @@ def _deck(
 ) -> Deck:
     if deck and deck_file:
         raise InputError("two-decks", "deck", "Give --deck or --deck-file, not both.")
-    notes, ace_low = DeckNotes.of(deck_file or deck), False if no_ace_low else None
-    if notes.unnamed:
-        more = counted(notes.unnamed, "more card")
-        complain(f"{deck_file} counts {more} than it names. The figures leave them out.")
+    ace_low = False if no_ace_low else None
     return make_deck(
-        notes, add or "", remove or "", jokers, ace_low, missing, seen or "", tablebase
+        deck_file or deck, add or "", remove or "", jokers, ace_low, missing, seen or "", tablebase
     )
 
 

@@ -82,9 +82,10 @@ class TargetOdds(Answer, Chance):
 
 @dataclass(frozen=True)
 class Odds(Answer):
-    JSON = ("schema", "odds")
+    JSON = ("schema", "odds", "assumption")
 
     rows: tuple[TargetOdds, ...]
+    assumption: str | None = None
 
     @property
     def odds(self) -> tuple[TargetOdds, ...]:
@@ -96,6 +97,7 @@ class TaskOdds(Answer):
     JSON = (
         *("schema", "net_difficulty", "target", "cost", *CHANCE),
         *("expected_crystals", "attempts", "win_within_budget", "reason", "strategy"),
+        "assumption",
     )
 
     skill: str
@@ -105,6 +107,7 @@ class TaskOdds(Answer):
     crystals: int | None = None
     reason: str | None = None  # why the target is impossible
     strategy: str = "optimal"
+    assumption: str | None = None
 
     @property
     def win(self) -> float:

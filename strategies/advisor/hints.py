@@ -2,6 +2,7 @@
 
 from typing import get_args
 
+from stackpool.solver.assumptions import position_assumption
 from stackpool.solver.batch import POOLS_TIE, TIE, Batch
 from stackpool.solver.chance import Chance
 from stackpool.solver.errors import unknown_name
@@ -63,18 +64,4 @@ def advise(position: Position, effort: Effort = "normal") -> Hint:
             else "this is the last Pool, and nothing in it completes the hand"
         )
         status, reason = "lost", f"no swap can make {target.phrase}: {cause}"
-    return Hint(target, status, position.pools_left, reason, swaps, _assumption(position))
-
-
-def _assumption(position: Position) -> str | None:
-    unnamed = (
-        (position.forgotten, "forgotten discard", "did not name"),
-        (position.deck.missing, "missing card", "have not seen"),
-    )
-    sentences = [
-        f"The {counted(count, noun)} could be any of the cards that you {unknown}, each as likely "
-        "as the next."
-        for count, noun, unknown in unnamed
-        if count
-    ]
-    return " ".join(sentences) or None
+    return Hint(target, status, position.pools_left, reason, swaps, position_assumption(position))

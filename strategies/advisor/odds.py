@@ -1,18 +1,17 @@
 """The advisor behind `odds` and `task`."""
 
 import json
-import os
 import re
 import unicodedata
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
+from stackpool.solver.assumptions import deck_assumption
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, quote, whole_number
+from stackpool.solver.machine import on_all_cores
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Odds, TargetOdds, TaskOdds
@@ -41,15 +40,9 @@ def target_odds(deck: Deck, target: Target) -> TargetOdds:
 
 
 def deck_odds(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Odds:
-    if deck.is_standard or len(targets) == 1:
+    if deck.is_standard:
         return Odds(tuple(target_odds(deck, target) for target in targets))
-    # The kernels release the GIL, so the targets are solved side by side.
-    threads = ThreadPoolExecutor(min(4, os.cpu_count() or 1))
-    try:
-        jobs = [threads.submit(copy_context().run, target_odds, deck, t) for t in targets]
-        return Odds(tuple(job.result() for job in jobs))
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
+    return Odds(tuple(on_all_cores(partial(target_odds, deck), targets)), deck_assumption(deck))
 
 
 def task_odds(deck: Deck, task: str | int, rank: int, crystals: int | None = None) -> TaskOdds:
@@ -74,4 +67,5 @@ def task_odds(deck: Deck, task: str | int, rank: int, crystals: int | None = Non
         return TaskOdds(skill, net, None, Chance.exact(0, 0.0), crystals)
     row = target_odds(deck, Target(min(net, max(Target))))
     chance = Chance(row.win, row.low, row.high, row.basis, row.pools)
-    return TaskOdds(skill, net, row.target, chance, crystals, row.reason)
+    assumption = deck_assumption(deck)
+    return TaskOdds(skill, net, row.target, chance, crystals, row.reason, assumption=assumption)

@@ -15,14 +15,15 @@ import numpy as np
 from stackpool.solver import progress
 from stackpool.solver.batch import Batch, Flags, Floats, Ints, Values, count_unseen
 from stackpool.solver.chance import Basis, Chance
-from stackpool.solver.deck import Deck
-from stackpool.solver.methods import Allowance, Effort, Method
+from stackpool.solver.deck import Deck, Twist
+from stackpool.solver.methods import EVEN_TWISTS, Allowance, Effort, Method
 from stackpool.solver.methods.hands import alike_moves
 from stackpool.solver.reach import within_reach
 from stackpool.solver.rules import STACK_SIZE
 from stackpool.solver.targets import Target
-from stackpool.strategies.estimates.games import Games, Loss, policy_for
+from stackpool.strategies.estimates.games import Games, Loss
 from stackpool.strategies.estimates.racing import NOISE, Belief, Race, race, scales, standard_error
+from stackpool.strategies.learned import shipped_policy
 from stackpool.strategies.learned.policy import POOL_COST, costs_of
 from stackpool.strategies.simulator import deals
 
@@ -57,7 +58,7 @@ def _games(
     """Games whose deals depend on the question alone."""
     rng = np.random.default_rng([zlib.crc32(bytes([target, pools_left, *unseen.tolist()])), seed])
     with progress.working(f"Playing out {target.phrase}", work) as advance:
-        yield Games(policy_for(target), rng, advance)
+        yield Games(shipped_policy(target), rng, advance)
 
 
 def _checked(games: Games, sampling: Sampling, risk: float) -> Loss:
@@ -179,19 +180,20 @@ def estimate_opening(deck: Deck, target: Target, effort: float = 1, seed: int = 
 
 class Estimates(Method):
     basis: Basis = "estimated"
+    supports = EVEN_TWISTS | Twist.SEEN
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
         return np.ones(len(batch), np.bool_)
 
-    def values(self, batch: Batch) -> Values:
+    def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values:
         """The forecasts, with the failures tilted so that they rank as the costs do."""
-        values = policy_for(batch.target).values(batch, every=True)
+        values = shipped_policy(batch.target).values(batch, every=True)
         costs = costs_of(values)
         fewest = np.take_along_axis(values.pools, costs.argmin(axis=1)[:, None], axis=1)
         return Values(costs - POOL_COST * fewest, values.pools)
 
     def chances(self, batch: Batch, effort: Effort) -> list[Chance]:
-        forecast = np.array(policy_for(batch.target).values(batch, every=True))[:, 0]
+        forecast = np.array(shipped_policy(batch.target).values(batch, every=True))[:, 0]
         moves, alike = alike_moves(batch)
         waiting = batch.rows(np.zeros(len(moves), np.int64)).after(moves)
         waiting, forecast = replace(waiting, stacks=np.sort(waiting.stacks)), forecast[:, moves]

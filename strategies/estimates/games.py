@@ -6,7 +6,6 @@ forecast only makes them small.
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,8 +13,6 @@ import numpy as np
 from stackpool.solver.batch import TIE, Batch, Floats, Ints, Values
 from stackpool.solver.methods.hands import Hands
 from stackpool.solver.progress import Advance
-from stackpool.solver.targets import Target
-from stackpool.strategies.learned import Learned
 from stackpool.strategies.learned.lookahead import best_values, deal, look_ahead
 from stackpool.strategies.learned.policy import Policy, costs_of
 
@@ -26,15 +23,6 @@ _RIVALS = 3  # the swaps that are checked at a decision: the one made, the next 
 _DEEPER = 1.5  # all that is given up, for each unit that looking one Pool ahead finds
 _OVERHEAD, _SOLVING = 6, 60  # work, for a position and for solving one
 _CLOSE, _BLIND = 0.04, 0.15  # a close call's margin, as a share of the stake; any call's risk
-
-
-@cache
-def _learned() -> Learned:
-    return Learned()
-
-
-def policy_for(target: Target) -> Policy:
-    return _learned().policies[target]
 
 
 def stake(fail: Floats) -> Floats:
@@ -99,8 +87,9 @@ class Games:
                 break
             rows = going * misses.shape[1]
             batch, weights, forecast = dealt.rows(rows), weights[going], best[:, going, 0]
-            if not batch.deck.uneven and Hands().covers(batch, "bulk").all():
-                solved = best_values(Hands().values(batch), pool_cost=TIE)
+            late = not batch.deck.uneven and Hands().covers(batch, "bulk").all()
+            if late and (exact := Hands().values(batch)):
+                solved = best_values(exact, pool_cost=TIE)
                 totals[:2, batch.games] += weights * (solved - forecast)
                 self.work += _SOLVING * len(batch)
                 break

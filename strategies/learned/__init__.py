@@ -1,5 +1,6 @@
 """The `learned` player: small networks, trained by `stackpool train` on simulated play alone."""
 
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError
 from stackpool.solver.targets import Target
+from stackpool.strategies.learned.policy import Policy
 from stackpool.strategies.learned.weights import SHIPPED, read_weights
 from stackpool.strategies.simulator import Player
 
@@ -24,3 +26,13 @@ class Learned:
             message = f"{self.path} has no weights for {target}, only for {held}."
             raise InputError("bad-weights", "weights", message)
         return self.policies[target].start(deck, target, games, rng)
+
+
+@cache
+def _shipped() -> Learned:
+    return Learned()
+
+
+def shipped_policy(target: Target) -> Policy:
+    """The networks that ship for a target. Estimates rest on them."""
+    return _shipped().policies[target]

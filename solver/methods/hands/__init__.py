@@ -1,6 +1,6 @@
 """Exact values for any target, deck and ruling, from a search that knows only the winning hands."""
 
-from functools import lru_cache, partial
+from functools import partial
 from math import comb
 
 import numpy as np
@@ -20,10 +20,12 @@ from stackpool.solver.compiled.memo import empty_slots
 from stackpool.solver.compiled.outs import fifth_cards
 from stackpool.solver.compiled.search import Search
 from stackpool.solver.deck import Deck
-from stackpool.solver.methods import Allowance, Effort, Method
+from stackpool.solver.methods import EVEN_TWISTS, Allowance, Method
+from stackpool.solver.methods import Effort as Effort
 from stackpool.solver.methods.hands import kernels
-from stackpool.solver.methods.hands.last_pools import TOO_MUCH, scratch
-from stackpool.solver.position import Position
+from stackpool.solver.methods.hands.last_pools import TOO_MUCH as TOO_MUCH
+from stackpool.solver.methods.hands.last_pools import scratch
+from stackpool.solver.position import Position as Position
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE, Goal, wins
 from stackpool.solver.targets import Target
 
@@ -65,10 +67,9 @@ def alike_moves(batch: Batch) -> tuple[Ints, Ints]:
     return order[firsts], alike.ravel()[order.argsort()]
 
 
-@lru_cache(maxsize=16)
-def search(position: Position, work: int) -> Floats | None:
-    """Two rows, the failure and Pools after each move, if `work` is enough to find them."""
-    batch = Batch.of([position])
+def search(batch: Batch, work: int) -> Floats | None:
+    """For a batch of one row, 2 × 25: the chance of failing after each move, and the Pools
+    expected. None if `work` is not enough to find them."""
     hands, roots = _roots(batch)
     unwon = [not wins(batch.goal, stack) for stack in batch.stacks_after()[0].tolist()]
     # In an order of their own, so that the work does not depend on how the cards were typed.
@@ -102,31 +103,21 @@ def _work(batch: Batch, allowance: Allowance) -> int:
 
 
 class Hands(Method):
-    """Whether a search fits is found by trying it, and its result is kept for `chances`."""
+    supports = EVEN_TWISTS
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
-        covered = _late(batch.unseen_count, batch.pools_left)
-        if not covered and len(batch) == 1 and (work := _work(batch, allowance)):
-            covered = search(batch.position(0), work) is not None
-        return np.full(len(batch), covered)
+        worth_searching = len(batch) == 1 and allowance != "bulk"
+        return np.full(len(batch), worth_searching or _late(batch.unseen_count, batch.pools_left))
 
-    def values(self, batch: Batch) -> Values:
-        return self._values(batch, TOO_MUCH // 2)
-
-    def chances(self, batch: Batch, effort: Effort) -> list[Chance]:
-        fail, pools = self._values(batch, _work(batch, effort))
-        return list(map(Chance.exact, fail[0].tolist(), pools[0].tolist()))
+    def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values | None:
+        if _late(batch.unseen_count, batch.pools_left):
+            stacks = batch.stacks_after()
+            return Values(*_late_values(batch.goal, stacks, batch.unseen, batch.pools_left))
+        values = search(batch, _work(batch, allowance))
+        return None if values is None else Values(*values[:, None])
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:
         if not (deck.pools <= 2 and _named(deck.size - STACK_SIZE, 2)):
             return None
         fail, pools = _late_values(deck.goal(target), *openings(deck), deck.pools)
         return Chance.exact(float(fail.mean()), float(pools.mean()))
-
-    def _values(self, batch: Batch, work: int) -> Values:
-        if _late(batch.unseen_count, batch.pools_left):
-            stacks = batch.stacks_after()
-            return Values(*_late_values(batch.goal, stacks, batch.unseen, batch.pools_left))
-        values = search(batch.position(0), work)
-        assert values is not None
-        return Values(*values[:, None].copy())

@@ -22,7 +22,7 @@ from stackpool.solver.compiled.memo import Slots, find
 from stackpool.solver.compiled.search import Search
 from stackpool.solver.compiled.stacks import five
 from stackpool.solver.deck import Deck
-from stackpool.solver.methods import Allowance, Method
+from stackpool.solver.methods import EVEN_TWISTS, Allowance, Method
 from stackpool.solver.methods.runs.kernels import burst
 from stackpool.solver.methods.runs.lines import (
     HELD,
@@ -142,19 +142,26 @@ def deck_windows(deck: Deck) -> int | None:
     return None if windows < 0 else int(windows)
 
 
+def solves_opening(deck: Deck) -> bool:
+    """Whether a deck is small enough to search from every opening Stack."""
+    if deck.size > _MOST_OPENING_CARDS:
+        return False
+    return (windows := deck_windows(deck)) is not None and windows <= _MOST_OPENING_WINDOWS
+
+
 class Runs(Method):
+    supports = EVEN_TWISTS
+
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
         if batch.target == Target.STRAIGHT_FLUSH and batch.unseen_count <= _MOST_UNSEEN[allowance]:
             return covers(batch)
         return np.zeros(len(batch), np.bool_)
 
-    def values(self, batch: Batch) -> Values:
+    def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values:
         return Values(*solve(move_positions(batch)).reshape(2, len(batch), 25))
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:
-        if target != Target.STRAIGHT_FLUSH or deck.size > _MOST_OPENING_CARDS:
-            return None
-        if (windows := deck_windows(deck)) is None or windows > _MOST_OPENING_WINDOWS:
+        if target != Target.STRAIGHT_FLUSH or not solves_opening(deck):
             return None
         fail, pools = solve(positions_of(*openings(deck), deck.pools, deck.ace_low))
         return Chance.exact(float(fail.mean()), float(pools.mean()))

@@ -74,7 +74,7 @@ class Tablebase:
         own, goal = self.deck, Target.STRAIGHT_FLUSH
         return (
             deck.goal(goal) == own.goal(goal)
-            and not deck.missing
+            and not deck.twists
             and (own.size - deck.size) % POOL_SIZE == 0
             and all(count <= most for count, most in zip(deck.counts, own.counts, strict=True))
         )

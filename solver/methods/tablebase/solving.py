@@ -58,6 +58,8 @@ class Needs(NamedTuple):
 def why_unsolvable(deck: Deck) -> str | None:
     if deck.missing:
         return "some of its cards are missing, and which is not known"
+    if deck.unknown:
+        return "some of its cards have yet to be seen"
     if not deck.pools:
         return "it is too short to deal a Pool"
     if (windows := deck_windows(deck)) is None:

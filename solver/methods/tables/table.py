@@ -1,6 +1,5 @@
 """Exact values from a target's table, which is extended whenever it lacks a position."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import combinations_with_replacement
@@ -13,7 +12,7 @@ from stackpool.solver.batch import Batch, Flags, Ints, Values
 from stackpool.solver.chance import Chance
 from stackpool.solver.compiled.memo import STAGE_KEYS, Slots, filled
 from stackpool.solver.deck import Deck
-from stackpool.solver.methods import Allowance, Method
+from stackpool.solver.methods import EVEN_TWISTS, Allowance, Method
 from stackpool.solver.methods.tables import store
 from stackpool.solver.methods.tables.grouping import Grouping, count_positions, group_cards
 from stackpool.solver.methods.tables.lookup import UNKNOWN, look_up
@@ -127,7 +126,10 @@ class DeckTable:
         return Values(*values), complete
 
 
-def table_for(goal: Goal, counts: Sequence[int], unseen: int, pools_left: int) -> DeckTable | None:
+@lru_cache(maxsize=16)
+def table_for(
+    goal: Goal, counts: tuple[int, ...], unseen: int, pools_left: int
+) -> DeckTable | None:
     """The table for a game with these cards, if the target has one and it is small enough."""
     grouping = group_cards(goal, counts)
     if grouping is None:
@@ -142,15 +144,17 @@ def deck_table(deck: Deck, target: Target) -> DeckTable | None:
 
 
 class Tables(Method):
-    """A table for the whole deck."""
+    """Looks values up in the deck's table. If the whole deck has none, a lone position may still
+    have one for just the cards that it has in play."""
+
+    supports = EVEN_TWISTS
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
-        return np.full(len(batch), deck_table(batch.deck, batch.target) is not None)
+        return np.full(len(batch), self._table(batch, allowance) is not None)
 
-    def values(self, batch: Batch) -> Values:
-        table = deck_table(batch.deck, batch.target)
-        assert table
-        return table.move_values(batch)
+    def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values | None:
+        table = self._table(batch, allowance)
+        return table.move_values(batch) if table else None
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:
         table = deck_table(deck, target) if deck.pools else None
@@ -163,19 +167,9 @@ class Tables(Method):
         if not deck.is_standard and (table := deck_table(deck, target)):
             table.opening_value(deck, thorough=True)
 
-
-class TablesInPlay(Method):
-    """A table for just the cards that one position has in play."""
-
-    def covers(self, batch: Batch, allowance: Allowance) -> Flags:
-        alone = len(batch) == 1 and allowance in ("normal", "deep")
-        return np.full(len(batch), alone and bool(self._table(batch)))
-
-    def values(self, batch: Batch) -> Values:
-        table = self._table(batch)
-        assert table
-        return table.move_values(batch)
-
-    def _table(self, batch: Batch) -> DeckTable | None:
-        in_play = batch.in_play()[0].tolist()
+    def _table(self, batch: Batch, allowance: Allowance) -> DeckTable | None:
+        table = deck_table(batch.deck, batch.target)
+        if table or len(batch) > 1 or allowance not in ("normal", "deep"):
+            return table
+        in_play = tuple(batch.in_play()[0].tolist())
         return table_for(batch.goal, in_play, batch.unseen_count, batch.pools_left)

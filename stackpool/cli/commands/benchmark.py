@@ -1,6 +1,5 @@
 """`stackpool benchmark`."""
 
-import os
 import pkgutil
 import platform
 from importlib import import_module
@@ -10,6 +9,7 @@ import typer
 
 from stackpool.experiments import benchmarks
 from stackpool.solver.errors import unknown_name
+from stackpool.solver.machine import cores
 
 AREAS = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
 
@@ -23,7 +23,7 @@ def command(
     for area in areas or ():
         if area not in AREAS:
             raise unknown_name("areas", "area", area, AREAS)
-    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    print(f"{platform.machine()}, {cores()} cores, Python {platform.python_version()}")
     for area in areas or AREAS:
         print(
             f"\n## {area}\n\n| Measure | Result | Baseline, in the same run |\n|---|--:|---|",

@@ -1,11 +1,9 @@
 """`stackpool tablebase`."""
 
-import os
 import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import psutil
 import typer
 from rich.filesize import decimal
 
@@ -13,6 +11,7 @@ from stackpool.cli.display import basis_text, show_deck
 from stackpool.cli.options import with_deck
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, whole_number
+from stackpool.solver.machine import cores, free_memory
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import counted
 from stackpool.terminal import AsJson, err, print_json, tell
@@ -24,7 +23,7 @@ if TYPE_CHECKING:
 def _check_room(needs: "Needs", folder: Path) -> None:
     existing = next(path for path in (folder, *folder.parents) if path.exists())
     for kind, needed, free in (
-        ("memory", needs.memory, psutil.virtual_memory().available),
+        ("memory", needs.memory, free_memory()),
         ("disk", needs.disk, shutil.disk_usage(existing).free),
     ):
         if needed > free:
@@ -33,7 +32,7 @@ def _check_room(needs: "Needs", folder: Path) -> None:
 
 
 def _forecast(needs: "Needs", threads: int) -> str:
-    seconds = needs.core_seconds / min(threads, os.cpu_count() or 1)
+    seconds = needs.core_seconds / min(threads, cores())
     time = (
         counted(round(seconds / 60), "minute")
         if seconds > 90
@@ -60,7 +59,7 @@ def command(
     from stackpool.solver.methods.tablebase.solving import Solver, why_unsolvable
     from stackpool.strategies.solved import opening
 
-    threads = (psutil.cpu_count() or 1) if jobs in (None, -1) else whole_number(jobs, "--jobs", 1)
+    threads = cores() if jobs in (None, -1) else whole_number(jobs, "--jobs", 1)
     if cause := why_unsolvable(deck):
         raise InputError(
             "no-tablebase-for-deck", "deck", f"This deck can have no tablebase: {cause}."

@@ -8,7 +8,7 @@ from stackpool.calls import task
 from stackpool.cli.display import show_deck, show_task
 from stackpool.cli.options import with_deck_and_tablebase
 from stackpool.solver.deck import Deck
-from stackpool.terminal import AsJson, print_json
+from stackpool.terminal import AsJson, print_json, say
 
 
 @with_deck_and_tablebase
@@ -29,3 +29,5 @@ def command(
     else:
         show_task(answer)
         show_deck(deck)
+        if answer.assumption:
+            say(answer.assumption)

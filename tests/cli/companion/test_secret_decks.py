@@ -140,7 +140,7 @@ def test_the_file_learns_at_each_step(play, tmp_path, monkeypatch):
 
 def test_cards_counted_but_not_named_are_owned_up_to(cli, tmp_path):
     cli("deck", path := tmp_path / "my.deck", "--count", 55)
-    assert "counts 3 more cards than it names" in cli("odds", 8, "--deck-file", path).err
+    assert "3 added cards that you have yet to see" in cli("odds", 8, "--deck-file", path).out
 
 
 def test_a_program_carries_what_it_learned_to_the_next_game(tmp_path):

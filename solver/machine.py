@@ -1,0 +1,57 @@
+"""What this process may use of the computer, and sharing work among its cores.
+
+A container or a `taskset` may allow far less than the computer has, so nothing else in the project
+asks the system for its cores or its memory.
+"""
+
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
+from functools import cache
+from pathlib import Path
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+# Where Linux gives a container's memory limit in bytes, under cgroups 2 and under cgroups 1.
+MEMORY_LIMITS = (
+    Path("/sys/fs/cgroup/memory.max"),
+    Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
+)
+
+
+@cache
+def cores() -> int:
+    """The number of cores that this process may use."""
+    import joblib  # It is slow to import, and a hint from a table never needs it.
+
+    return int(joblib.cpu_count())
+
+
+def free_memory() -> int:
+    """The bytes of memory that this process can still take."""
+    import psutil
+
+    limits = [path.read_text().strip() for path in MEMORY_LIMITS if path.is_file()]
+    taken = psutil.Process().memory_info().rss
+    within_limits = [int(limit) - taken for limit in limits if limit.isdigit()]
+    return int(min([psutil.virtual_memory().available, *within_limits]))
+
+
+def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
+    """`work` for each item, in the items' order, with a thread for each core.
+
+    Threads are enough because compiled kernels release the GIL. They report their progress to
+    the caller's watcher.
+    """
+    items = list(items)
+    if len(items) < 2 or cores() == 1:
+        return [work(item) for item in items]
+    threads = ThreadPoolExecutor(min(cores(), len(items)))
+    try:
+        jobs = [threads.submit(copy_context().run, work, item) for item in items]
+        return [job.result() for job in jobs]
+    finally:
+        # After an error or Ctrl-C, the work that has not begun is dropped.
+        threads.shutdown(wait=False, cancel_futures=True)
