@@ -12,8 +12,8 @@ from stackpool.experiments.names import BUILT_IN, make_strategy
 from stackpool.experiments.runner.config import Inputs, digest
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import STANDARD, Deck
-from stackpool.solver.deck_options import DeckNotes
 from stackpool.solver.errors import InputError, quote
+from stackpool.solver.knowledge import Knowledge
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.odds import target_odds
@@ -51,7 +51,7 @@ class PlayStyle:
         each card slipped in would give the solver a new deck to solve."""
         name, unaware = (
             re.sub(r"(?i)^(optimal|learned)\b(?!:)", "counting", self.name),
-            Unaware(self.stand_in, DeckNotes.of(known)),
+            Unaware(self.stand_in, Knowledge.of(known)),
         )
         return replace(self, name=name, strategy=unaware, stand_in=unaware, told=False)
 

@@ -1,60 +1,85 @@
-"""The saved game: a line of text for each step. docs/play.md describes the format."""
+"""The saved game: a line of text for each step. docs/play.md describes the format.
+
+A file is read by playing its steps again under the rules, so a fault is found at its own line. The
+*head* is the part that sets the game up, before any step.
+"""
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+from urllib.parse import unquote
 
 from stackpool.solver.cards import parse_cards, spell
-from stackpool.solver.deck import STANDARD, count_cards
-from stackpool.solver.deck_options import DECK_KEYS, DeckNotes, make_deck, on_line
+from stackpool.solver.deck import count_cards
+from stackpool.solver.deck_file import on_line
 from stackpool.solver.errors import InputError, quote, unknown_name
-from stackpool.solver.game import MOST_SEED, Deal, Game
+from stackpool.solver.knowledge import KINDS, Entry, Knowledge
+from stackpool.solver.moment import MOST_SEED, Correction, Deal, Link, Moment, Recall
 from stackpool.solver.position import Swap, read_swap, swap_text
 from stackpool.solver.targets import parse_target
 
-FORMAT = 2
+FORMAT = 3
+
+_Game = TypeVar("_Game", bound=Moment)
 
 _VERSION = re.compile(r"game\s+([0-9]{1,9})", re.IGNORECASE)
 _LINE = re.compile(
     r"(?P<key>ace[-_ ]?low|[^\s:=0-9]*)(?:\s*(?P<pool>[0-9]{1,9})\s*:|\s*[:=]?)(?P<text>.*)",
     re.IGNORECASE | re.DOTALL,
 )
-_HEAD_KEYS = ("target", "seed", "order", "deck", "discards", "forgotten")
-_PLAY_KEYS = ("stack", "pool", "swap")
-# A game without these is written as format 1, which every release opens.
-_FORMAT_2_KEYS = ("order", "discards", "forgotten", "missing", "seen", "count")
+_HEAD_KEYS = ("target", "seed", "order", "deck", "discards", "forgotten", "learn")
+_PLAY_KEYS = ("stack", "pool", "swap", "recall")
+# A game is written in the oldest format that has all its lines, so that more releases open it.
+_FORMATS = {
+    **dict.fromkeys(("order", "discards", "forgotten", "missing", "seen", "count"), 2),
+    **dict.fromkeys(("learn", "known", "recall", "changed", "listed"), 3),
+}
+_SURPRISE = "(surprise)"
 
 
-def _step_lines(moment: Game) -> list[tuple[str, object]]:
+def _step_lines(moment: Moment) -> list[tuple[str, str]]:
+    """The key and the text of each line for the step that led to a moment, or for the head."""
     match moment.step:
-        case Deal(number, cards):
-            return [(f"pool {number}" if number else "stack", spell(cards))]
+        case Deal(number, cards, surprise):
+            text = f"{spell(cards)} {_SURPRISE}" if surprise else spell(cards)
+            return [(f"pool {number}" if number else "stack", text)]
         case Swap() as swap:
             return [("swap", swap_text(swap))]
-    if moment.before:
-        return [*moment.notes.lines(moment.before.notes)]
-    head = [
-        ("target", moment.target),
-        ("order", spell(moment.order)) if moment.seed is None else ("seed", str(moment.seed)),
+        case Recall(cards):
+            return [("recall", spell(cards))]
+        case Correction(entries):
+            return [*entries]
+        case Knowledge() as known:
+            return [("known", "standard"), *known.summary()]
+    link = moment.link and f"{moment.link.name} {_escaped(moment.link.path)}"
+    rest = {"discards": spell(moment.discards), "forgotten": moment.forgotten, "learn": link}
+    shuffle = {"order": spell(moment.order)} if moment.seed is None else {"seed": str(moment.seed)}
+    return [
+        ("target", str(moment.target)),
+        *((key, text) for key, text in shuffle.items() if text),
         ("deck", "standard"),
-        *moment.notes.lines(DeckNotes()),
-        ("discards", spell(moment.discards)),
-        ("forgotten", moment.forgotten),
+        *moment.known.summary(),
+        *((key, str(text)) for key, text in rest.items() if text),
     ]
-    return [(key, text) for key, text in head if text]
 
 
-def game_text(game: Game) -> str:
+def _escaped(path: Path) -> str:
+    """A path with anything that would end its line, or begin a comment, written as in a URL."""
+    return re.sub(r"[%#\r\n]| $", lambda found: f"%{ord(found[0]):02X}", str(path))
+
+
+def game_text(game: Moment) -> str:
     lines, version = [], 1
     for moment in game.moments:
-        lines += [""] if isinstance(moment.step, Deal) else []
+        if isinstance(moment.step, Deal | Correction | Knowledge):
+            lines.append("")
         for key, text in _step_lines(moment):
-            lines.append(f"{key}: {text}")
-            version = 2 if key in _FORMAT_2_KEYS else version
+            lines.append(f"{key}: {text}" if text else key)
+            version = max(version, 3 if text.endswith(_SURPRISE) else _FORMATS.get(key, 1))
         lines += moment.comments
     return "\n".join([f"stackpool game {version}", *lines, ""])
 
@@ -66,9 +91,11 @@ class _Line(NamedTuple):
     pool: str | None  # the number after the key, as in "pool 3:"
     text: str
     comments: list[str]
+    after_gap: bool = False  # whether an empty line comes before it
 
     @contextmanager
     def blamed(self) -> Iterator[None]:
+        """Bad input within is reported as a fault of this line."""
         with on_line(self.source, self.number, "file"):
             try:
                 yield
@@ -87,12 +114,15 @@ def _lines(text: str, source: str) -> list[_Line]:
     """The lines that say something, each with the comments that follow it."""
     lines: list[_Line] = []
     comments: list[str] = []
+    gap = False
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
         content, mark, comment = raw.partition("#")
         if (match := _LINE.match(content.strip())) and match[0]:
             key = re.sub("^ace.?low$", "ace-low", match["key"].lower())
             comments = [] if lines else comments
-            lines.append(_Line(source, number, key, match["pool"], match["text"].strip(), comments))
+            rest = match["text"].strip()
+            lines.append(_Line(source, number, key, match["pool"], rest, comments, gap))
+        gap = not raw.strip()
         if mark:
             comments.append(mark + comment.rstrip())
     return lines or [_Line(source, 1, "", None, "", comments)]
@@ -108,7 +138,7 @@ def _check_version(line: _Line) -> None:
 
 
 def _check_key(line: _Line) -> None:
-    if line.key not in (keys := (*_HEAD_KEYS, *DECK_KEYS, *_PLAY_KEYS)):
+    if line.key not in (keys := (*_HEAD_KEYS, "known", *KINDS, *_PLAY_KEYS)):
         raise unknown_name("file", "line", line.key or line.text, keys)
     if line.pool and line.key != "pool":
         raise _bad(f'Only a Pool has a number: write "{line.key}:".')
@@ -120,30 +150,33 @@ def _number(line: _Line) -> int:
     return int(line.text)
 
 
-def _corrected(game: Game, lines: list[_Line]) -> Game:
-    notes = game.notes
+def _entries(known: Knowledge, lines: list[_Line]) -> list[Entry]:
+    entries = []
     for line in lines:
         with line.blamed():
-            if line.key != "deck":
-                notes = notes.then(line.key, line.text)
-            elif notes.counts == STANDARD.counts:
-                notes = replace(notes, counts=count_cards(line.text))
-            else:
+            entries.append(known.read(line.key, line.text))
+        known = known.after(entries[-1])
+    return entries
+
+
+def _described(lines: list[_Line]) -> Knowledge:
+    """A whole deck: its cards, if a first line gives them, and then entries."""
+    known = Knowledge()
+    for at, line in enumerate(lines):
+        with line.blamed():
+            if line.key in KINDS:
+                known = known.after(known.read(line.key, line.text))
+            elif any(earlier.key in ("add", "remove", "seen", "listed") for earlier in lines[:at]):
                 raise _bad("The deck line comes before the cards added and removed.")
-    with lines[-1].blamed():
-        return game.corrected(notes.finished())
+            else:
+                known = replace(known, possible=count_cards(line.text))
+    for line in lines[-1:]:
+        with line.blamed():
+            known.checked()
+    return known
 
 
-def _joined(game: Game, given: dict[str, _Line]) -> Game:
-    discards, forgotten = given.get("discards"), given.get("forgotten")
-    if not (line := forgotten or discards):
-        return game
-    with line.blamed():
-        gone = discards.text if discards else "", _number(forgotten) if forgotten else 0
-        return replace(Game.from_table(game.deck, game.target, *gone), notes=game.notes)
-
-
-def _start(version: _Line, head: list[_Line], tablebase: str | Path | None) -> Game:
+def _start(kind: type[_Game], version: _Line, head: list[_Line]) -> _Game:
     given: dict[str, _Line] = {}
     for line in head:
         if line.key in _HEAD_KEYS and given.setdefault(line.key, line) is not line:
@@ -152,37 +185,65 @@ def _start(version: _Line, head: list[_Line], tablebase: str | Path | None) -> G
     with given.get("target", version).blamed():
         if "target" not in given:
             raise _bad('A line such as "target: flush" must follow, before the Stack.')
-        game = Game.from_table(make_deck(tablebase=tablebase), parse_target(given["target"].text))
-    if changes := [line for line in head if line.key in ("deck", *DECK_KEYS)]:
-        game = _corrected(game, changes)
-    game = _joined(game, given)
+        target = parse_target(given["target"].text)
+    known = _described([line for line in head if line.key in ("deck", *KINDS)])
+    discards, forgotten = given.get("discards"), given.get("forgotten")
+    with (forgotten or discards or version).blamed():
+        gone = discards.text if discards else "", _number(forgotten) if forgotten else 0
+        game = kind.from_table(known, target, *gone)
     for line in (given[key] for key in ("seed", "order") if key in given):
         with line.blamed():
             if game.order or game.pools_dealt:
                 raise _bad(f"A game with a {line.key} takes no other order, and no discards.")
             seeded = line.key == "seed"
             game = game.shuffled(_number(line)) if seeded else game.arranged(parse_cards(line.text))
+    if "learn" in given:
+        name, _, path = given["learn"].text.partition(" ")
+        game = replace(game, link=Link(Path(unquote(path.strip())), name))
     return _commented(game, [version, *head])
 
 
-def _played(game: Game, line: _Line) -> Game:
+def _corrections(game: _Game, lines: list[_Line]) -> _Game:
+    """The game after a run of deck lines. An empty line ends a step, if the deck is legal there."""
+    first = 0
+    for end in range(1, len(lines)):
+        if lines[end].key == "known":
+            game, first = _corrected(game, lines[first:end]), end
+        elif lines[end].after_gap:
+            with suppress(InputError):
+                game, first = _corrected(game, lines[first:end]), end
+    return _corrected(game, lines[first:])
+
+
+def _corrected(game: _Game, lines: list[_Line]) -> _Game:
+    if lines[0].key == "known":
+        return _commented(game.informed(_described(lines)), lines)
+    entries = _entries(game.known, lines)
+    with lines[-1].blamed():
+        return _commented(game.corrected(*entries), lines)
+
+
+def _played(game: _Game, line: _Line) -> _Game:
     if line.key in _HEAD_KEYS:
         raise _bad(f"The {line.key} line belongs before the Stack.")
+    if line.key == "recall":
+        return game.recalling(line.text)
     if (line.key == "stack") == bool(game.stack):
         raise _bad("The Stack is already dealt." if game.stack else "The Stack must come first.")
     if line.key == "swap":
         return game.swapped(read_swap(line.text, game.position))
     if line.pool and not game.pool and int(line.pool) != game.pools_dealt + 1:
         raise _bad(f"Pool {game.pools_dealt + 1} comes next, not Pool {line.pool}.")
-    return game.deal(line.text)
+    cards = line.text.lower().removesuffix(_SURPRISE)
+    return game.deal(line.text[: len(cards)], vouched=len(cards) < len(line.text))
 
 
-def _commented(game: Game, lines: list[_Line]) -> Game:
+def _commented(game: _Game, lines: list[_Line]) -> _Game:
     return replace(game, comments=(*game.comments, *(c for line in lines for c in line.comments)))
 
 
-def parse_game(content: bytes, source: str, tablebase: str | Path | None = None) -> Game:
-    """A saved game, replayed under the rules. An error names `source`, the line and the cause."""
+def parse_game(kind: type[_Game], content: bytes, source: str) -> _Game:
+    """A saved game, as an instance of `kind`. An error names `source`, the line and the cause."""
     try:
         version, *lines = _lines(content.decode("utf-8-sig"), source)
     except UnicodeDecodeError as error:
@@ -193,33 +254,16 @@ def parse_game(content: bytes, source: str, tablebase: str | Path | None = None)
     for line in lines:
         with line.blamed():
             _check_key(line)
-    first = next((at for at, line in enumerate(lines) if line.key in _PLAY_KEYS), len(lines))
-    game = _start(version, lines[:first], tablebase)
-    for changes_deck, group in groupby(lines[first:], lambda line: line.key in DECK_KEYS):
-        run = list(group)
-        if changes_deck:
-            game = _commented(_corrected(game, run), run)
+    steps = (at for at, line in enumerate(lines) if line.key in (*_PLAY_KEYS, "known"))
+    first = next(steps, len(lines))
+    # Deck lines below "learn:" are the game's own steps, even before the Stack.
+    first = next((at + 1 for at, line in enumerate(lines[:first]) if line.key == "learn"), first)
+    game = _start(kind, version, lines[:first])
+    for of_deck, group in groupby(lines[first:], lambda line: line.key in ("known", *KINDS)):
+        if of_deck:
+            game = _corrections(game, list(group))
             continue
-        for line in run:
+        for line in group:
             with line.blamed():
                 game = _commented(_played(game, line), [line])
     return game.dealt_on()
-
-
-def read_game(path: Path, tablebase: str | Path | None = None) -> Game:
-    try:
-        return parse_game(path.read_bytes(), str(path), tablebase)
-    except OSError as error:
-        raise _bad(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def holds_another(path: Path, game: Game) -> bool:
-    """Whether a file holds anything but this game: the same target and first Stack."""
-    if not path.is_file() or not path.stat().st_size:
-        return False
-    try:
-        saved = read_game(path)
-    except InputError:
-        return True
-    stacks = {next((m.stack for m in each.moments if m.stack), ()) for each in (saved, game)}
-    return saved.target != game.target or (len(stacks) > 1 and bool(saved.stack))

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from stackpool.solver.cards import Card
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import describe, make_deck
+from stackpool.solver.deck_options import make_deck
+from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
 from stackpool.solver.position import Position, Swap

@@ -10,7 +10,6 @@ from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_options import DeckOptions, make_deck
 from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
-from stackpool.solver.game_file import game_text, parse_game
 from stackpool.solver.methods.tablebase import check_tablebase
 from stackpool.solver.position import Position, SwapSource, parse_swap
 from stackpool.solver.reach import why_impossible
@@ -60,9 +59,8 @@ def _position(
 
 
 def _with_tablebase(game: Game, tablebase: str | Path | None) -> Game:
-    """Every moment holds the deck, so the game is replayed."""
+    game = game.with_tablebase(tablebase)
     if tablebase:
-        game = parse_game(game_text(game).encode(), "game", tablebase)
         check_tablebase(game.deck)
     return game
 

@@ -1,4 +1,7 @@
-"""Players who are wrong about the unseen cards: one forgets, and one was never told."""
+"""Players who are wrong about the unseen cards: one forgets, and one was never told.
+
+Each wraps an ordinary strategy, and shows it the game as that player believes it to be.
+"""
 
 from dataclasses import dataclass, field, replace
 from functools import cache
@@ -8,8 +11,8 @@ import numpy as np
 from stackpool.solver.batch import Batch, Ints, count_unseen
 from stackpool.solver.cards import JOKER
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import DeckNotes
 from stackpool.solver.errors import whole_number
+from stackpool.solver.knowledge import Knowledge
 from stackpool.solver.targets import Target
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.simulator import Player, Strategy
@@ -37,31 +40,37 @@ class Memory:
 
 @dataclass(frozen=True)
 class Unaware:
-    """Plays `strategy` on the deck of the player's `notes`, under the GM's real rulings.
+    """Plays `strategy` on the deck that the player has in mind, under the GM's real rulings.
 
-    An added card joins the deck in mind once it has been seen, and the Pools left are counted from
-    that deck. A pulled card is never missed, unless the notes hold a count.
+    `known` is what they know as the game begins. An added card joins the deck in mind once it has
+    been seen, and the Pools left are counted from that deck. They never notice that a card was
+    pulled, unless they have counted the deck.
     """
 
     strategy: Strategy
-    notes: DeckNotes = field(default_factory=DeckNotes)
+    known: Knowledge = field(default_factory=Knowledge)
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        notes = replace(self.notes, jokers=deck.jokers or self.notes.jokers, ace_low=deck.ace_low)
-        added = np.flatnonzero(np.greater(deck.counts, notes.counts))
-        # `counting` reads the unseen cards and not the deck's, so more games can share a belief.
+        known = replace(self.known, jokers=deck.jokers or self.known.jokers, ace_low=deck.ace_low)
+        listed = np.array(known.cards, np.uint8)
+        added = np.flatnonzero(np.greater(deck.counts, listed))
+        # Games in which the player believes the same deck are played together. `counting` reads
+        # only the unseen cards, so for it the deck's size and its jokers are all that must agree.
         by_size = (
-            isinstance(self.strategy, Counting) and not notes.deck().missing and not notes.count
+            isinstance(self.strategy, Counting) and not known.deck().missing and not known.count
         )
 
         @cache
         def believing(strangers: tuple[int, ...]) -> tuple[Deck, Player]:
-            believed = notes.learn(added.repeat(strangers).tolist()).deck(deck.tablebase)
+            """The deck in mind, and its player, once these copies of the added cards are seen."""
+            believed = known.seeing(added.repeat(strangers).tolist()).deck(deck.tablebase)
+            believed = replace(believed, unknown=0)  # This player plans on named cards alone.
             return believed, self.strategy.start(believed, target, games, rng)
 
         def player(batch: Batch) -> Ints:
+            # Both are games × 53: the cards seen so far, and those beyond the player's list.
             seen = np.array(deck.counts, np.uint8) - batch.unseen
-            surplus = seen - np.minimum(seen, np.array(notes.counts, np.uint8))
+            surplus = seen - np.minimum(seen, listed)
             beliefs = (
                 np.c_[surplus.sum(axis=1), surplus[:, JOKER]] if by_size else surplus[:, added]
             )

@@ -18,7 +18,7 @@ from stackpool.experiments.runner.results import Results
 from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.cards import CARDS, spell
 from stackpool.solver.chance import Chance
-from stackpool.solver.deck_options import differences
+from stackpool.solver.deck_words import differences
 from stackpool.solver.position import Position, Swap
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
 from stackpool.solver.targets import Target, races

@@ -21,7 +21,9 @@ from stackpool.solver import progress
 from stackpool.solver.cards import spell
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import STANDARD, Deck
-from stackpool.solver.deck_options import DeckOptions, deck_file_text, differences, make_deck
+from stackpool.solver.deck_file import deck_file_text
+from stackpool.solver.deck_options import DeckOptions, make_deck
+from stackpool.solver.deck_words import differences
 from stackpool.solver.errors import InputError, unknown_name, whole_number
 from stackpool.solver.methods import Effort
 from stackpool.solver.reach import why_impossible

@@ -1,4 +1,9 @@
-"""What a player loses when the GM keeps the changes secret, and how soon they can learn them."""
+"""What a player loses when the GM keeps the changes secret, and how soon they can learn them.
+
+Each deal is played twice: by a player who is told the deck, and by one who takes it for the
+standard deck. The difference is the cost of secrecy. A *learner* counts the deck first, and starts
+each attempt from the cards that their earlier attempts showed.
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -28,7 +33,7 @@ from stackpool.experiments.runner.report import (
 from stackpool.experiments.runner.results import Results
 from stackpool.solver.batch import CardArray, Ints
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import DeckNotes
+from stackpool.solver.knowledge import Knowledge
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
 from stackpool.solver.targets import Target, races
 from stackpool.strategies.misinformed import Unaware
@@ -74,13 +79,13 @@ def _learn(
     """
     rng, apart = shard.rng("learners", deck.counts), np.zeros((shard.size, attempts, 2), np.int64)
     for learner in range(shard.size):
-        notes, orders = DeckNotes(count=deck.size), shuffles(deck.cards, games + 1, rng)
+        learned, orders = Knowledge(count=deck.size), shuffles(deck.cards, games + 1, rng)
         told = _played(strategy, deck, target, orders, shard).won[1:]
         for attempt, own in enumerate(shuffles(deck.cards, attempts, rng)):
             orders[0] = own
-            won, pools = _played(Unaware(strategy, notes), deck, target, orders, shard)
+            won, pools = _played(Unaware(strategy, learned), deck, target, orders, shard)
             apart[learner, attempt] = (won[1:] > told).sum(), (won[1:] < told).sum()
-            notes = notes.learn(own[: STACK_SIZE + POOL_SIZE * pools[0]].tolist())
+            learned = learned.seeing(own[: STACK_SIZE + POOL_SIZE * pools[0]].tolist())
     return {"apart": apart}
 
 

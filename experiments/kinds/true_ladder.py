@@ -20,7 +20,8 @@ from stackpool.experiments.runner.report import Chart, Heading, Report, Table, t
 from stackpool.experiments.runner.results import Results
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import STANDARD, Deck
-from stackpool.solver.deck_options import differences, make_deck
+from stackpool.solver.deck_options import make_deck
+from stackpool.solver.deck_words import differences
 from stackpool.solver.methods import Effort
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import percent, percent_range

@@ -18,7 +18,8 @@ from pydantic_core.core_schema import with_info_plain_validator_function
 from stackpool.experiments.names import NamedStrategy, make_strategy
 from stackpool.experiments.runner.config import Keys, Whole, as_list, checked, inputs_of
 from stackpool.solver.deck import STANDARD, Deck
-from stackpool.solver.deck_options import describe, make_deck
+from stackpool.solver.deck_options import make_deck
+from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import quote
 from stackpool.solver.methods.tablebase import check_tablebase
 from stackpool.solver.targets import Target, parse_target

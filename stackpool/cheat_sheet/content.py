@@ -14,7 +14,8 @@ from stackpool.solver import progress
 from stackpool.solver.cards import CARDS, JOKER, RANKS, SUIT_SYMBOLS, SUITS, Card
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import DeckOptions, describe, make_deck
+from stackpool.solver.deck_options import DeckOptions, make_deck
+from stackpool.solver.deck_words import describe
 from stackpool.solver.shorthand import PRESETS
 from stackpool.solver.targets import Target, parse_target
 from stackpool.solver.wording import counted, percent

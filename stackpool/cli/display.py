@@ -3,7 +3,7 @@
 from stackpool.solver.batch import TIE
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import describe
+from stackpool.solver.deck_words import describe
 from stackpool.solver.wording import counted, percent, percent_range
 from stackpool.strategies.advisor.answers import Hint, Odds, RankedSwap, TaskOdds
 from stackpool.terminal import out, print_table, say

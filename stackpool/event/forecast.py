@@ -18,7 +18,7 @@ from stackpool.event.attempts import (
 from stackpool.event.reading import Character, Event, Task, read_event
 from stackpool.event.teams import Team, best_team, promise
 from stackpool.solver.chance import Basis
-from stackpool.solver.deck_options import describe, differences
+from stackpool.solver.deck_words import describe, differences
 from stackpool.solver.wording import counted, listed
 from stackpool.strategies.advisor.answers import SCHEMA
 

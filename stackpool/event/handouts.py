@@ -11,7 +11,7 @@ from stackpool.page.links import page_link
 from stackpool.paper import Document, qr_code
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import STANDARD
-from stackpool.solver.deck_options import describe
+from stackpool.solver.deck_words import describe
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.odds import standard_odds
 from stackpool.strategies.sheet.entries import standard_rules

@@ -7,7 +7,7 @@ from stackpool.experiments.intervals import Interval
 from stackpool.experiments.runner.report import Table
 from stackpool.solver.cards import JOKER
 from stackpool.solver.deck import STANDARD, Deck
-from stackpool.solver.deck_options import describe, differences
+from stackpool.solver.deck_words import describe, differences
 from stackpool.solver.shorthand import in_words
 from stackpool.solver.wording import counted, percent
 

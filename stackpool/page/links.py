@@ -4,7 +4,7 @@ from urllib.parse import urlencode, urlsplit
 
 from stackpool.solver.cards import CARDS
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import differences
+from stackpool.solver.deck_words import differences
 from stackpool.solver.errors import InputError, quote
 
 

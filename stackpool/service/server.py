@@ -23,7 +23,7 @@ from stackpool.service.limits import CONNECTIONS, WorkLimits
 from stackpool.service.refusals import refuse
 from stackpool.service.turns import Turns
 from stackpool.solver.deck import STANDARD, Deck
-from stackpool.solver.deck_options import describe
+from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import InputError, quote
 from stackpool.solver.methods import Effort
 from stackpool.terminal import say

@@ -20,11 +20,15 @@ Verdict = Literal[
     "best", "advised", "good", "unclear", "moot", "slow", "inaccuracy", "mistake", "blunder"
 ]
 
+# The least chance that a swap must give up to earn each grade, worst first. These and `SLOW_POOLS`
+# are definitions, chosen by judgement. docs/play.md gives them to the player.
 ERRORS: dict[Verdict, float] = {"blunder": 0.05, "mistake": 0.01, "inaccuracy": 0.002}
 NEGLIGIBLE = min(ERRORS.values())
-SLOW_POOLS = 0.1
+SLOW_POOLS = 0.1  # the expected Pools that a swap must add to be graded slow
 _DOUBT = "The deck may have other changes. The chances assume that it has none."
-POOLS_ERROR = 0.3  # the most that a short estimated delay is likely to be out by
+# Pools taken off an estimated delay for its own error, before it is held against a swap. It is a
+# judgement of the most that a short delay is likely to be out by.
+POOLS_ERROR = 0.3
 
 # A game asks for the same advice to show it, to grade the swap and to review it.
 advice = lru_cache(maxsize=256)(advise)
@@ -32,6 +36,8 @@ advice = lru_cache(maxsize=256)(advise)
 
 @dataclass(frozen=True)
 class Grade(Answer):
+    """A swap against the best one. It gave up a chance of `loss_low` to `loss_high`."""
+
     JSON = ("verdict", "played", "best", "loss_low", "loss_high", "delay", "kind", "reason")
 
     verdict: Verdict
@@ -94,6 +100,7 @@ def grade_swap(position: Position, swap: Swap, effort: Effort = "normal") -> Gra
 
 
 def judge(position: Position, hint: Hint, swap: Swap) -> Grade:
+    """The grade of a swap by a hint for its position. An illegal swap raises `InputError`."""
     position.move(swap)
     best = hint.swaps[0]
     played = next(ranked for ranked in hint.swaps if ranked.swap == swap)

@@ -1,4 +1,8 @@
-"""Many games of one player: the trend, and the kinds of mistake that recur."""
+"""Many games of one player: the trend, and the kinds of mistake that recur.
+
+Each saved game in a folder is reviewed. The games are then put in order of date and cut into a few
+spans, to show a trend, and their faulted swaps are grouped by the kind of mistake.
+"""
 
 import re
 import time
@@ -10,7 +14,7 @@ from typing import NamedTuple
 
 from stackpool.solver import progress
 from stackpool.solver.errors import InputError
-from stackpool.solver.game_file import read_game
+from stackpool.solver.game import Game
 from stackpool.solver.methods import Effort
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Answer
@@ -18,10 +22,15 @@ from stackpool.strategies.advisor.grading import Grade
 from stackpool.strategies.advisor.mistakes import KINDS_IN_WORDS, Kind
 from stackpool.strategies.advisor.review import Outcome, Review, Turn, review_game
 
-_STAMP = re.compile(r"\d{4}-\d\d-\d\d-\d{4}")
-_MOST_BYTES = 1 << 20
-_MOST_SPANS = 5
-_FEWEST_FOR_A_TREND = 6
+# A date that begins a file's name, and any time after it: 2026-03-01, 20260301, 2026-03-01 19.30.
+_DATE = re.compile(
+    r"(\d{4})[-_.]?(\d\d)[-_.]?(\d\d)"
+    r"(?:[-_ T]?([01]\d|2[0-3])[-_.:]?([0-5]\d)(?:[-_.:]?\d\d)?)?(?!\d)"
+)
+# These three were chosen by judgement.
+_MOST_BYTES = 1 << 20  # A larger file is not read. A saved game has a few thousand bytes.
+_MOST_SPANS = 5  # rows in the table of the trend
+_FEWEST_FOR_A_TREND = 6  # games, so that each half has three
 
 
 class Slip(NamedTuple):
@@ -169,10 +178,10 @@ def _habit(kind: Kind, slips: list[Slip]) -> Habit:
 
 
 def _when(path: Path) -> tuple[str, int, str]:
-    """The time in a game's name outlasts copying, which that of its file does not."""
-    changed, stamp = path.stat().st_mtime_ns, _STAMP.match(path.name)
-    when = stamp[0] if stamp else time.strftime("%Y-%m-%d-%H%M", time.localtime(changed / 1e9))
-    return when, changed, path.name
+    """A key that sorts games by date. A date in the name comes first: it outlasts copying."""
+    changed, date = path.stat().st_mtime_ns, _DATE.match(path.name)
+    of_file = time.strftime("%Y%m%d%H%M", time.localtime(changed / 1e9))
+    return "".join(date.groups("00")) if date else of_file, changed, path.name
 
 
 def review_folder(
@@ -189,7 +198,7 @@ def review_folder(
             try:
                 if path.stat().st_size > _MOST_BYTES:
                     raise InputError("bad-file", "file", f"{path} is too large to be a game.")
-                game = read_game(path, tablebase)
+                game = Game.load(path, tablebase)
                 if game.pools_dealt > game.moments[0].pools_dealt and target in (None, game.target):
                     games.append(PastGame(path.name, review_game(game, effort)))
             except InputError as error:

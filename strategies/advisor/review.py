@@ -5,6 +5,7 @@ which can only lose some. So the opening chance, plus the luck, less the error, 
 """
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Literal
 
 from stackpool.solver import progress
@@ -24,6 +25,8 @@ Outcome = Literal["won", "lost", "unfinished"]
 
 @dataclass(frozen=True)
 class Turn(Answer):
+    """One Pool of a game: the chance before it, with its best swap, and with the swap made."""
+
     JSON = (
         *("number", "stack", "pool", "before", "luck"),
         *("best", "reason", "error", "after", "grade"),
@@ -31,7 +34,7 @@ class Turn(Answer):
 
     position: Position
     hint: Hint
-    before: Chance  # the Pool was dealt
+    before: Chance  # the chance before the Pool was dealt
     grade: Grade | None  # None while the Pool waits for its swap
 
     @property
@@ -69,6 +72,8 @@ class Turn(Answer):
 
 @dataclass(frozen=True)
 class Review(Answer):
+    """A whole game, as its opening chance and its turns. docs/play.md explains each figure."""
+
     JSON = (
         *("schema", "target", "outcome", "start", "luck", "error", "result"),
         *("outdated", "deck_in_doubt", "turns", "closing_luck"),
@@ -113,16 +118,17 @@ def outcome(game: Game, effort: Effort = "normal") -> Outcome:
 
 
 def _bare(chance: Chance) -> Chance:
+    """The chance alone, without the swap that a `RankedSwap` adds to it."""
     return Chance(chance.win, chance.low, chance.high, chance.basis, chance.pools)
 
 
 def review_game(game: Game, effort: Effort = "normal") -> Review:
-    """Each swap is judged on the deck as the player knew it then."""
+    """The review of a game so far. Each swap is judged on the deck as the player knew it then."""
     moments = game.moments
     choices: list[tuple[Game, Swap | None]] = [
-        (moment.before, moment.step)
-        for moment in moments
-        if moment.before and isinstance(moment.step, Swap)
+        (earlier, moment.step)
+        for earlier, moment in pairwise(moments)
+        if isinstance(moment.step, Swap)
     ]
     if game.choosing:
         choices.append((game, None))
@@ -130,7 +136,7 @@ def review_game(game: Game, effort: Effort = "normal") -> Review:
     turns: list[Turn] = []
     with progress.working("Reviewing", len(choices) + 1) as advance:
         if not moments[0].pools_dealt:
-            start = _bare(target_odds(moments[0].deck, game.target))
+            start = _bare(target_odds(game.opening.deck, game.target))
         elif choices:  # joined midway, so the luck before its first Pool is not on record
             start = _bare(advice(choices[0][0].position, effort).swaps[0])
         elif game.over:
@@ -144,7 +150,7 @@ def review_game(game: Game, effort: Effort = "normal") -> Review:
             turns.append(Turn(position, hint, before, swap and judge(position, hint, swap)))
             advance(1)
     result = ending if game.over else turns[-1].after if turns else start
-    decks = [moments[0].deck, *(moment.deck for moment, _ in choices)]
+    decks = [game.opening.deck, *(moment.deck for moment, _ in choices)]
     outdated = not game.over and decks[-1] != game.deck
     in_doubt = game.deck_in_doubt or any(deck != game.deck for deck in decks)
     ended = outcome(game, effort)

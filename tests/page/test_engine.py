@@ -11,8 +11,10 @@ from stackpool.experiments.benchmarks.page import AWKWARD, covered
 from stackpool.experiments.benchmarks.page.engine import deck_json, engine_of, position_json
 from stackpool.page.links import page_link
 from stackpool.solver.cards import CARDS, parse_cards
-from stackpool.solver.deck_options import DeckNotes, describe, make_deck
+from stackpool.solver.deck_options import make_deck
+from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import InputError
+from stackpool.solver.knowledge import Knowledge
 from stackpool.solver.methods.tables.grouping import count_positions, group_cards
 from stackpool.solver.position import Position
 from stackpool.solver.rules import Goal, wins
@@ -220,10 +222,10 @@ def test_decks_are_learned_described_and_linked_alike(engine):
     draw, steps = random.Random(2), []
     for _ in range(60):
         real = draw.sample(CARDS[:52], draw.randint(44, 52)) + draw.sample(CARDS[:52], 2)
-        notes = DeckNotes(count=len(real)) if len(real) < 52 else DeckNotes()
+        notes = Knowledge(count=len(real)) if len(real) < 52 else Knowledge()
         for _ in range(3):
             cards = draw.sample(real, draw.randint(10, len(real)))
-            steps.append((notes, cards, (notes := notes.learn(cards)).deck()))
+            steps.append((notes, cards, (notes := notes.seeing(cards)).deck()))
     before = [
         (deck_json(notes.deck()) | {"counted": notes.count is not None}, list(map(str, cards)))
         for notes, cards, _ in steps

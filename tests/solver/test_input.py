@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 import stackpool
 from stackpool import Deck, Game, InputError, Position, Target, make_deck
 from stackpool.solver.cards import parse_cards, spell
-from stackpool.solver.deck_options import deck_file_text, describe
+from stackpool.solver.deck_file import deck_file_text
+from stackpool.solver.deck_words import describe
 from stackpool.solver.targets import parse_target
 
 STACK, POOL = "Ah 7h 2h 9c Kd", "3h 4s Qd 8c 8d"

@@ -1,7 +1,7 @@
 """The straight flush solved whole: a value for every position of a deck, layer by layer."""
 
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import describe
+from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import InputError
 
 

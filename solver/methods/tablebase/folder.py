@@ -14,7 +14,7 @@ import numpy as np
 
 from stackpool.solver.cards import parse_cards, spell, tally
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import describe
+from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import InputError
 from stackpool.solver.files import write_whole
 from stackpool.solver.methods.tablebase.layers import LINE, Counts, Layer, Shorts

@@ -8,7 +8,7 @@ import typer
 from stackpool.cli.display import basis_text, chance_text, show_deck
 from stackpool.cli.options import with_deck
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import differences
+from stackpool.solver.deck_words import differences
 from stackpool.solver.files import check_free, write_new, write_numbered
 from stackpool.solver.wording import counted
 from stackpool.terminal import AsJson, out, print_json, print_table, say

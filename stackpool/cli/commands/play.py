@@ -1,4 +1,4 @@
-"""`stackpool play`."""
+"""`stackpool play`: checking its options, and opening the kind of game that they ask for."""
 
 import secrets
 from pathlib import Path
@@ -16,9 +16,11 @@ from stackpool.cli.options import (
     with_deck_and_tablebase,
 )
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import DeckNotes, make_deck
+from stackpool.solver.deck_options import make_deck
 from stackpool.solver.errors import InputError, whole_number
 from stackpool.solver.game import Game
+from stackpool.solver.knowledge import Knowledge
+from stackpool.solver.moment import Link
 from stackpool.solver.targets import parse_target
 from stackpool.terminal import tell
 
@@ -43,15 +45,33 @@ def _my_deck(learn: Path | None, deck_file: str | None, deck: Deck) -> "MyDeck |
     if not path:
         return None
     mine = MyDeck.open(path, deck)
-    if deck == mine.notes.deck(deck.tablebase):
+    if deck == mine.known.deck(deck.tablebase):
         return mine
     if not learn:
         return None
     # The options that made the file may be given again.
-    if DeckNotes.of(deck) not in (DeckNotes(), mine.start):
+    if Knowledge.of(deck) not in (Knowledge(), mine.start):
         message = f"{learn} already describes the deck, so it takes no other deck options."
         raise InputError("play-conflict", "learn", message)
     return mine
+
+
+def _resumed(path: Path, learn: Path | None, tablebase: Path | None) -> Game:
+    """A saved game, linked to the deck file that is named, or else to the one that it remembers."""
+    from stackpool.cli.companion.my_deck import MyDeck, is_learning
+    from stackpool.cli.companion.start import learning
+
+    game = Game.load(path, tablebase)
+    tell(f"Resuming {path}.", "dim")
+    if learn:
+        return learning(game, MyDeck.open(learn, game.moments[0].deck))
+    if game.link and not is_learning(game.link.path):
+        message = (
+            f"This game's deck file, {game.link.path}, is gone or has lost its record. Give its "
+            "new place, or a new file, with --learn."
+        )
+        raise InputError("bad-file", "learn", message)
+    return game
 
 
 def _drill(name: str, effort: "Effort", tablebase: Path | None) -> None:
@@ -103,6 +123,7 @@ def command(
     effort: EffortName = "normal",
 ) -> None:
     """Play with a real deck and be advised, or practise and be graded."""
+    from stackpool.cli.companion.my_deck import source_name
     from stackpool.cli.companion.saving import latest_game_path
     from stackpool.cli.companion.session import open_console
     from stackpool.cli.companion.start import ask_target, open_session
@@ -120,23 +141,23 @@ def command(
         _refuse("A saved game has its own deck and deal: --resume", **joining, deck=changed)
         _refuse("A saved game has its own deal: --resume", practice=practice, seed=seeded)
         path = Path(name) if name else latest_game_path()
-        game = Game.load(path, deck.tablebase)
-        tell(f"Resuming {path}.", "dim")
-        mine = _my_deck(learn, None, deck)
-        return open_session(game, path, save, how_hard, mine).run()
+        return open_session(_resumed(path, learn, deck.tablebase), path, save, how_hard).run()
     if not (target := parse_target(target_name(words)) if words else ask_target()):
         return None
     if practice or seeded:
         _refuse("Practice deals its own cards, so it", **joining, learn=learn)
         seed = secrets.randbelow(10**6) if seed is None else whole_number(seed, "seed")
         game = Game.from_seed(deck, target, seed)
-        return open_session(game, None, save, how_hard, None).run()
+        return open_session(game, None, save, how_hard).run()
     if pool and not stack:
         raise InputError("play-conflict", "pool", "--pool needs --stack.")
     mine = _my_deck(learn, context.params["deck_file"], deck)
-    deck = mine.notes.deck(deck.tablebase) if mine else deck
-    game = Game.from_table(deck, target, discards or "", forgotten)
-    game = game.corrected(mine.notes) if mine else game
+    game = Game.from_table(mine.known if mine else deck, target, discards or "", forgotten)
+    game = game.with_tablebase(deck.tablebase)
     for cards in filter(None, (stack, pool)):
         game = game.deal(cards)
-    return open_session(game, None, save, how_hard, mine).run()
+    if mine:
+        link = Link(mine.path.resolve(), source_name("game"))
+        mine.adding(link.name, game.observations).save()
+        game = game.linked(link)
+    return open_session(game, None, save, how_hard).run()

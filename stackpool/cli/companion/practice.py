@@ -1,4 +1,7 @@
-"""Practice: the companion deals, the player chooses, and the choice is graded."""
+"""Practice: the companion deals, the player chooses, and the choice is graded.
+
+A drill is practice on single positions, taken from the player's own past mistakes.
+"""
 
 from collections import deque
 from contextlib import suppress

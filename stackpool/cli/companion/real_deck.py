@@ -1,18 +1,20 @@
-"""Following a game with a real deck: the player types the cards, and is advised."""
+"""Following a game with a real deck: the player types the cards, and is advised.
 
-import operator
+If the game is linked to a deck file, each step is recorded there at once. The game then takes up
+whatever else that file has come to say, so the file is the one place where knowledge is kept.
+"""
+
 import shlex
-from contextlib import suppress
 from functools import partial
 
-from stackpool.cli.companion.my_deck import MyDeck, changes, knowledge
+from stackpool.cli.companion.my_deck import MyDeck, changes, in_sentences
 from stackpool.cli.companion.saving import KeptFile
 from stackpool.cli.companion.session import Command, Session, step_name
 from stackpool.cli.companion.views import show_advice, show_cards, show_grade
-from stackpool.solver.cards import JOKER, Card, parse_cards, spell
-from stackpool.solver.deck_options import card_count
+from stackpool.solver.cards import JOKER, Card, parse_cards, spell, surplus
 from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
+from stackpool.solver.knowledge import card_count
 from stackpool.solver.methods import Effort
 from stackpool.solver.position import read_swap
 from stackpool.solver.rules import POOL_SIZE
@@ -30,15 +32,14 @@ class RealDeck(Session):
         "If the deck runs out early, type end."
     )
 
-    def __init__(
-        self, game: Game, file: KeptFile, effort: Effort, my_deck: MyDeck | None = None
-    ) -> None:
+    def __init__(self, game: Game, file: KeptFile, effort: Effort) -> None:
         super().__init__(game, file, effort)
         self.doubted: tuple[Card, ...] = ()  # five cards that the deck cannot supply as it stands
         self.queried: Game | None = None  # a correction that must be typed again to count
-        self.my_deck = my_deck
-        if my_deck:
-            self.resume_options = f" --learn {shlex.quote(str(my_deck.file.path))}"
+        self.recorded = game.observations  # this game's entries, as its deck file last heard them
+        self.unrecorded: InputError | None = None  # why the deck file has not heard the latest
+        if game.link:
+            self.resume_options = f" --learn {shlex.quote(str(game.link.path))}"
 
     def commands(self) -> dict[str, Command]:
         def correction(key: str, about: str, example: str) -> dict[str, Command]:
@@ -50,6 +51,8 @@ class RealDeck(Session):
             **correction("add", "the deck also holds these cards", "8s"),
             **correction("remove", "the deck lacks these cards", "9c"),
             **correction("count", "the whole deck has this many cards", "47"),
+            "miscounted": Command("an earlier count was wrong", self.miscounted, "47"),
+            **correction("changed", "the GM had the deck before this game", ""),
             **correction("missing", "this many unknown cards were pulled", "5"),
             **correction("seen", "these cards are not among the missing", "As"),
             **correction("jokers", "rule that jokers are wild, or blank", "wild"),
@@ -60,7 +63,7 @@ class RealDeck(Session):
 
     def greet(self) -> None:
         super().greet()
-        if self.my_deck and not self.game.notes.count:
+        if self.game.link and not self.game.known.count:
             say('Count your cards first, and type the number, as in "count 47".')
 
     def show(self) -> None:
@@ -75,19 +78,30 @@ class RealDeck(Session):
             show_advice(self.hint, game.deck_in_doubt)
 
     def save(self) -> None:
+        try:
+            self.record()
+            self.unrecorded = None
+        except InputError as error:
+            self.unrecorded = error
         super().save()
-        if self.my_deck:
-            with suppress(InputError):  # `part` says why
-                self.my_deck.keep(self.game.learned)
+
+    def record(self) -> None:
+        """Tell the deck file what this game has shown, and take up what it knows besides."""
+        if link := self.game.link:
+            entries = self.game.observations
+            mine = MyDeck.open(link.path, self.game.moments[0].deck)
+            mine = mine.revised(link.name, self.recorded, entries)
+            mine.save()
+            self.recorded, self.game = entries, self.game.informed(mine.known)
 
     def part(self, *, resumable: bool) -> None:
-        if self.my_deck:
-            try:
-                self.my_deck.keep(self.game.learned)
-                tell(f"\nYour deck, in {self.my_deck.file.path}:", "bold")
-                self.show_knowledge()
-            except InputError as error:
-                complain(f"{error} To add this game later, use stackpool deck FILE --game GAME.")
+        self.save()
+        if self.unrecorded:
+            later = "To add this game later, use stackpool deck FILE --game GAME."
+            complain(f"{self.unrecorded} {later}")
+        elif self.game.link:
+            tell(f"\nYour deck, in {self.game.link.path}:", "bold")
+            self.show_knowledge()
         super().part(resumable=resumable)
 
     @property
@@ -146,6 +160,8 @@ class RealDeck(Session):
                 say(surprise, "yellow")
             if earlier := [card for card in game.strangers(cards) if card in game.dealt]:
                 say(f"If the earlier one was a slip, type fix {earlier[0]} and the right card.")
+            elif game.known.count and any(game.known.seen):
+                say('If the GM has had the deck since you last played, type "changed".')
             self.doubted = cards
         else:
             self.advance(game := game.deal(cards), step_name(game))
@@ -153,7 +169,7 @@ class RealDeck(Session):
 
     def accept_doubted(self, jokers: str | None) -> None:
         cards, self.doubted = self.doubted, ()
-        game = self.game.corrected(self.game.making_room(cards).overruled(jokers)).deal(cards)
+        game = self.game.correct(jokers=jokers).deal(cards, vouched=True)
         self.change_deck(game, f"{step_name(game)}, and the change to the deck")
 
     def swap(self, line: str) -> None:
@@ -171,12 +187,16 @@ class RealDeck(Session):
             show_grade(grade_swap(position, swap, self.effort), hint)
         self.show()
 
-    def correct(self, key: str, text: str) -> None:
-        notes = self.game.notes.then(key, text)
-        if key == "count":
-            notes = self.game.notes.recounted(notes.count or 0)
-        game = self.game.corrected(notes.finished())
-        self.change_deck(game if key == "remove" else self.confirmed(game))
+    def correct(self, kind: str, text: str = "") -> None:
+        known = self.game.learned
+        entry = known.read(kind, text)
+        if kind == "count":
+            self.change_deck(self.confirmed(self.game.correct(count=int(entry.text))))
+        else:
+            self.change_deck(self.game.corrected(entry))
+
+    def miscounted(self, text: str) -> None:
+        self.change_deck(self.game.corrected(self.game.learned.read("count", text)))
 
     def end(self, left: str = "") -> None:
         if self.game.won and not left:
@@ -187,29 +207,36 @@ class RealDeck(Session):
         return self.change_deck(game, "the end of the deck")
 
     def confirmed(self, game: Game) -> Game:
-        """A correction that would cost what earlier games have shown must be typed twice."""
-        if game == self.queried or all(map(operator.le, self.game.notes.seen, game.notes.seen)):
+        """A count that would cost what earlier games have shown must be typed twice."""
+        forgets = any(surplus(self.game.learned.seen, game.learned.seen))
+        if game == self.queried or not forgets:
             return game
         self.queried = game
+        size = game.deck.real_size
         message = (
-            f"That leaves {game.deck.real_size} cards, and forgets the cards seen before this "
-            "game, since any of them may be gone. If you are sure, type it again."
+            f"That leaves {size} cards, and forgets the cards seen before this game, since any of "
+            "them may be gone. If you are sure, type it again."
         )
+        if size >= sum(self.game.learned.seen):
+            message += f' If the earlier count was wrong, type "miscounted {size}".'
         raise InputError("bad-count", "count", message)
 
     def change_deck(self, game: Game, how: str = "the change to the deck") -> None:
-        before, deck = self.game, game.deck
+        before = self.game
         self.advance(game, how)
+        deck = self.game.deck
         for line in changes(before.deck, deck):
             say(line)
         gone = f", with {deck.missing} unknown ones missing" if deck.missing else ""
         say(
             f"The deck now has {deck.real_size} cards{gone}: at most {counted(deck.pools, 'Pool')}."
         )
+        if self.game.learned.contradicted:
+            say(in_sentences(self.game.learned)[0], "yellow")
         self.show()
 
     def show_knowledge(self) -> None:
-        for line in knowledge(self.game.learned):
+        for line in in_sentences(self.game.learned):
             say(line)
 
     def fix(self, text: str) -> None:

@@ -1,4 +1,8 @@
-"""What a game with a real deck and a practice game share: the prompt, undo and saving."""
+"""What a game with a real deck and a practice game share: the prompt, undo and saving.
+
+A session reads one line at a time. A line is a command such as "undo", or else the answer to the
+prompt. Each step replaces the session's game with the next moment, and saves it.
+"""
 
 import io
 import os
@@ -16,9 +20,10 @@ from stackpool.cli.companion.views import show_review, show_unseen
 from stackpool.cli.display import show_deck, show_hint
 from stackpool.solver.cards import spell
 from stackpool.solver.errors import InputError
-from stackpool.solver.game import Deal, Game
+from stackpool.solver.game import Game
 from stackpool.solver.game_file import game_text
 from stackpool.solver.methods import Effort
+from stackpool.solver.moment import Deal, Recall
 from stackpool.solver.position import Swap, swap_text
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.wording import counted
@@ -56,9 +61,10 @@ def ask(prompt: str) -> str:
 
 
 class Command(NamedTuple):
-    """One with an `example` of its argument is run with the rest of the line.
+    """A word that can be typed at any prompt.
 
-    An example in brackets may be left out.
+    A command with an `example` of its argument is run with the rest of the line. An example in
+    brackets means that the argument may be left out.
     """
 
     about: str
@@ -67,8 +73,10 @@ class Command(NamedTuple):
 
 
 class Earlier(NamedTuple):
+    """A moment that undo can return to."""
+
     game: Game
-    then: str  # what was done to it
+    then: str  # what was done next, in words
 
 
 def step_name(moment: Game) -> str:
@@ -77,6 +85,8 @@ def step_name(moment: Game) -> str:
             return f"{deal.name} ({spell(deal.cards)})"
         case Swap() as swap:
             return f"the swap ({swap_text(swap)})"
+        case Recall(cards):
+            return f"naming the discards {spell(cards)}"
     return "the change to the deck"
 
 
@@ -87,12 +97,12 @@ class Session(ABC):
     def __init__(self, game: Game, file: KeptFile, effort: Effort) -> None:
         self.game, self.file, self.effort = game, file, effort
         self.past = [
-            Earlier(moment.before, step_name(moment))
-            for moment in game.moments
-            if moment.before and (not game.order or isinstance(moment.step, Swap))
+            Earlier(moment.moments[-2], step_name(moment))
+            for moment in game.undoable
+            if moment.before
         ]
-        # A game that has yet to begin leaves no file.
-        self.saved = None if game.stack and file.content is None else game
+        # The moment that the file holds. A game that has yet to begin leaves no file.
+        self.saved = None if game.stack else game
         self.done = self.warned = False
 
     @abstractmethod

@@ -1,4 +1,7 @@
-"""A game, a grade and a review as a person reads them."""
+"""Printing a game, a grade, a review and a history of games in the terminal.
+
+A chance is shown in percent, and a change of chance in percentage points.
+"""
 
 import math
 from collections import Counter
@@ -91,6 +94,7 @@ def _change(start: Chance, end: Chance) -> int:
 
 
 def _mark(*chances: Chance) -> str:
+    """The sign that goes before a figure made from these chances: "~" if any is estimated."""
     return "~" if any(chance.basis == "estimated" for chance in chances) else ""
 
 

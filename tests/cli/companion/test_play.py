@@ -5,7 +5,7 @@ import pytest
 from stackpool import Game, InputError, Target, make_deck
 from stackpool.cli.companion.saving import KeptFile, latest_game_path
 from stackpool.solver.cards import spell
-from stackpool.solver.game_file import parse_game, read_game
+from stackpool.solver.game_file import parse_game
 from stackpool.strategies.advisor.hints import advise
 
 STACK, POOL = "Ts Js Qs 2d 3c", "Ks 5h 6h 7d 4d"
@@ -13,7 +13,7 @@ OPENING = [STACK, POOL, "3c Ks"]
 
 
 def saved():
-    return read_game(latest_game_path())
+    return Game.load(latest_game_path())
 
 
 def test_a_game_is_advised_won_and_reviewed(play):
@@ -150,15 +150,15 @@ def test_a_game_that_cannot_be_saved_goes_on_and_is_printed(play, games, tmp_pat
     games.write_text("a file where the folder should be")
     status, out, err = play(OPENING, "royal")
     assert (status, err.count("Cannot save")) == (0, 1)
-    printed = parse_game(out[out.index("stackpool game 1") :].encode(), "output")
+    printed = parse_game(Game, out[out.index("stackpool game 1") :].encode(), "output")
     out = play([*OPENING, f"save {tmp_path / 'my game.txt'}"], "royal").out
     assert f"--resume '{tmp_path / 'my game.txt'}'" in out
-    assert read_game(tmp_path / "my game.txt") == printed
+    assert Game.load(tmp_path / "my game.txt") == printed
     assert spell(printed.stack) == "Ts Js Qs 2d Ks"
 
 
 def test_resume_can_go_on_in_a_copy_but_not_with_another_deck(play, tmp_path):
     play([STACK], "royal")
     play([POOL], "--resume", "--save", tmp_path / "copy.txt")
-    assert (saved().pool, spell(read_game(tmp_path / "copy.txt").pool)) == ((), POOL)
+    assert (saved().pool, spell(Game.load(tmp_path / "copy.txt").pool)) == ((), POOL)
     assert play([], "--resume", "--add", "As").status == 2

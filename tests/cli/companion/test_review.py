@@ -20,7 +20,7 @@ MANUAL = Path(__file__).parents[3] / "docs" / "play.md"
 
 
 def parse(*lines):
-    return parse_game("\n".join(["stackpool game 1", *lines]).encode(), "game.txt")
+    return parse_game(Game, "\n".join(["stackpool game 1", *lines]).encode(), "game.txt")
 
 
 def played(target, seed, places, pools=9):

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from stackpool import Game, InputError, Position, Target, make_deck
 from stackpool.solver.cards import parse_cards, spell
-from stackpool.solver.game_file import game_text, parse_game, read_game
+from stackpool.solver.game_file import game_text, parse_game
 from stackpool.solver.position import read_swap
 
 HERE = Path(__file__).parent
@@ -18,11 +18,11 @@ SWAP = POOL + "swap: give up 2h, take Kd\n"
 
 
 def parse(text):
-    return parse_game(text.encode(), "game.txt")
+    return parse_game(Game, text.encode(), "game.txt")
 
 
 def test_format_1_opens():
-    game = read_game(HERE / "format-1.txt")
+    game = Game.load(HERE / "format-1.txt")
     deck = make_deck(add="Jk 5h", remove="2c", jokers="blank", ace_low=False)
     discards = "5h Jk 7d 4d Qs Ah Ad 9h 5h 2d"
     assert game.position == Position.parse(
@@ -32,14 +32,14 @@ def test_format_1_opens():
 
 
 def test_a_format_1_practice_game_opens_and_deals_on():
-    game = read_game(HERE / "format-1-practice.txt")
+    game = Game.load(HERE / "format-1-practice.txt")
     assert (game.seed, spell(game.stack)) == (3, "3h 8d 7d 3d 2c")
     assert game.pool == Game.from_seed(game.deck, game.target, 3).order[10:15]
 
 
 def test_comments_survive_saving_again():
     text = game_text(parse(SAMPLE))
-    assert "take Ks\n# the GM owned up\nadd: 5h" in text
+    assert "take Ks\n# the GM owned up\n\nadd: 5h" in text
     assert "# Every kind of line." in text
     assert game_text(parse(text)) == text
 
@@ -64,7 +64,7 @@ def test_a_game_as_people_save_it(text):
     [
         ("", 1, "not a saved game"),
         ('{"target": "flush"}', 1, "not a saved game"),
-        ("\nstackpool game 3\nnovelty: 1", 2, "format 3; this release reads 1 to 2. Upgrade"),
+        ("\nstackpool game 4\nnovelty: 1", 2, "format 4; this release reads 1 to 3. Upgrade"),
         ("stackpool game 1\nstack: Kh Ks 2h 9c 4d", 1, "target: flush"),
         ("stackpool game 1\ntarget: flish", 2, "Did you mean flush?"),
         (HEAD + "target: flush", 3, "Line 2 already gave the target"),
@@ -102,7 +102,7 @@ def test_a_bad_game_gives_the_line_and_the_cause(cli, tmp_path, text, line, caus
 
 def test_damaged_bytes_give_their_line():
     with pytest.raises(InputError, match="line 4: This is not UTF-8"):
-        parse_game(b"\xef\xbb\xbf" + STACK.encode() + b"\xff", "game.txt")
+        parse_game(Game, b"\xef\xbb\xbf" + STACK.encode() + b"\xff", "game.txt")
 
 
 @settings(max_examples=200)
@@ -110,7 +110,7 @@ def test_damaged_bytes_give_their_line():
 def test_any_damage_is_read_or_refused_with_a_line(start, length, junk):
     content = SAMPLE.encode()
     try:
-        game = parse_game(content[:start] + junk + content[start + length :], "game.txt")
+        game = parse_game(Game, content[:start] + junk + content[start + length :], "game.txt")
     except InputError as error:
         assert error.message.startswith("game.txt, line ")
     else:

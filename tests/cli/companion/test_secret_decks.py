@@ -8,7 +8,7 @@ import pytest
 from stackpool import Game, hint, make_deck, review
 from stackpool.cli.companion.saving import latest_game_path
 from stackpool.solver.cards import spell
-from stackpool.solver.deck_options import DeckNotes
+from stackpool.solver.knowledge import Knowledge
 
 STACK, POOL = "Ts Js Qs 2d 3c", "Ks 5h 6h 7d 4d"
 OPENING = [STACK, POOL, "3c Ks"]
@@ -116,10 +116,10 @@ def test_a_lower_count_forgets_the_cards_seen_only_if_forced(play, cli, tmp_path
 @pytest.mark.parametrize("slip", ["end", "end 8c", "count 40"])
 def test_a_slip_at_the_prompt_does_not_cost_what_was_learned(play, cli, tmp_path, slip):
     cli("deck", path := tmp_path / "my.deck", "--cards", "standard")
-    before = path.read_text()
+    before = cli("deck", path).out
     play(["Ts Js Qs Ks As", slip], "royal", "--learn", path)
     assert "type it again" in play([STACK, slip], "royal", "--learn", path).err
-    assert path.read_text() == before
+    assert cli("deck", path).out == before
     play([STACK, slip, slip], "royal", "--learn", path)
     assert make_deck(path).real_size <= 40
 
@@ -155,12 +155,10 @@ def test_learning_never_rules_out_the_real_deck_and_ends_at_it(seed):
     rng = random.Random(seed)
     added = rng.sample(make_deck().cards, rng.randrange(3))
     real = make_deck(remove=rng.sample(make_deck().cards, rng.randrange(6)), add=added)
-    notes = DeckNotes(count=real.size)
+    known = Knowledge(count=real.size)
     for dealt in (15, 30, 45, real.size):
-        earlier, notes = notes, notes.learn(rng.sample(real.cards, dealt))
-        assert all(seen <= held for seen, held in zip(notes.seen, real.counts, strict=True))
-        assert notes.deck().real_size + notes.unnamed == real.size
-        for line in notes.lines(earlier):
-            earlier = earlier.then(*line)
-        assert earlier == notes
-    assert notes.deck() == real
+        known = known.seeing(rng.sample(real.cards, dealt))
+        assert all(seen <= held for seen, held in zip(known.seen, real.counts, strict=True))
+        assert known.deck().real_size == real.size
+        assert Knowledge().after(*known.summary()) == known
+    assert known.deck() == real

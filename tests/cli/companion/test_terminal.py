@@ -10,7 +10,7 @@ import pytest
 
 from stackpool.cli.companion.saving import latest_game_path
 from stackpool.solver.cards import spell
-from stackpool.solver.game_file import read_game
+from stackpool.solver.game import Game
 
 
 def spawn(*arguments, **settings):
@@ -65,4 +65,4 @@ def test_practice_on_an_ascii_console():
     reply(child, "Swap> ", "quit")
     finish(child)
     assert child.exitstatus == 0
-    assert spell(read_game(latest_game_path()).stack) == "2c 8d 7d 3d Jd"
+    assert spell(Game.load(latest_game_path()).stack) == "2c 8d 7d 3d Jd"
