@@ -96,11 +96,7 @@ class Session(ABC):
 
     def __init__(self, game: Game, file: KeptFile, effort: Effort) -> None:
         self.game, self.file, self.effort = game, file, effort
-        self.past = [
-            Earlier(moment.moments[-2], step_name(moment))
-            for moment in game.undoable
-            if moment.before
-        ]
+        self.past = [Earlier(moment.moments[-2], step_name(moment)) for moment in game.undoable]
         # The moment that the file holds. A game that has yet to begin leaves no file.
         self.saved = None if game.stack else game
         self.done = self.warned = False
