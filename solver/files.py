@@ -50,7 +50,11 @@ def write_whole(path: Path, content: Content) -> None:
 
 
 def write_together(contents: Mapping[Path, Content]) -> None:
-    """Create or replace several files, in order. None changes until all are whole on disk."""
+    """Create or replace several files, in order: all of them, or none.
+
+    None changes until all are whole on disk. If one then cannot be replaced, as on Windows while
+    another program has it open, those before it are put back.
+    """
     with ExitStack() as stack:
         drafts = {}
         for path, content in contents.items():
@@ -58,8 +62,10 @@ def write_together(contents: Mapping[Path, Content]) -> None:
                 if _is_read_only(path):
                     raise PermissionError(errno.EACCES, "it is read-only")
                 drafts[path] = stack.enter_context(_draft(path, content))
-        for path, draft in drafts.items():
+        for number, (path, draft) in enumerate(drafts.items(), 1):
             with _naming(path):
+                if number < len(drafts):
+                    stack.enter_context(_restored_on_error(_behind(path)))
                 _put(draft, path)
 
 
@@ -150,6 +156,27 @@ def _draft(path: Path, content: Content) -> Iterator[Path]:
         yield draft
     finally:
         draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _restored_on_error(path: Path) -> Iterator[None]:
+    """Keep the file's old self under a second name, and put that back if the block fails."""
+    old = path.with_name(f".{uuid.uuid4().hex}.part")
+    try:
+        if existed := path.exists():
+            try:
+                old.hardlink_to(path)
+            except OSError:  # The disk has no hard links.
+                shutil.copy2(path, old)
+        try:
+            yield
+        except BaseException:
+            with suppress(OSError):  # The file that could not be replaced is still its old self.
+                old.replace(path) if existed else path.unlink()
+            raise
+    finally:
+        with suppress(OSError):
+            old.unlink()
 
 
 def _put(draft: Path, path: Path) -> None:
