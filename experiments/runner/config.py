@@ -20,6 +20,7 @@ from pydantic import (
     ValidationError,
     ValidationInfo,
 )
+from pydantic_core import ErrorDetails
 
 from stackpool.experiments import kinds
 from stackpool.experiments.runner.jobs import Job
@@ -191,7 +192,11 @@ def _keys_in(annotation: Any) -> list[str]:
 
 def explain(error: ValidationError, model: type[BaseModel]) -> InputError:
     """One plain message. A misspelt key comes first, since it also makes one go missing."""
-    fault = min(error.errors(), key=lambda fault: fault["type"] != "extra_forbidden")
+    return explain_fault(min(error.errors(), key=lambda f: f["type"] != "extra_forbidden"), model)
+
+
+def explain_fault(fault: ErrorDetails, model: type[BaseModel]) -> InputError:
+    """The plain message for one of the faults that pydantic found in a `model`."""
     key = ".".join(part for part in fault["loc"] if isinstance(part, str))
     where = f"{key}: " if key else ""
     match fault["type"]:

@@ -59,7 +59,7 @@ def _targets(value: object) -> tuple[Target, ...]:
     return targets
 
 
-def _deck(value: object, info: ValidationInfo) -> NamedDeck:
+def _deck(value: object, info: ValidationInfo, identified: bool = True) -> NamedDeck:
     if isinstance(value, str) and re.search(r"\.[a-zA-Z]+$", value):
         raise ValueError(f"A string is cards. Name a deck file as {{ file = {quote(value)} }}.")
     table = value if isinstance(value, dict) else {} if value is STANDARD_DECK else {"deck": value}
@@ -70,7 +70,8 @@ def _deck(value: object, info: ValidationInfo) -> NamedDeck:
     file = inputs.use(keys.file, later=False) if keys.file else None
     options = keys.model_dump(exclude={"name", "deck", "file", "tablebase"})
     deck = make_deck(file or keys.deck, tablebase=inputs.use_tablebase(keys.tablebase), **options)
-    deck.check_identified("an experiment")
+    if identified:
+        deck.check_identified("an experiment")
     if keys.tablebase:
         check_tablebase(deck)
     else:
@@ -136,6 +137,12 @@ OneTarget = Annotated[Target, PlainValidator(lambda value: parse_target(value))]
 Targets = Annotated[tuple[Target, ...], PlainValidator(_targets)]
 # A default deck is checked too, which gives it the config's tablebase.
 OneDeck = Annotated[NamedDeck, PlainValidator(_deck), Field(validate_default=True)]
+# A deck that may hold cards which a count shows and nobody has identified.
+CountedDeck = Annotated[
+    NamedDeck,
+    PlainValidator(lambda value, info: _deck(value, info, identified=False)),
+    Field(validate_default=True),
+]
 KnownDeck = Annotated[OneDeck, AfterValidator(known)]
 Decks = Annotated[tuple[NamedDeck, ...], PlainValidator(_decks), Field(validate_default=True)]
 Strategies = Annotated[

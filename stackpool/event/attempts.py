@@ -1,115 +1,143 @@
-"""Who can try which Task, and how they are likely to fare."""
+"""Who can try which Task, at what cost, and with what chance.
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+An *attempt* is one character at one Task whose skill they have. Its chance depends on the *play*:
 
-from stackpool.event.chances import Question, answers
-from stackpool.event.purse import Step, Steps, chance_on, crystals_for
-from stackpool.event.reading import Character, Event, Task
+- `own`: by the character's strategy, knowing their deck.
+- `untold`: by that strategy, but taking a secret deck for the standard one.
+- `best`: by optimal play, knowing the deck.
+- `careless`: by the `closest` strategy, knowing the deck.
+
+The plan goes by *real* play, which is `untold` on a secret deck and `own` on any other.
+"""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Literal, NamedTuple, get_args
+
+from stackpool.event.chances import Chances, Question
+from stackpool.event.model import Character, Task
+from stackpool.event.purse import Step, chance_on
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.play_styles import OPTIMAL, PlayStyle, parse_style
-from stackpool.solver.chance import Chance
-from stackpool.solver.deck import STANDARD
+from stackpool.solver.chance import Basis, Chance
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
-from stackpool.strategies.advisor.odds import task_odds
 
-SAFE = 0.9  # the chance that a purse should give
-# The character's own strategy, the two to compare it with, and their own while the deck is secret.
 Play = Literal["own", "best", "careless", "untold"]
+ENDS = ("win", "low", "high")  # the fields of a `Chance` that make an `Interval`
+
+_AT_ONCE = Chance.exact(0, 0.0)
+_why_impossible = lru_cache(maxsize=4096)(why_impossible)
 
 
-@dataclass(frozen=True)
-class Attempt:
+@dataclass(eq=False)
+class Player:
+    """A character, with their chance at each target by each play. Those are found as needed."""
+
     character: Character
+    chances: Chances
+    _known: dict[tuple[Target, Play], Chance] = field(default_factory=dict)
+
+    @cached_property
+    def name(self) -> str:
+        return self.character.name
+
+    @cached_property
+    def purse(self) -> int:
+        return self.character.crystals
+
+    @cached_property
+    def real_play(self) -> Play:
+        return "untold" if self.character.has_secret else "own"
+
+    @cached_property
+    def styles(self) -> dict[Play, PlayStyle]:
+        """The plays that apply. `untold` is among them only if the deck is a secret."""
+        own = self.character.strategy
+        styles: dict[Play, PlayStyle] = {"own": own, "best": OPTIMAL}
+        styles["careless"] = parse_style("careless")
+        if self.character.has_secret:
+            styles["untold"] = own.untold()
+        return styles
+
+    def question(self, target: Target, play: Play) -> Question:
+        style = self.styles.get(play, self.styles["own"])
+        return Question(self.character.deck.deck, target, style)
+
+    def chance(self, target: Target, play: Play) -> Chance:
+        if (target, play) not in self._known:
+            self._known[target, play] = self.chances[self.question(target, play)]
+        return self._known[target, play]
+
+    def attempt(self, task: Task) -> "Attempt | None":
+        """Their attempt by their best skill for the Task, or None if they have no skill for it."""
+        ranks = self.character.skills
+        skill = max(task.skills, key=lambda skill: ranks.get(skill, 0))
+        return self.attempt_at(task, skill, task.number - ranks[skill]) if skill in ranks else None
+
+    def attempt_at(self, task: Task, skill: str, net_difficulty: int) -> "Attempt":
+        cost = max(0, net_difficulty)
+        return Attempt(self, task, skill, Target(min(cost, len(Target))) if cost else None, cost)
+
+
+class Attempt(NamedTuple):
+    player: Player
     task: Task
+    skill: str
     target: Target | None  # None if it succeeds at once
-    cost: int
-    chances: Mapping[Play, Chance]  # of one try
-    reason: str | None  # why the deck makes it impossible
+    cost: int  # of one try, in crystals
+
+    def chance(self, play: Play | None = None) -> Chance:
+        """The chance of one try. With no `play`, here and below, it is for real play."""
+        if not self.target:
+            return _AT_ONCE
+        return self.player.chance(self.target, play or self.player.real_play)
+
+    def step(self, play: Play | None = None, end: str = "win") -> Step:
+        return Step(self.cost, getattr(self.chance(play), end), self.task.reward)
+
+    @property
+    def reason(self) -> str | None:
+        """Why the deck makes it impossible, or None if it does not."""
+        if not self.target or self.chance().high:
+            return None
+        return _why_impossible(self.player.character.deck.deck, self.target)
 
     @property
     def affordable(self) -> bool:
-        return self.cost <= self.character.crystals
+        return self.cost <= self.player.purse
 
     @property
     def possible(self) -> bool:
         return self.affordable and not self.reason
 
-    def step(self, play: Play = "own", end: str = "win") -> Step:
-        return Step(self.cost, getattr(self.chances.get(play) or self.chances["own"], end))
+
+def find_chances(attempts: Sequence[Attempt], plays: Iterable[Play | None]) -> None:
+    """Find these attempts' chances side by side, which is quicker than one at a time."""
+    wanted = dict.fromkeys((each.player, each.target) for each in attempts)
+    if attempts:
+        attempts[0].player.chances.find(
+            player.question(target, play or player.real_play)
+            for play in plays
+            for player, target in wanted
+            if target
+        )
 
 
-Share = Sequence[Attempt]  # what one character is to do. It is empty if they lack a skill for it.
+def steps_of(share: Iterable[Attempt], play: Play | None = None, end: str = "win") -> list[Step]:
+    return [attempt.step(play, end) for attempt in share]
 
 
-def steps(share: Share, play: Play = "own", end: str = "win") -> Steps:
-    return tuple(attempt.step(play, end) for attempt in share)
+def on_purse(share: Sequence[Attempt], play: Play | None = None) -> Interval:
+    """The chance that one player finishes all these attempts, in order, on their purse.
+
+    A better try never lowers that chance, so the ends of the tries' intervals give its interval.
+    """
+    purse = share[0].player.purse if share else 0
+    return Interval(*(chance_on(steps_of(share, play, end), purse) for end in ENDS))
 
 
-def on_purse(share: Share, play: Play = "own") -> Interval:
-    """The chance of finishing them all, between those that the ends of their intervals give."""
-    if not share:
-        return Interval(0.0, 0.0, 0.0)
-    purse = share[0].character.crystals
-    return Interval(*(chance_on(steps(share, play, end), purse) for end in ("win", "low", "high")))
-
-
-def safe_purse(share: Share, play: Play = "own") -> int | None:
-    return crystals_for(steps(share, play), SAFE) if share else None
-
-
-def figures(attempt: Attempt, chain: Share, play: Play) -> dict[str, Any]:
-    return {
-        **attempt.chances[play].to_dict(),
-        "win_within_budget": on_purse([attempt], play).value,
-        "crystals_90": safe_purse([attempt], play),
-        **on_purse(chain, play).columns("alone"),
-        "alone_crystals_90": safe_purse(chain, play),
-    }
-
-
-def _styles(character: Character, careless: PlayStyle) -> dict[Play, PlayStyle]:
-    styles: dict[Play, PlayStyle] = {
-        "own": character.strategy,
-        "best": OPTIMAL,
-        "careless": careless,
-    }
-    if character.has_secret:
-        styles["untold"] = character.strategy.untold()
-    return styles
-
-
-def _openings(character: Character, event: Event) -> Iterator[tuple[Task, Target | None, int]]:
-    for task in event.tasks.values():
-        if rank := character.skills.get(task.skill):
-            odds = task_odds(STANDARD, task.task, rank)
-            yield task, odds.target, odds.cost
-
-
-def find_attempts(event: Event, jobs: int | None = None) -> list[Attempt]:
-    careless = parse_style("careless")
-    cast = [(c, _styles(c, careless), list(_openings(c, event))) for c in event.characters]
-    # Where it is cheap, every target is asked about, so that a change of skills needs no more.
-    asked = (
-        Question(character.deck.deck, target, style)
-        for character, styles, openings in cast
-        for style in styles.values()
-        for target in Target
-        if style is OPTIMAL or style.quick or any(target == own for _, own, _ in openings)
-    )
-    found, attempts = answers(asked, event.inputs, jobs), []
-    reasons = {
-        (q.deck, q.target): why_impossible(q.deck, q.target) for q, c in found.items() if not c.high
-    }
-    for character, styles, openings in cast:
-        deck = character.deck.deck
-        for task, target, cost in openings:
-            chances = {
-                play: found[Question(deck, target, style)] if target else Chance.exact(0, 0.0)
-                for play, style in styles.items()
-            }
-            reason = reasons.get((deck, target)) if target else None
-            attempts.append(Attempt(character, task, target, cost, chances, reason))
-    return attempts
+def weakest_basis(chances: Iterable[Chance]) -> Basis:
+    """The basis of a figure that is worked out from all these chances."""
+    return max((each.basis for each in chances), key=get_args(Basis).index, default="exact")

@@ -1,7 +1,10 @@
-"""The folder that `stackpool event --out` fills."""
+"""The folder that `stackpool event --out` fills: the report, the CSV, the cards and the handouts.
+
+All are replaced or none is. Beside them lies a digest of each as it was written, from which a later
+run can tell its own files from ones that the GM has edited.
+"""
 
 import json
-from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -9,67 +12,83 @@ from typing import Any
 from stackpool.event import tables
 from stackpool.event.forecast import Forecast
 from stackpool.event.handouts import handouts
+from stackpool.event.model import Event
 from stackpool.event.picture import picture
-from stackpool.experiments import figures
 from stackpool.experiments.runner.config import digest
-from stackpool.experiments.runner.publish import csv_lines, render
-from stackpool.experiments.runner.report import Block, Chart, Heading, Row
+from stackpool.experiments.runner.publish import csv_lines
+from stackpool.experiments.runner.report import Row
+from stackpool.paper import Document
 from stackpool.solver.files import check_free, write_together
 
 FILES = ("report.html", "attempts.csv", "cards.txt", "handouts.pdf")
-_WRITTEN = ".stackpool-event.json"  # a digest of each file, as it was written
+_DIGESTS = ".stackpool-event.json"
+# The most attempts that the report lists. It is a judgement: about three pages of A4.
+_MOST_ATTEMPTS = 120
+# The most problems that it lists. That is enough for one with every Task and every purse.
+_MOST_PROBLEMS = 600
+# The most secret decks that are solved only for attempts.csv, unless the GM asks for it. The plan
+# needs none of that work, which takes about 16 s of one core a deck. The number is a judgement.
+_MOST_SECRET_DECKS = 3
+_OTHER_PLAYS = ("best", "careless", "untold")
+_FIGURES_OF_OTHER_PLAYS = ("win", "low", "high", "win_within_budget", "crystals_90", "alone")
 
 
 def check_folder(folder: Path, force: bool) -> None:
     """Only what this command wrote, and nobody has edited since, is replaced without `force`."""
     written: Any = ()
     with suppress(OSError, ValueError, TypeError):
-        written = list(json.loads((folder / _WRITTEN).read_bytes()))
+        written = list(json.loads((folder / _DIGESTS).read_bytes()))
     for path in (folder / name for name in FILES):
         check_free(path, force or (path.is_file() and digest(path.read_bytes()) in written))
 
 
-def _blocks(forecast: Forecast) -> Iterator[Block]:
-    yield "For the GM only: this page shows the secret decks. Give the players handouts.pdf."
-    yield Heading("What would spoil it")
-    yield from [problem.message for problem in forecast.problems] or ["Nothing was found."]
-    yield Heading("The chains")
-    caption = (
-        "Each Task with its best person, and their chance on their own purse. Nobody can do an "
-        "orange Task, and a grey one comes after such a Task."
+def has_many_secret_decks(event: Event) -> bool:
+    """Whether they are too many to solve for the sake of attempts.csv."""
+    return (
+        len({each.deck.deck for each in event.characters if each.has_secret}) > _MOST_SECRET_DECKS
     )
-    yield Chart("chains", picture(forecast), caption)
-    for heading, table in (
-        ("Finishing each chain", tables.chains(forecast)),
-        ("Who does what in each chain", tables.teams(forecast)),
-        ("The best person for each Task", tables.best_people(forecast)),
-        ("Who can try what", tables.attempts(forecast)),
-        ("Changed decks", tables.decks(forecast.event)),
-    ):
-        if table.rows:
-            yield from (Heading(heading), table)
+
+
+def report(forecast: Forecast, solve_secret_decks: bool) -> str:
+    short = solve_secret_decks and len(forecast.attempts) <= _MOST_ATTEMPTS
+    event, plan, problems = forecast.event, forecast.plan, tables.problem_groups(forecast)
+    more = len(problems) - _MOST_PROBLEMS
+    words = {
+        "title": event.title or "The event",
+        "verdict": tables.verdict(plan),
+        "what_cures_do": tables.what_cures_do(forecast),
+        "problems": problems[:_MOST_PROBLEMS],
+        "more_problems": f"--all lists {more:,} more." if more > 0 else "",
+        "picture": picture(plan),
+        "steps": tables.steps(plan),
+        "purses": tables.purses(forecast),
+        "how_they_play": tables.how_they_play(event),
+        "decks": tables.decks(event),
+        "attempts": short and tables.attempts(forecast),
+        "what_was_read": tables.what_was_read(event),
+    }
+    return Document(Path(__file__).with_name("report"), words).html()
 
 
 def _flat(row: dict[str, Any]) -> Row:
-    plays = ("best", "careless", "untold")
-    keys = ("win", "low", "high", "win_within_budget", "crystals_90", "alone")
-    beside = {f"{play}_{key}": row[play] and row[play][key] for play in plays for key in keys}
-    return {key: value for key, value in row.items() if key not in plays} | beside
+    """An attempt of the JSON as a row of the CSV, with columns such as `careless_win`."""
+    for play in _OTHER_PLAYS:
+        figures = row.pop(play)
+        row |= {f"{play}_{key}": figures and figures[key] for key in _FIGURES_OF_OTHER_PLAYS}
+    return row
 
 
-def write_folder(forecast: Forecast, folder: Path, url: str, paper: str, force: bool) -> None:
-    with figures.style():
-        page, _ = render(forecast.event.title or "The event", list(_blocks(forecast)))
-    table = "".join(csv_lines(map(_flat, forecast.rows)))
+def write_folder(
+    forecast: Forecast, folder: Path, url: str, paper: str, force: bool, solve_secret_decks: bool
+) -> None:
+    table = "".join(csv_lines(map(_flat, forecast.chains.rows(solve_secret_decks))))
     contents = [
-        page.encode(),
-        table.encode("ascii" if table.isascii() else "utf-8-sig"),  # Excel needs the mark
+        report(forecast, solve_secret_decks).encode(),
+        table.encode("ascii" if table.isascii() else "utf-8-sig"),  # Excel needs the mark.
         tables.pull_list(forecast.event).encode(),
-        # The system's fonts set names in any script.
-        handouts(forecast, url).typeset(paper, ignore_system_fonts=False),
+        handouts(forecast, url).pdf_in_parts("pages", paper),
     ]
     check_folder(folder, force)
-    files = dict(zip(FILES, contents, strict=True)) | {
-        _WRITTEN: json.dumps(list(map(digest, contents))).encode()
-    }
+    files = dict(zip(FILES, contents, strict=True))
+    files[_DIGESTS] = json.dumps(list(map(digest, contents))).encode()
     write_together({folder / name: content for name, content in files.items()})

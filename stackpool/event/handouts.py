@@ -1,68 +1,104 @@
-"""A page for each player. It is made from the deck that they know of, never from a secret one."""
+"""A page for each player, which holds only what is meant for them.
 
+That is so by construction. A page is made from a `_Briefing` and nothing else, and a briefing is
+made from the Tasks that the player may see and the deck that they know of. It has no secret deck,
+no hidden Task, no skill that its Tasks do not need, and nothing of the plan, which depends on all
+of those.
+"""
+
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from stackpool.event.attempts import Attempt, on_purse
+from stackpool.event.attempts import ENDS, Attempt, Player
 from stackpool.event.forecast import Forecast
-from stackpool.event.reading import Character
-from stackpool.event.tables import a_try, hand, shown
+from stackpool.event.plan import interval_of
+from stackpool.event.purse import Step, chance_on
+from stackpool.event.wording import shown
+from stackpool.experiments.intervals import Interval
 from stackpool.page.links import page_link
 from stackpool.paper import Document, qr_code
 from stackpool.solver.chance import Chance
-from stackpool.solver.deck import STANDARD
+from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_words import describe
+from stackpool.solver.targets import Target
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.odds import standard_odds
 from stackpool.strategies.sheet.entries import standard_rules
 from stackpool.strategies.sheet.terms import METHOD, SHORT_METHOD, terms
 
 
-def _as_known(attempt: Attempt) -> Attempt:
-    """The attempt under the best play, on the standard deck unless the player is told."""
-    who, target = attempt.character, attempt.target
-    if who.told:
-        chance, reason = attempt.chances["best"], attempt.reason
-    else:
-        chance, reason = standard_odds()[target] if target else Chance.exact(0, 0.0), None
-    return Attempt(who, attempt.task, target, attempt.cost, {"own": chance}, reason)
+class _Line(NamedTuple):
+    """A row of a handout. Tasks that need just the same share one."""
+
+    tasks: list[str]
+    needs: str
+    target: Target | None
+    cost: int
+    chance: Chance  # of one try under the best play, on the deck that the player knows of
 
 
-def _page(character: Character, forecast: Forecast, url: str) -> dict[str, Any]:
-    attempts = [_as_known(each) for each in forecast.attempts if each.character is character]
-    deck = character.deck.deck if character.told else STANDARD
-    targets = sorted({each.target for each in attempts if each.target and not each.reason})
+class _Briefing(NamedTuple):
+    name: str
+    skills: Mapping[str, int]
+    purse: int
+    told_deck: Deck | None
+    lines: Sequence[_Line]
+
+
+def _briefing(player: Player, attempts: Sequence[Attempt]) -> _Briefing:
+    character, lines, needed = player.character, {}, set[str]()
+    for attempt in (each for each in attempts if not each.task.hidden):
+        _, task, _, target, cost = attempt
+        if (key := (task.skills, task.number)) not in lines:
+            known = standard_odds()[target] if target and not character.told else None
+            lines[key] = _Line([], task.needs, target, cost, known or attempt.chance("best"))
+        lines[key].tasks.append(task.name + (f" (reward {task.reward:,})" if task.reward else ""))
+        needed.update(task.skills)
+    skills = {skill: rank for skill, rank in character.skills.items() if skill in needed}
+    told_deck = character.deck.deck if character.told else None
+    return _Briefing(player.name, skills, player.purse, told_deck, list(lines.values()))
+
+
+def _cells(line: _Line, purse: int) -> list[str]:
+    steps = ([Step(line.cost, getattr(line.chance, end))] for end in ENDS)
+    return [
+        "; ".join(line.tasks),
+        line.needs,
+        line.target.label if line.target else "Succeeds at once",
+        str(line.cost),
+        shown(interval_of(line.chance)),
+        shown(Interval(*(chance_on(each, purse) for each in steps))),
+    ]
+
+
+def _page(briefing: _Briefing, url: str) -> dict[str, Any]:
+    """The words of one handout, as handouts.typ takes them."""
+    name, skills, purse, deck, lines = briefing
+    targets = sorted({line.target for line in lines if line.target and line.chance.high})
     lists = list(map(standard_rules, targets))
-    link = url and page_link(url, deck if character.told else None)
+    link = url and page_link(url, deck)
     return {
-        "name": character.name,
-        "skills": ", ".join(f"{skill} {rank}" for skill, rank in character.skills.items())
-        or "none",
-        "purse": counted(character.crystals, "crystal"),
+        "name": name,
+        "skills": ", ".join(f"{skill} {rank}" for skill, rank in skills.items()),
+        "purse": counted(purse, "crystal"),
         "deck": f"{describe(deck)}."
-        if character.told
+        if deck
         else "The GM may have changed it. The chances below are for a standard deck.",
-        "tasks": [
-            [
-                each.task.name,
-                each.task.task,
-                hand(each),
-                str(each.cost),
-                a_try(each),
-                shown(on_purse([each])),
-            ]
-            for each in attempts
-        ],
+        "tasks": [_cells(line, purse) for line in lines],
         "lists": [{"title": rules.target.label, "rules": rules.texts} for rules in lists],
         "method": METHOD,
-        "terms": [term._asdict() for term in terms(deck, lists) if term.meaning != SHORT_METHOD],
+        "terms": [t._asdict() for t in terms(deck or STANDARD, lists) if t.meaning != SHORT_METHOD],
         "link": link,
         "qr": link and qr_code(link),
     }
 
 
 def handouts(forecast: Forecast, url: str = "") -> Document:
-    pages = [_page(character, forecast, url) for character in forecast.event.characters]
-    return Document(
-        Path(__file__).with_name("handouts"), {"title": forecast.event.title, "pages": pages}
-    )
+    """Every player's handout. `url` is the address of the page, for a QR code on each."""
+    own: dict[Player, list[Attempt]] = {player: [] for player in forecast.players}
+    for attempt in forecast.attempts:
+        own[attempt.player].append(attempt)
+    pages = [_page(_briefing(player, attempts), url) for player, attempts in own.items()]
+    words = {"title": forecast.event.title, "pages": pages}
+    return Document(Path(__file__).with_name("handouts"), words)

@@ -1,3 +1,4 @@
+// A handout for each player, from the words that handouts.py makes.
 // The words arrive as JSON, so nothing in them is read as markup.
 #let event = json(bytes(sys.inputs.words))
 
@@ -35,7 +36,7 @@
       column-gutter: 1em,
       [
         #heading(player.name)
-        *Skills:* #player.skills
+        #if player.skills != "" [*Skills for these Tasks:* #player.skills]
 
         *Purse:* #player.purse
 
@@ -44,7 +45,7 @@
       ],
       if player.qr != "" { image(bytes(player.qr), width: 30mm) },
     )
-    if player.tasks == () { par[No Task calls for your skills.] } else {
+    if player.tasks == () { par[No Task is listed for you.] } else {
       tasks(player.tasks)
       par(emph[
         Chances are for the best play. "On your purse" is the chance if you spend all your crystals

@@ -1,148 +1,208 @@
-"""An event's tables, for the terminal and the report alike."""
+"""An event's sentences and tables, for the terminal and the report alike."""
 
-from stackpool.event.attempts import Attempt, Play, on_purse, safe_purse
-from stackpool.event.forecast import Chain, Forecast
-from stackpool.event.reading import Character, Event
-from stackpool.experiments.intervals import Interval
+from collections.abc import Iterator
+
+from stackpool.event.attempts import Attempt, Play, on_purse, steps_of
+from stackpool.event.forecast import Forecast
+from stackpool.event.model import Character, Event
+from stackpool.event.plan import Plan, interval_of
+from stackpool.event.purse import safe_purse
+from stackpool.event.weekends import WEEKENDS
+from stackpool.event.wording import NOTHING, shown, some_of
 from stackpool.experiments.runner.report import Table
+from stackpool.solver.assumptions import deck_assumption
 from stackpool.solver.cards import JOKER
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_words import describe, differences
 from stackpool.solver.shorthand import in_words
-from stackpool.solver.wording import counted, percent
+from stackpool.solver.wording import counted, listed, percent
 
-NOTHING = "–"
-
-
-def shown(chance: Interval) -> str:
-    value, low, high = chance
-    return percent(value, certain=low == high, digits=1, within=(low, high))
-
-
-def a_try(attempt: Attempt, play: Play = "own") -> str:
-    chance = attempt.chances.get(play)
-    return shown(Interval(chance.win, chance.low, chance.high)) if chance else NOTHING
+# What each modelled player does, by the strategy's name. results/memory and results/strategies
+# measure them.
+_CLOSEST = (
+    "keeps the most cards toward one way of making the hand, has no second plan, and takes no "
+    "notice of the discards or even of the Pool cards left behind"
+)
+_MODELS = {
+    "optimal": "makes the best swap every time, and remembers every card",
+    "counting": "remembers every card, and weighs each way of making the hand by the cards to come",
+    "memory": "weighs each way of making the hand by the cards to come, but recalls only the last "
+    "k discards",
+    "careless": _CLOSEST,
+    "closest": _CLOSEST,
+    "commit": "picks one way of making the hand at the first Pool, and sticks to it",
+    "switch": "sticks to one way of making the hand until it has died, and then picks another",
+    "sheet": "follows the rules of a cheat sheet",
+    "learned": "swaps as a trained network would",
+    "instinct": "goes for the best ordinary poker hand, whatever the target",
+    "random": "swaps at random",
+}
 
 
 def hand(attempt: Attempt) -> str:
     return attempt.target.label if attempt.target else "Succeeds at once"
 
 
+def a_try(attempt: Attempt, play: Play | None = None) -> str:
+    return shown(interval_of(attempt.chance(play)))
+
+
 def _crystals(number: int | None) -> str:
     return NOTHING if number is None else f"{number:,}"
 
 
-def _plays(event: Event) -> dict[str, Play]:
-    """By their headings. Best play needs no column where everyone plays so."""
-    plays: dict[str, Play] = {"Best play": "best", "Careless": "careless", "Not told": "untold"}
-    if not any(character.strategy.strategy for character in event.characters):
-        del plays["Best play"]
-    if not any(character.has_secret for character in event.characters):
-        del plays["Not told"]
-    return plays
+def verdict(plan: Plan) -> str:
+    """The plan in a sentence or two."""
+    planned, left_out = len(plan.attempts), len(plan.left_out)
+    if not left_out:
+        if not planned:
+            return "Every Task is done."
+        tasks = f"all {planned} open Tasks get" if planned > 1 else "the one open Task gets"
+        return f"The chance that {tasks} done is {shown(plan.chance)}."
+    if not planned:
+        return "No open Task can be done."
+    claim = (
+        "Not everything can be done" if plan.proved_best else "No way was found to do everything"
+    )
+    those = "they all get" if planned > 1 else "it gets"
+    return (
+        f"{claim}. The plan has {planned} of the {planned + left_out} open Tasks, and the chance "
+        f"that {those} done is {shown(plan.chance)}."
+    )
 
 
-def _figures(attempt: Attempt | None, event: Event) -> dict[str, str]:
-    headings = ("Hand", "Cost", "A try", *_plays(event), "On purse", "For 90%")
-    if not attempt:
-        return dict.fromkeys(headings, NOTHING)
-    tries = (a_try(attempt, play) for play in _plays(event).values())
-    purse = shown(on_purse([attempt])), _crystals(safe_purse([attempt]))
-    cells = hand(attempt), str(attempt.cost), a_try(attempt), *tries, *purse
-    return dict(zip(headings, cells, strict=True))
+def problem_groups(forecast: Forecast) -> list[tuple[list[str], str]]:
+    """The problems' messages, with those that one and the same change cures put together."""
+    groups: dict[object, tuple[list[str], str]] = {}
+    for problem in forecast.problems:
+        key = repr((problem.cure, problem.changes)) if problem.changes else problem.message
+        groups.setdefault(key, ([], problem.cure))[0].append(problem.message)
+    return list(groups.values())
 
 
-def key(event: Event) -> str:
-    meanings = {
-        "A try": "the chance of one try, by the character's strategy, if they know their deck",
-        "Careless": "the same for a player who never counts cards",
-        "Not told": "the same while the player takes a secret deck for the standard one",
-        "On purse": "the chance of success before their crystals run out",
-        "For 90%": "the crystals that make that chance 90%",
-    }
-    if "Not told" not in _plays(event):
-        del meanings["Not told"]
-    return " ".join(f"{heading}: {meaning}." for heading, meaning in meanings.items())
+def what_cures_do(forecast: Forecast) -> str:
+    """What all the cures come to. It is empty if the plan is sound."""
+    if forecast.plan.is_sound:
+        return ""
+    chance = percent(forecast.review.cures.chance, certain=False, digits=1)
+    return f"With these cures, the chance that everything gets done is {chance} or better."
 
 
-def best_people(forecast: Forecast) -> Table:
-    rows = []
-    for name, task in forecast.event.tasks.items():
-        best = next(iter(forecast.able[name]), None)
-        who = best.character.name if best else "nobody"
-        rows.append(
-            {"Task": name, "Needs": task.task, "Best person": who} | _figures(best, forecast.event)
-        )
-    return Table(rows, key(forecast.event), labels=4)
+def steps(plan: Plan) -> Table:
+    rewards, rows = any(each.task.reward for each in plan.attempts.values()), []
+    for name, attempt in plan.attempts.items():
+        row = {"Task": name, "Who": attempt.player.name, "Needs": attempt.task.needs}
+        row |= {"Hand": hand(attempt), "Cost": str(attempt.cost)}
+        row |= {"Reward": _crystals(attempt.task.reward or None)} if rewards else {}
+        rows.append(row | {"A try": a_try(attempt), "Gets done": shown(plan.outcomes[name].done)})
+    caption = (
+        "In the order of play. Cost: the crystals for each try. A try: its chance, as that player "
+        "really plays. Gets done: the chance that the Task is reached, and won before the purse "
+        "runs out."
+    )
+    if any(outcome.simulated for outcome in plan.outcomes.values()):
+        caption += f" That column comes from {WEEKENDS:,} simulated weekends."
+    caption += (
+        " No other sharing is better."
+        if plan.proved_best
+        else " This is the best sharing that a bounded search found."
+    )
+    return Table(rows, caption, labels=4)
+
+
+def purses(forecast: Forecast) -> Table:
+    plan = forecast.plan
+    rows = [
+        {
+            "Character": player.name,
+            "Tasks": str(len(share)),
+            "Purse": _crystals(player.purse),
+            "Likely to spend": f"{plan.likely_spending(share):,.1f}",
+            "Finishes": shown(on_purse(share)),
+            "For 90%": _crystals(safe_purse(steps_of(share))),
+        }
+        for player in forecast.players
+        if (share := plan.shares.get(player))
+    ]
+    caption = (
+        "Likely to spend: the average over all weekends. Finishes: the chance that the purse lasts "
+        "for all of their Tasks. For 90%: the purse that makes that chance 90%."
+    )
+    if spare := [player.name for player in forecast.players if player not in plan.shares]:
+        caption += f" The plan has no Task for {some_of(spare, 10)}."
+    return Table(rows, caption)
 
 
 def attempts(forecast: Forecast) -> Table:
+    """Who can try what. It needs the chances of every play, and so solves every changed deck."""
     rows = []
-    for attempt in forecast.attempts:
-        chain = forecast.chain_for(attempt.character, attempt.task.name)
-        names = {"Character": attempt.character.name, "Task": attempt.task.name}
-        alone = {"Alone": shown(on_purse(chain)) if chain else NOTHING}
-        rows.append(names | _figures(attempt, forecast.event) | alone)
-    caption = "Alone: the chance of finishing the Task and all that it comes after, with no help."
-    return Table(rows, caption, labels=3)
-
-
-def _chain_row(chain: Chain, event: Event) -> dict[str, str]:
-    tasks, team, alone = chain
-    shares = (f"{who} ({len(share)})" for who, share in team.shares.items())
-    return {
-        "Chain to": tasks[-1],
-        "Team (Tasks)": ", ".join(shares) or "nobody",
-        "Best alone": alone[0].character.name if alone else "nobody",
-        "Team": shown(team.chance()),
-        **{heading: shown(team.chance(play)) for heading, play in _plays(event).items()},
-        "Alone": shown(on_purse(alone)) if alone else NOTHING,
-        "For 90%": _crystals(safe_purse(alone)),
-    }
-
-
-def chains(forecast: Forecast) -> Table:
-    rows = [_chain_row(chain, forecast.event) for chain in forecast.chains if chain.tasks[1:]]
+    forecast.chains.find_every_play(forecast.players)
+    for player in forecast.players:
+        for attempt in filter(
+            None, (by.get(player.name) for by in forecast.chains.candidates.values())
+        ):
+            row = {"Character": player.name, "Task": attempt.task.name, "Hand": hand(attempt)}
+            row |= {"Cost": str(attempt.cost), "A try": a_try(attempt)}
+            row |= {"On purse": shown(on_purse([attempt]))}
+            rows.append(
+                row | {"Best play": a_try(attempt, "best"), "Careless": a_try(attempt, "careless")}
+            )
     caption = (
-        "The chance of finishing a whole chain on full purses: shared out as well as was found, "
-        "and by one character alone, with the crystals that would give them 90%."
+        "Each as if there were nothing else to do. A try: its chance, as that player really plays. "
+        "On purse: the chance if the whole purse may go on that Task. Best play and Careless: one "
+        f"try by someone who knows the deck. The first {_MODELS['optimal']}. The second {_CLOSEST}."
     )
     return Table(rows, caption, labels=3)
 
 
-def teams(forecast: Forecast) -> Table:
-    rows = [
-        {
-            "Chain to": tasks[-1],
-            "Character": who,
-            "Does": ", ".join(sorted((each.task.name for each in share), key=tasks.index)),
-            "Purse": _crystals(share[0].character.crystals),
-            "On purse": shown(on_purse(share)),
-            "For 90%": _crystals(safe_purse(share)),
-        }
-        for tasks, team, _ in forecast.chains
-        if tasks[1:]
-        for who, share in team.shares.items()
-    ]
-    caption = (
-        "Each team member's share. To spare the best person's purse, a Task may go to another."
-    )
-    return Table(rows, caption, labels=3)
+def how_they_play(event: Event) -> Iterator[str]:
+    """A sentence for each way of playing that the plan assumes."""
+    groups: dict[tuple[str, bool], list[str]] = {}
+    for each in event.characters:
+        style = each.strategy.untold() if each.has_secret else each.strategy
+        groups.setdefault((style.name, each.has_secret), []).append(each.name)
+    for (style, secret), names in groups.items():
+        model = _MODELS.get(style.split()[0], "follows that strategy's own code")
+        text = f"{some_of(names)} ({style}{', not told' * secret}): the player {model}."
+        text += " Some of their swaps are slips, made at random." * ("slip=" in style)
+        yield text + " They take their secret deck for a standard one." * secret
 
 
 def decks(event: Event) -> Table:
+    changed = [each for each in event.characters if not each.deck.deck.is_standard]
     rows = [
-        {
-            "Character": each.name,
-            "Deck": describe(each.deck.deck),
-            "Told": "yes" if each.told else "no",
-        }
-        for each in event.characters
-        if not each.deck.deck.is_standard
+        {"Character": c.name, "Deck": describe(c.deck.deck), "Told": "yes" if c.told else "no"}
+        for c in changed
     ]
-    return Table(
-        rows, "Everyone else has the standard deck." * (len(rows) < len(event.characters)), 3
+    owners: dict[str, list[str]] = {}
+    for each in changed:
+        if assumption := deck_assumption(each.deck.deck):
+            owners.setdefault(assumption, []).append(each.name)
+    sentences = [f"Assumed for {some_of(names)}: {text}" for text, names in owners.items()]
+    sentences += ["Everyone else has the standard deck."] * (len(rows) < len(event.characters))
+    return Table(rows, " ".join(sentences), labels=3)
+
+
+def what_was_read(event: Event) -> Iterator[str]:
+    """Sentences from which the GM can see that nothing was misread or lost."""
+    done = len(event.tasks) - len(event.open_tasks)
+    counts = (
+        f"{counted(len(event.characters), 'character')} and {counted(len(event.tasks), 'Task')}"
     )
+    yield f"{counts}{f', {done} of them done' if done else ''}."
+    if used := [skill for skill in event.skills if skill in event.needed_skills]:
+        yield f"Skills: {', '.join(used)}."
+    columns = {column.upper() for sheet in event.sheets for column in sheet.columns_left_out}
+    if unused := [s for s in event.skills if s not in event.needed_skills and s not in columns]:
+        yield f"Skills that no Task needs, and so no handout names: {', '.join(unused)}."
+    for sheet in event.sheets:
+        if not sheet.holds:
+            yield f"{sheet.source}: left out."
+        if sheet.columns_left_out:
+            headings = ", ".join(sheet.columns_left_out)
+            yield f"{sheet.source}: columns that no Task uses, left out: {headings}."
+        if sheet.rows_left_out:
+            yield f"{sheet.source}: skipped {listed(sheet.rows_left_out)}."
 
 
 def _instructions(character: Character, deck: Deck) -> list[str]:
@@ -152,6 +212,7 @@ def _instructions(character: Character, deck: Deck) -> list[str]:
         "Pull": pulled,
         "Add": added,
         "Then pull": deck.missing and f"{counted(deck.missing, 'card')} at random{spared}",
+        "Then add": deck.unknown and f"{counted(deck.unknown, 'card')} that its file does not name",
         "Jokers": deck.counts[JOKER] and deck.jokers,
         "Ace low": not deck.ace_low and "no",
         "Count": f"{deck.real_size} cards",
@@ -165,9 +226,6 @@ def pull_list(event: Event) -> str:
     lines = [f"Cards to pull from and add to a standard deck of {STANDARD.size}. For the GM only."]
     for character in event.characters:
         deck = character.deck.deck
-        lines += [
-            "",
-            character.name,
-            *(["  No change."] if deck.is_standard else _instructions(character, deck)),
-        ]
+        changes = ["  No change."] if deck.is_standard else _instructions(character, deck)
+        lines += ["", character.name, *changes]
     return "\n".join(lines) + "\n"

@@ -1,25 +1,33 @@
-"""`stackpool event`."""
+"""`stackpool event`, which plans a game master's event. The work is in `stackpool.event`."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stackpool.cli.commands.run import Jobs, Tablebase, processes, show_table
+from stackpool.cli.commands.run import Tablebase, processes, show_table
 from stackpool.paper import paper_size, qr_code
 from stackpool.solver.wording import listed
-from stackpool.terminal import AsJson, out, print_json
+from stackpool.terminal import AsJson, out, print_json, tell
 
 if TYPE_CHECKING:
     from stackpool.event.forecast import Forecast
+    from stackpool.experiments.runner.report import Table
 
-_MOST_SHOWN = 40  # attempts
-_WIDE, _SPARE = 120, ("Needs", "Hand", "Team (Tasks)")  # a narrower terminal goes without these
+# The most problems shown without --all. It is a judgement: about two screens of them.
+_MOST_PROBLEMS = 25
+# The width that every table needs, in letters. A narrower terminal goes without the spare columns.
+_WIDE = 110
+_SPARE_COLUMNS = ("Needs", "Hand")
 
 
 def command(
     file: Annotated[
-        Path, typer.Argument(metavar="FILE", help="The characters and Tasks, in TOML.")
+        Path,
+        typer.Argument(
+            metavar="FILE", help="The characters and Tasks, in TOML or an .xlsx workbook."
+        ),
     ],
     folder: Annotated[
         Path | None,
@@ -35,18 +43,22 @@ def command(
     ] = "",
     paper: Annotated[str, typer.Option(metavar="a4|letter", help="For the handouts.")] = "a4",
     every: Annotated[
-        bool, typer.Option("--all", help="List who can try what, however long.")
+        bool,
+        typer.Option(
+            "--all", help="List who can try what by every way of playing, and every problem."
+        ),
     ] = False,
     force: Annotated[
         bool, typer.Option("--force", help="Replace files in DIR that were edited.")
     ] = False,
-    jobs: Jobs = None,
+    jobs: Annotated[
+        int | None, typer.Option(metavar="N", help="Cores to use. Default: all of them.")
+    ] = None,
     tablebase: Tablebase = None,
     as_json: AsJson = False,
 ) -> None:
-    """Check a whole event: who can do what, at what chance and cost, and what would spoil it."""
-    from stackpool.event.attempts import find_attempts
-    from stackpool.event.folder import FILES, check_folder, write_folder
+    """Plan a whole event: who does what, at what chance and cost, and what would spoil it."""
+    from stackpool.event.folder import FILES, check_folder, has_many_secret_decks, write_folder
     from stackpool.event.forecast import Forecast
     from stackpool.event.reading import read_event
     from stackpool.page.links import page_link
@@ -58,9 +70,10 @@ def command(
         qr_code(page_link(url))
     if folder:
         check_folder(folder := folder.expanduser(), force)
-    forecast = Forecast(event, find_attempts(event, processes(jobs)))
+    forecast = Forecast(event, processes(jobs))
+    solve_secret_decks = every or as_json or not has_many_secret_decks(event)
     if folder:
-        write_folder(forecast, folder, url, paper, force)
+        write_folder(forecast, folder, url, paper, force, solve_secret_decks)
     if as_json:
         print_json(forecast.to_dict())
         return
@@ -70,30 +83,43 @@ def command(
             f"\nWrote {listed(FILES)} in {folder}. Only the handouts are for players.",
             soft_wrap=True,
         )
+    if folder and not solve_secret_decks:
+        tell("For a secret deck, attempts.csv has only the untold_ figures. --all adds the others.")
+
+
+def _show_table(heading: str, table: "Table") -> None:
+    if table.rows:
+        out.print(f"\n{heading}", style="bold")
+        show_table(table, _SPARE_COLUMNS if out.is_terminal and out.width < _WIDE else ())
+        if table.caption:
+            tell(table.caption, "dim")
+
+
+def _show_sentences(heading: str, sentences: Iterable[str]) -> None:
+    out.print(heading, style="bold")
+    for sentence in sentences:
+        tell(f"- {sentence}")
 
 
 def _show(forecast: "Forecast", every: bool) -> None:
+    """The verdict comes last, where the eye rests when the command ends."""
     from stackpool.event import tables
 
-    short = every or len(forecast.attempts) <= _MOST_SHOWN
-    shown = {
-        "Changed decks": tables.decks(forecast.event),
-        "The best person for each Task": tables.best_people(forecast),
-        "Finishing each chain": tables.chains(forecast),
-    }
-    if short:
-        shown["Who does what in each chain"] = tables.teams(forecast)
-        shown["Who can try what"] = tables.attempts(forecast)
-    for heading, table in shown.items():
-        if table.rows:
-            out.print(heading, style="bold")
-            show_table(table, _SPARE if out.is_terminal and out.width < _WIDE else ())
-            out.print(f"{table.caption}\n" if table.caption else "", style="dim", soft_wrap=True)
-    if not short:
-        out.print(f"--all lists who can try what, in {len(forecast.attempts):,} rows.\n")
-    out.print(
-        "What would spoil it" if forecast.problems else "Nothing was found that would spoil it.",
-        style="bold",
-    )
-    for problem in forecast.problems:
-        out.print(f"- {problem.message}", soft_wrap=True)
+    event, plan, problems = forecast.event, forecast.plan, tables.problem_groups(forecast)
+    _show_sentences("What was read", tables.what_was_read(event))
+    _show_table("Changed decks", tables.decks(event))
+    _show_sentences("\nHow they play", tables.how_they_play(event))
+    if every:
+        _show_table("Who can try what", tables.attempts(forecast))
+    _show_table("The plan", tables.steps(plan))
+    _show_table("Purses", tables.purses(forecast))
+    tell(f"\n{tables.verdict(plan)}\n", "bold")
+    tell("What would spoil it" if problems else "Nothing was found that would spoil it.", "bold")
+    for messages, cure in problems if every else problems[:_MOST_PROBLEMS]:
+        for message in messages:
+            tell(f"- {message}")
+        tell(f"  Cure: {cure}")
+    if not every and len(problems) > _MOST_PROBLEMS:
+        tell(f"--all lists {len(problems) - _MOST_PROBLEMS:,} more.")
+    if promise := tables.what_cures_do(forecast):
+        tell(promise)

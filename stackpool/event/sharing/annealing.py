@@ -1,0 +1,186 @@
+"""A good sharing of many Tasks, by simulated annealing with ruin-and-recreate moves.
+
+It starts from a greedy sharing. Each move takes a few Tasks away from a few characters who compete
+for them, and gives those Tasks out again greedily, along with some that nobody has. A move that
+loses a Task is never kept. One that lowers the score is sometimes kept, less often as time goes on.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from operator import attrgetter
+from random import Random
+
+from stackpool.event.sharing.puzzle import Judge, Merit, Owners, Share
+from stackpool.solver import progress
+
+# These were chosen by judgement, and then compared with a few other values on six random events
+# of 25 to 200 Tasks with tight purses. None of them mattered much.
+# The most characters that one move takes Tasks from.
+_MOST_RUINED = 4
+# The most Tasks that one move takes from a character at random.
+_MOST_FREED = 3
+# The most Tasks that nobody has which one move tries to give out.
+_MOST_WAITING = 6
+# The most characters who are offered a Task in one move, besides those that it took Tasks from.
+_MOST_CANDIDATES = 12
+# The share of moves that also change the order of the rewarded Tasks.
+_REORDERING = 0.1
+# How much a move's order of giving out departs at random from the order of cost, in crystals.
+_COST_NOISE = 4
+# The greatest thrift of a move. See `_Draft.give`.
+_MOST_THRIFT = 0.3
+# The share of the search in which moves may be thrifty. The rest goes to the chance alone.
+_THRIFTY_PART = 0.7
+# The temperature at the start: a typical fall in score that is still kept.
+_HOT = 0.2
+# The temperature at the end.
+_COLD = 0.01
+
+
+@dataclass
+class _Draft:
+    """A sharing that the search is working on."""
+
+    judge: Judge
+    rewarded: list[str]  # in their order of play
+    places: dict[str, int]  # of every Task in the order of play
+    owners: Owners = field(default_factory=dict)  # in no order
+    shares: dict[str, Share] = field(default_factory=dict)
+    scores: dict[str, float] = field(default_factory=dict)  # of each share
+
+    def copy(self) -> "_Draft":
+        parts = self.owners.copy(), self.shares.copy(), self.scores.copy()
+        return _Draft(self.judge, self.rewarded.copy(), self.places, *parts)
+
+    @property
+    def merit(self) -> Merit:
+        return len(self.owners), math.fsum(self.scores.values())
+
+    def _in_order(self, tasks: Iterable[str]) -> Share:
+        return tuple(sorted(tasks, key=self.places.__getitem__))
+
+    def take(self, who: str, tasks: Sequence[str]) -> None:
+        """Take these Tasks from a character, and any that they then cannot pay for, as happens
+        when a reward has gone."""
+        before = self.shares.get(who, ())
+        share = self._in_order(task for task in before if task not in tasks)
+        while (score := self.judge.score(who, share)) == -math.inf:
+            share = share[:-1]
+        for task in set(before).difference(share):
+            del self.owners[task]
+        self.shares[who], self.scores[who] = share, score
+
+    def give(self, task: str, candidates: Iterable[str], thrift: float) -> bool:
+        """Give a Task to the candidate whose score falls least, and say whether any could pay.
+
+        `thrift` is what each crystal of a try's cost counts against a candidate. Sparing the
+        purses leaves room for more Tasks.
+        """
+        best_gain, choice = -math.inf, None
+        for who in candidates:
+            share = self._in_order((*self.shares.get(who, ()), task))
+            score, cost = self.judge.score(who, share), self.judge.puzzle.steps[task][who].cost
+            if (gain := score - self.scores.get(who, 0.0) - thrift * cost) > best_gain:
+                best_gain, choice = gain, (who, share, score)
+        if choice:
+            who, share, score = choice
+            self.owners[task], self.shares[who], self.scores[who] = who, share, score
+        return choice is not None
+
+    def can_start(self, task: str) -> bool:
+        return all(before in self.owners for before in self.judge.puzzle.after[task])
+
+    def drop_unreachable(self) -> None:
+        """Take out every Task that comes after one that nobody has."""
+        while len(self.owners) < len(self.places) and (
+            unreachable := [task for task in self.owners if not self.can_start(task)]
+        ):
+            for task in unreachable:
+                if task in self.owners:
+                    self.take(self.owners[task], [task])
+
+    def move_a_reward(self, rng: Random) -> None:
+        moved = self.rewarded.pop(rng.randrange(len(self.rewarded)))
+        self.rewarded.insert(rng.randint(0, len(self.rewarded)), moved)
+        self.places = self.judge.places(self.rewarded)
+        for who in self.shares:
+            self.take(who, ())
+
+
+def _recreate(
+    draft: _Draft, tasks: Iterable[str], thrift: float, rng: Random, ruined: Sequence[str] = ()
+) -> None:
+    """Give out these Tasks in turn, each after any of its chain that nobody has.
+
+    After a ruin, a Task that many can do is offered only to the `ruined` and to a sample.
+    """
+    unpaid = set()
+    for wanted in tasks:
+        for task in draft.judge.chains[wanted]:
+            if task in draft.owners:
+                continue
+            able = list(steps := draft.judge.puzzle.steps[task])
+            if ruined and len(able) > _MOST_CANDIDATES:
+                able = [who for who in ruined if who in steps] + rng.sample(able, _MOST_CANDIDATES)
+            if task in unpaid or not draft.give(task, able, thrift):
+                unpaid.add(task)
+                break
+    draft.drop_unreachable()
+
+
+def _greedy_start(judge: Judge, rng: Random) -> _Draft:
+    """Giving out the scarce and dear Tasks first gets the best chance. If that leaves some out,
+    thriftily giving out the cheapest chains first may fit more in."""
+    steps, costs = judge.puzzle.steps, judge.least_costs
+    scarce_first = sorted(steps, key=lambda task: (len(steps[task]), -costs[task]))
+    cheap_first = sorted(steps, key=lambda task: sum(costs[each] for each in judge.chains[task]))
+    drafts = []
+    for tasks, thrift in ((scarce_first, 0), (cheap_first, 1)):
+        drafts.append(draft := _Draft(judge, judge.rewarded, judge.places(judge.rewarded)))
+        _recreate(draft, [*judge.rewarded, *tasks], thrift, rng)
+        if len(draft.owners) == len(steps):
+            break
+    return max(drafts, key=attrgetter("merit"))
+
+
+def _neighbour(current: _Draft, thrift: float, rng: Random) -> _Draft:
+    """The sharing after one move."""
+    draft, judge = current.copy(), current.judge
+    if len(draft.rewarded) > 1 and rng.random() < _REORDERING:
+        draft.move_a_reward(rng)
+    # Each character after the first could take over a Task from the one before.
+    task, ruined = rng.choice(list(draft.places)), []
+    for _ in range(rng.randint(1, _MOST_RUINED)):
+        ruined.append(who := draft.owners.get(task) or rng.choice(list(judge.puzzle.steps[task])))
+        share = draft.shares.get(who, ())
+        task = rng.choice(share or judge.tasks_of[who])
+        draft.take(who, [task, *rng.sample(share, min(len(share), rng.randint(0, _MOST_FREED)))])
+    waiting = [t for t in draft.places if t not in current.owners and current.can_start(t)]
+    tasks = [task for task in current.owners if task not in draft.owners]
+    tasks += rng.sample(waiting, min(len(waiting), _MOST_WAITING))
+    direction = rng.choice((-1, 0, 1))  # the dearest first, in no order, or the cheapest first
+    tasks.sort(key=lambda task: direction * judge.least_costs[task] + _COST_NOISE * rng.random())
+    _recreate(draft, tasks, thrift, rng, ruined)
+    return draft
+
+
+def search(judge: Judge, work: float) -> Owners:
+    """The owners in the best sharing that this much work finds, beyond that of the greedy start."""
+    rng, size = Random(0), len(judge.puzzle.after)
+    with progress.working("Sharing out the Tasks", work) as advance:
+        current = best = _greedy_start(judge, rng)
+        judge.work = 0
+        while (work_before := judge.work) < work:
+            elapsed = work_before / work
+            thrifty = len(current.owners) < size and elapsed < _THRIFTY_PART
+            draft = _neighbour(current, thrifty * _MOST_THRIFT * rng.random(), rng)
+            # Where little is at risk, the temperature is in proportion to that risk.
+            temperature = _HOT * (_COLD / _HOT) ** elapsed * min(1, -best.merit[1])
+            tasks, score = current.merit
+            if draft.merit >= (tasks, score - temperature * rng.expovariate(1)):
+                current, best = draft, max(best, draft, key=attrgetter("merit"))
+            # Copying and checking a draft takes about as long as weighing a share for each Task.
+            judge.work += size
+            advance(judge.work - work_before)
+    return {task: best.owners[task] for task in best.places if task in best.owners}

@@ -1,0 +1,66 @@
+"""The best sharing of a few Tasks, by dynamic programming over subsets of them.
+
+The characters are taken one at a time. For every subset of the Tasks, a table holds the best score
+with which the characters so far can do just that subset. At the end, the best subset is chosen from
+those that hold all that their Tasks come after. This is repeated for each order of the rewarded
+Tasks.
+"""
+
+import math
+from collections.abc import Sequence
+from itertools import permutations
+
+import numpy as np
+
+from stackpool.event.sharing.puzzle import Judge, Merit, Owners, Share
+
+
+def work_to_solve(judge: Judge) -> int:
+    """About what `solve` would take, where 1 is the weighing of one share."""
+    shares = sum(1 << len(tasks) for tasks in judge.tasks_of.values())
+    # Passing over 1,024 subsets takes about as long as weighing one share.
+    passes = 1 + (1 << len(judge.puzzle.after)) // 1024
+    return math.factorial(len(judge.rewarded)) * shares * passes
+
+
+def _solve_in_order(judge: Judge, order: Sequence[str]) -> tuple[Merit, Owners]:
+    """The best sharing for one order of play: its merit and its owners.
+
+    A subset of the Tasks is an integer with a bit for each. `best[subset]` is the highest score
+    with which the characters so far can do just that subset.
+    """
+    bits = {task: 1 << place for place, task in enumerate(order)}
+    subsets = np.arange(1 << len(order))
+    best = np.where(subsets == 0, 0.0, -np.inf)
+    taken = {}  # for each character, their part of the best way to do each subset
+    for who in judge.tasks_of:
+        before, taken[who] = best.copy(), np.zeros(len(subsets), np.int32)
+        reached = np.flatnonzero(before > -np.inf)
+        shares: list[tuple[Share, int]] = [((), 0)]
+        for task in (task for task in order if who in judge.puzzle.steps[task]):
+            for start, start_bits in shares.copy():
+                share, own = (*start, task), start_bits | bits[task]
+                # A share that cannot be paid for is the start of no share that can.
+                if (score := judge.score(who, share)) > -math.inf:
+                    shares.append((share, own))
+                    others = reached[reached & own == 0]
+                    better = others[before[others] + score > best[others | own]]
+                    best[better | own], taken[who][better | own] = before[better] + score, own
+    allowed = best > -np.inf
+    for task, earlier in judge.puzzle.after.items():
+        needed = sum(bits[before] for before in earlier)
+        allowed &= (subsets & bits[task] == 0) | (subsets & needed == needed)
+    sizes = np.where(allowed, np.bitwise_count(subsets), 0)
+    subset = int(np.where(allowed & (sizes == sizes.max()), best, -np.inf).argmax())
+    merit, owners = (subset.bit_count(), float(best[subset])), Owners()
+    for who in reversed(taken):
+        own = int(taken[who][subset])
+        owners |= {task: who for task in order if own & bits[task]}
+        subset ^= own
+    return merit, {task: owners[task] for task in order if task in owners}
+
+
+def solve(judge: Judge) -> Owners:
+    """The owners in the best sharing of all."""
+    orders = dict.fromkeys(tuple(judge.places(each)) for each in permutations(judge.rewarded))
+    return max((_solve_in_order(judge, order) for order in orders), key=lambda found: found[0])[1]

@@ -1,0 +1,151 @@
+"""The folder that --out writes: the report, the CSV, the cards and the handouts."""
+
+import csv
+import html
+import io
+import json
+import re
+from pathlib import Path
+from random import Random
+
+import pytest
+from event.events import CHAIN, NO_TENS, SHORT, character, task
+from pypdf import PdfReader
+
+from stackpool.event.forecast import forecast
+from stackpool.event.handouts import handouts
+from stackpool.event.picture import tracks
+
+MECHANIC = "Mechanic", "mechanic = 4, academic = 1"
+
+
+def test_two_secret_decks_give_the_same_handout_as_no_secret(file):
+    def pdf(more):
+        found = forecast(file(character(*MECHANIC, more=more), CHAIN))
+        return handouts(found, "https://example.com/").pdf()
+
+    first = f"deck = '{NO_TENS}'"
+    second = f"deck = {{ name = 'x', deck = '{SHORT} Jk', jokers = 'wild', ace_low = false }}"
+    assert pdf(first) == pdf(second) == pdf("")
+    assert len({pdf(""), pdf(f"{first}\ntold = true"), pdf(f"{second}\ntold = true")}) == 3
+
+
+@pytest.mark.parametrize("key", ["hidden", "done"])
+def test_a_hidden_or_done_task_leaves_no_trace_on_a_handout(file, key):
+    plain = handouts(forecast(file(character(*MECHANIC), CHAIN))).words
+    spy = character("Mechanic", "poison = 3, mechanic = 4, academic = 1")
+    plot = task("Poison the soup", "POISON 6", more=f"{key} = true\nreward = 5")
+    assert handouts(forecast(file(spy, plot, CHAIN))).words == plain
+
+
+def test_no_extra_column_changes_a_handout(write):
+    rng = Random(0)
+    headings = ["Traitor", "Spades lost", "Aces", "Phone", "Deck size", "Cards pulled", "Secret"]
+
+    def words(extra):
+        def sheet(name, rows):
+            for heading in rng.sample(headings, extra):
+                place, values = rng.randint(0, len(rows[0])), rng.choice(("123", "yn", "9?"))
+                for row in rows:
+                    row.insert(place, heading if row is rows[0] else rng.choice(values))
+            write(name, "\n".join(map(",".join, rows)))
+
+        sheet("c.csv", [["name", "crystals", "pilot"], ["Ann", "9", "2"], ["Bo", "7", ""]])
+        sheet("t.csv", [["name", "task"], ["Fly", "PILOT 8"]])
+        found = forecast(write("e.toml", "characters = 'c.csv'\ntasks = 't.csv'"))
+        assert [len(each.columns_left_out) for each in found.event.sheets] == [extra] * 2
+        return handouts(found).words
+
+    headings += ["".join(rng.choices("bcfghpqvwxz", k=6)) for _ in range(9)]
+    clean = words(0)
+    assert clean["pages"][0]["skills"] == "PILOT 2"
+    assert all(words(rng.randint(1, 6)) == clean for _ in range(30))
+
+
+def test_many_handouts_are_set_in_parts_and_none_is_lost(file, monkeypatch):
+    monkeypatch.setattr("stackpool.paper._MOST_ITEMS_WHOLE", 2)
+    names = [f"Player{letter}" for letter in "ABCDEF"]
+    document = handouts(forecast(file(*(character(name, "academic = 6") for name in names), CHAIN)))
+    pages = PdfReader(io.BytesIO(document.pdf_in_parts("pages"))).pages
+    assert [page.extract_text().split()[0] for page in pages] == names
+
+
+def test_out_writes_four_files_in_which_names_stay_text(cli, file, tmp_path):
+    name, out = "=<b>Zoë</b> #x $y$", tmp_path / "out"
+    event = file(character(name, "academic = 6", more=f"deck = '{NO_TENS}'"), CHAIN)
+    command = "event", event, "--out", out, "--all"
+    assert name in cli(*command).out
+    page = (out / "report.html").read_text(encoding="utf-8")
+    assert "<b>Zo" not in page and "&lt;b&gt;Zoë" in page
+    with (out / "attempts.csv").open(encoding="utf-8-sig") as table:
+        assert [row["character"] for row in csv.DictReader(table)] == [f"'{name}"]
+    assert "Pull: 2c 2d" in (out / "cards.txt").read_text(encoding="utf-8")
+    assert name in PdfReader(out / "handouts.pdf").pages[0].extract_text()
+
+    assert cli(*command).status == 0
+    (out / "cards.txt").write_text("my notes")
+    refused = cli(*command)
+    assert refused.status == 2 and "cards.txt" in refused.err and "--force" in refused.err
+    assert (out / "cards.txt").read_text() == "my notes"
+
+
+def test_many_secret_decks_are_solved_for_the_csv_only_on_request(cli, file, tmp_path):
+    cast = [character(rank, "x = 1", more=f"deck = '{SHORT} {rank}d'") for rank in "2JQK"]
+    command = "event", file(*cast, character("Plain", "x = 1"), task("T", "X 7")), "--out", tmp_path
+
+    def rows():
+        return list(csv.DictReader((tmp_path / "attempts.csv").read_text().splitlines()))
+
+    assert "--all adds the others" in cli(*command).out
+    brief = rows()
+    assert [bool(row["win"]) for row in brief] == [False] * 4 + [True]
+    cli(*command, "--all")
+    for short, whole in zip(brief, rows(), strict=True):
+        assert whole["win"] and whole["careless_win"] and short.keys() == whole.keys()
+        assert all(short[key] in ("", whole[key]) for key in whole)
+        assert short["untold_win"] == whole["untold_win"]
+
+
+def test_if_one_file_cannot_be_replaced_then_none_is(cli, file, tmp_path, monkeypatch):
+    out, replace = tmp_path / "out", Path.replace
+    cli("event", file(character(*MECHANIC), CHAIN), "--out", out)
+    before = {path.name: path.read_bytes() for path in out.iterdir()}
+
+    def held_open(draft, target):
+        if target.name == "attempts.csv":
+            raise PermissionError(13, "Another program has it open")
+        return replace(draft, target)
+
+    changed = file(character(*MECHANIC, 9), CHAIN)
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "replace", held_open)
+        assert "attempts.csv" in cli("event", changed, "--out", out).err
+    assert {path.name: path.read_bytes() for path in out.iterdir()} == before
+    assert cli("event", changed, "--out", out).status == 0
+
+
+def test_the_picture_the_table_and_the_terminal_show_one_plan(cli, file, tmp_path):
+    """The Scholar is the best person for the manual, but must save their purse for the sleeper."""
+    cast = character(*MECHANIC, 18), character("Scholar", "academic = 4, medic = 1", 12)
+    path = file(*cast, task("Manual", "ACADEMIC 6"), task("Sleeper", "MEDIC 7", "Manual"))
+    answer = json.loads(cli("event", path, "--json", "--out", tmp_path / "out").out)
+    plan = [(step["task"], step["character"]) for step in answer["plan"]["steps"]]
+    assert plan == [("Manual", "Mechanic"), ("Sleeper", "Scholar")]
+    assert answer["tasks"][0]["best"] == "Scholar"
+    page = html.unescape((tmp_path / "out/report.html").read_text("utf-8"))
+    assert re.findall(r'"what"><b>(\w+).*?"who"><span>(\w+)', page, re.S) == plan
+    assert re.findall(r'"Task"[^>]*>(\w+)</td><td data-heading="Who"[^>]*>(\w+)', page) == plan
+    assert re.findall(r"^(Manual|Sleeper) +(\w+)", cli("event", path).out, re.M) == plan
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_each_line_of_the_picture_leads_from_the_right_task(seed):
+    rng = Random(seed)
+    after = {n: rng.sample(range(n), min(n, rng.randint(0, 2))) for n in range(15)}
+    running = {}  # the Task whose line is in each lane
+    for name, track in zip(after, tracks(after), strict=True):
+        assert [running[lane] for lane in track.joining] == after[name]
+        assert track.dot not in track.passing
+        running = {lane: running[lane] for lane in track.passing}
+        running |= {track.dot: name} if track.leaving else {}
+    assert not running
