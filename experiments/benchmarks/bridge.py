@@ -1,4 +1,8 @@
-"""The starship Tasks: a roll, the worked examples, and a bridge of five officers."""
+"""Timings for the starship Tasks: a roll, plans for the worked examples, and a fight.
+
+A whole command is timed in a new process, beside `bridge entries`, which shows how much of that is
+just starting up.
+"""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,4 +1,8 @@
-"""What a crew's habits cost, against the best play of the same Round."""
+"""A study of what a crew's habits cost, against the best play of the same Round.
+
+Each scenario is planned exactly, once freely and once within each habit of
+stackpool/bridge/habits.py. Each plan is then played with random dice, as a check on its value.
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction

@@ -1,7 +1,16 @@
 """The 2d20 starship Tasks: exact odds for every bridge action, the plan for a Round, and fights.
 
-A scenario is the path of a TOML file, a mapping with the same tables, or what `load` returns.
-Further keywords change it for the call: `power=2`, `range="long"`, `goal="breaches"`.
+Each call takes a scenario: the path of a crew file, a mapping with the same tables, or what `load`
+returns. Further keywords change it for the call: `power=2`, `range="long"`, `goal="breaches"`.
+
+Words with a capital, such as Task, Turn and Momentum, are the game's own, and docs/bridge-rules.md
+explains them. To read the code, go in this order:
+
+- The game: catalogue, dice, damage, breaches, scene, tasks, effects.
+- The crew file: reading, rules, scenario, changes.
+- One Round, solved exactly: turns, moves, relevance, enemy, planner, size, steps, plan.
+- At the table: instructions, play, rulings, typed, working, lookahead, fight.
+- What users call: questions, odds, sheets.
 """
 
 from stackpool.bridge.catalogue import ENTRIES, Entry

@@ -1,4 +1,9 @@
-"""The 36 things that an officer on the bridge can do."""
+"""The 36 things that an officer on the bridge can do, as data.
+
+Each is called an entry, and not a Task, because some have no roll and some are only ways to take
+another. An entry holds what is the same for every crew. tasks.py applies one to an officer and a
+situation, and effects.py says what a pass does.
+"""
 
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -20,9 +25,14 @@ class Offer(NamedTuple):
 class Entry:
     """One bridge action.
 
-    `leader` is an attribute (or several, to take the best) and a discipline, `ship` a system and
-    a department. A pass adds `amount` to `raises`: Power, Shields, or the effect that bears the
-    entry's id, where the larger of old and new stays. `varies` tells how the Difficulty moves.
+    `leader` names the ratings of the officer who rolls: an attribute, or several to take the best
+    of, and then a discipline. `ship` names the system and department of the ship's die.
+    `difficulty` is the base, or None if there is no roll, and `varies` says in words what changes
+    it. `needs` is the precondition in words, and `inputs` are the keys of [tasks.ENTRY] that are
+    special to this entry.
+
+    A pass adds `amount` to what `raises` names: Power, Shields, or the lasting effect that bears
+    the entry's id. Effects do not add up, so the larger of old and new stays.
     """
 
     id: str
@@ -38,11 +48,11 @@ class Entry:
     inputs: tuple[str, ...] = ()
     raises: Literal["effect", "power", "shields", "nothing"] = "effect"
     amount: int = 1
-    reach: int | None = None  # the longest range, in steps from Close
-    moves: int = 0
+    reach: int | None = None  # This is the longest range, in steps from Close.
+    moves: int = 0  # This is how many zones it flies.
     attack: bool = False
-    at_cost: bool = False
-    carries: bool = False  # it is a way to take another entry
+    at_cost: bool = False  # A failed roll may Succeed at Cost.
+    carries: bool = False  # It is a way to take another entry, as Direct is.
 
     @property
     def name(self) -> str:
@@ -54,6 +64,7 @@ class Entry:
 
     @property
     def accepted_inputs(self) -> tuple[str, ...]:
+        """Every key that a crew file may give under [tasks.ENTRY] for this entry."""
         common = ("difficulty", "modifier", "complication_range", "advantages", "avoids_hazard")
         pairs = ("attribute", "discipline", "system", "department")
         return (common + pairs) * self.rolled + self.inputs + ("possible",) * bool(self.needs)
@@ -216,7 +227,7 @@ _ENTRIES = (
         "One system's penalties end. Its Breaches remain.",
         leader=("presence", "engineering"),
         difficulty=3,
-        varies="+1 if the system is Disabled, +1 after a Devastating hit",
+        varies="+1 if the system is Disabled, or +2 for Engines; +1 after a Devastating hit",
         needs="a Damaged or Disabled system",
         raises="nothing",
     ),
@@ -427,3 +438,16 @@ ENTRIES = {entry.id: entry for entry in _ENTRIES}
 
 # Their base Difficulty in the table above only stands in until the Gamemaster names one.
 GAMEMASTER_SETS = ("intercept", "containment-fields")
+
+# This is the Task of a ship that is held in a Tractor Beam, and is as hard as the beam is strong.
+# It is not among the 36. The rules name no ratings for it, so it borrows those of flying.
+BREAK_FREE = Entry(
+    "break-free",
+    "helm",
+    "The Tractor Beam no longer holds the ship.",
+    leader=("control", "conn"),
+    ship=("engines", "conn"),
+    difficulty=0,
+    needs="a Tractor Beam that holds the ship",
+    raises="nothing",
+)

@@ -1,4 +1,8 @@
-"""Loading a scenario, and changing it without editing its file."""
+"""Loading a scenario from a crew file or a saved fight, and changing it for one call.
+
+A change is made to a copy of the file's raw tables, which is then read afresh. So a changed
+scenario is checked exactly as a file is, and the file itself is never edited.
+"""
 
 import json
 from collections.abc import Mapping
@@ -6,10 +10,10 @@ from contextlib import suppress
 from copy import deepcopy
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from stackpool.bridge.catalogue import ENTRIES, Entry
-from stackpool.bridge.reading import read_assignments, read_name, slug
+from stackpool.bridge.reading import read_assignments, read_line, read_name, slug
 from stackpool.bridge.rules import Rules
 from stackpool.bridge.scenario import Scenario, Situation, label
 from stackpool.solver.errors import InputError, quote
@@ -26,39 +30,62 @@ def example_file(name: str) -> Path:
     return files[read_name(name.removesuffix(".toml"), "name", "example", files)]
 
 
-def read_steps(path: Path) -> list[dict[str, Any]]:
-    """A crew file's tables, or those of a saved fight after each of its steps."""
-    if path.suffix.lower() != ".json":
-        return [read_toml(path, "scenario")]
+class SavedFight(NamedTuple):
+    """`steps` has the crew file's tables at the start and after each step.
+
+    `log` has the lines that tell what each of those steps did. The first is the start's, and empty.
+    """
+
+    steps: list[dict[str, Any]]
+    log: list[list[str]]
+
+    def __str__(self) -> str:
+        """The text of its file."""
+        return json.dumps({"format": SAVED_FORMAT, **self._asdict()}, default=str)
+
+
+def is_saved_fight(path: Path) -> bool:
+    return path.suffix.lower() == ".json"
+
+
+def read_fight(path: Path) -> SavedFight:
+    """A saved fight, or a crew file as a fight in which no step has been taken."""
+    if not is_saved_fight(path):
+        return SavedFight([read_toml(path, "scenario")], [[]])
     text = read_text(path, "scenario")
     with suppress(ValueError, TypeError, KeyError):
         saved = json.loads(text)
         steps: list[dict[str, Any]] = saved["steps"]
         if saved["format"] == SAVED_FORMAT and steps and all(isinstance(s, dict) for s in steps):
-            return steps
+            # The log is optional, and one that does not match the steps is of no use.
+            log = saved.get("log") or []
+            log = log if len(log) == len(steps) else [[] for _ in steps]
+            return SavedFight(steps, [[read_line(line) for line in lines] for lines in log])
     raise InputError("bad-file", "scenario", f"{path} is not a fight that this release can read.")
 
 
 def changed(source: Source, changes: Mapping[str, Any], entry: Entry | None = None) -> Scenario:
-    """A change is a dotted path, such as `officers.Captain.turn_taken`, and its new value.
+    """The scenario in `source`, with `changes` made to it.
 
-    The first part may be left off where the rest is plain: `power`, `Captain.determination`,
+    A change is a dotted path, such as `officers.Captain.turn_taken`, and its new value. The first
+    part may be left off where the rest is plain: `power`, `Captain.determination`,
     `transporters.aboard`, a rule, or an input of `entry`. The commands' options are changes too.
     """
     if isinstance(source, Scenario):
         if not changes:
             return source
         source = source.source
-    tables = read_steps(Path(source))[-1] if isinstance(source, str | PathLike) else source
+    tables = read_fight(Path(source)).steps[-1] if isinstance(source, str | PathLike) else source
     tables = deepcopy(dict(tables) if isinstance(tables, Mapping) else tables)
     if changes:
-        Scenario.of(tables)  # so that a fault in the file is not blamed on a change
+        Scenario.of(tables)  # An error in the file must not be blamed on a change.
     for key, value in _spelt_out(dict(changes)).items():
         _put(tables, _path(tables, key, entry), deepcopy(value), key)
     return Scenario.of(tables)
 
 
 def _spelt_out(changes: dict[str, Any]) -> dict[str, Any]:
+    """The changes, with `done`, `effect`, `target_shields` and `set` as dotted paths."""
     for name, tasks in read_assignments(changes.pop("done", ()), 1).items():
         changes |= {f"officers.{name}.turn_taken": True, f"officers.{name}.tasks_used": tasks}
     for name, level in read_assignments(changes.pop("effect", ()), True).items():
@@ -70,6 +97,7 @@ def _spelt_out(changes: dict[str, Any]) -> dict[str, Any]:
 
 
 def _path(tables: dict[str, Any], key: str, entry: Entry | None) -> list[str | int]:
+    """The full path of a key, in which an officer or a weapon is its place in the list."""
     homes: dict[str, tuple[str, ...]] = dict.fromkeys(Rules.model_fields, ("rules",))
     homes |= dict.fromkeys(ENTRIES, ("tasks",))
     homes |= dict.fromkeys(entry.accepted_inputs, ("tasks", entry.id)) if entry else {}
@@ -96,6 +124,7 @@ def _path(tables: dict[str, Any], key: str, entry: Entry | None) -> list[str | i
 
 
 def _spelt(table: Mapping[str, Any], key: str) -> str:
+    """The key as this table already spells it, so that a change replaces the old value."""
     return next((own for own in table if slug(own) == slug(key)), key)
 
 

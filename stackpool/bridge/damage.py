@@ -1,4 +1,10 @@
-"""Challenge Dice, through Resistance and Shields to Breaches, and what to buy on a hit."""
+"""What an attack does once it hits: Challenge Dice, through Resistance and Shields, to Breaches.
+
+An attack is one to three hits: the main one, and one at half damage for each of Spread and
+Devastating Attack. A hit's net damage is what is left after Resistance. It comes off the Shields,
+and may make Breaches. `hit_odds` takes the mean over all the dice, with Momentum spent to best
+effect on each result.
+"""
 
 import re
 from collections import Counter
@@ -16,9 +22,10 @@ from stackpool.bridge.reading import read_list, read_name, read_number, slug
 from stackpool.bridge.rules import USUAL_RULES, Rules
 from stackpool.solver.errors import InputError, quote
 
-BREACHING_DAMAGE = 5
-PENETRATION = 2
-DEVASTATING_PRICE = 2
+# These three are rules of the game.
+BREACHING_DAMAGE = 5  # This much net damage in one hit makes a Breach.
+PENETRATION = 2  # Each point of Momentum spent on Penetration takes off this much Resistance.
+DEVASTATING_PRICE = 2  # This is in Momentum.
 
 
 class Challenge(NamedTuple):
@@ -33,6 +40,7 @@ CHALLENGE_FACES = tuple(
 )
 
 
+# These qualities are accepted and change nothing, each for the reason given.
 _IDLE_QUALITIES = {
     "area": "there is only one target",
     "calibration": "the Minor Action that readies the weapon is taken as done",
@@ -42,6 +50,8 @@ _IDLE_QUALITIES = {
 
 
 class Qualities(NamedTuple):
+    """A weapon's qualities. A number is the X of one such as Piercing X."""
+
     piercing: int = 0
     vicious: int = 0
     versatile: int = 0
@@ -112,7 +122,11 @@ class Harm(NamedTuple):
 
 
 class Wound(NamedTuple):
-    """What an attack does to a ship. `breaches` has a count for each hit that makes any."""
+    """All that an attack changes on the ship that it hits, except which systems it strikes.
+
+    `shields` are those left. `breaches` has a count for each hit that makes any. `demodulates` is
+    whether it ends Modulate Shields, and `drained` is the Power lost to Dampening.
+    """
 
     shields: int
     breaches: tuple[int, ...] = ()
@@ -122,7 +136,11 @@ class Wound(NamedTuple):
 
 
 class Attack(NamedTuple):
-    """`flat` is damage that needs no dice. `modulation` is Resistance that one hit wears off."""
+    """An attack that has hit, before its Challenge Dice are rolled.
+
+    `flat` is damage that needs no dice. `modulation` is the further Resistance from Modulate
+    Shields, which ends with the first hit that gets through.
+    """
 
     dice: int
     qualities: Qualities = Qualities()
@@ -133,6 +151,7 @@ class Attack(NamedTuple):
 
     @property
     def ways(self) -> int:
+        """How many ways its Challenge Dice can fall."""
         return int(len(CHALLENGE_FACES) ** self.dice)
 
     @property
@@ -156,6 +175,7 @@ class Attack(NamedTuple):
         return _spends(momentum, -(-(self.resistance + self.modulation) // PENETRATION))
 
     def strike(self, shown: Challenge, spend: Spend, shields: int) -> Harm:
+        """What the attack does to a ship with these Shields, for these dice and this spend."""
         return self.harm(self.hits(shown, spend), shields)
 
     def best_spend(
@@ -172,7 +192,7 @@ class Attack(NamedTuple):
         return max(self.spends(momentum), key=worth)
 
     def wound(self, shown: Challenge, spend: Spend, shields: int, whole: bool) -> Wound:
-        """With `whole`, the Breaches all fall in one place, as they do on an enemy."""
+        """As `strike`, in full. With `whole`, all Breaches fall in one place, as on an enemy."""
         nets = self.hits(shown, spend)
         harm, qualities = self.harm(nets, shields), self.qualities
         firsts = () if whole else range(1, len(nets))
@@ -187,29 +207,36 @@ class Attack(NamedTuple):
 
     def hits(self, shown: Challenge, spend: Spend) -> list[int]:
         """The net damage of the main hit, then of Spread and Devastating Attack."""
+        return [hit[-1] for hit in self.hit_sums(shown, spend)]
+
+    def hit_sums(self, shown: Challenge, spend: Spend) -> list[tuple[str, int, int, int]]:
+        """For each hit: its name, its damage, the Resistance that it meets, and its net damage."""
         rules, qualities = self.rules, self.qualities
         rolled = shown.damage + self.flat
         damage = rolled + qualities.vicious * shown.effects + spend.damage
         pierced = qualities.piercing * shown.effects + PENETRATION * spend.penetration
         resistance = self.resistance + self.modulation
-        net = max(0, damage - max(0, resistance - pierced))
-        nets = [net]
+        stopped = max(0, resistance - pierced)
+        sums = [("Hit", damage, stopped, max(0, damage - stopped))]
 
-        further = [shown.effects - 1] if qualities.spread and shown.effects else []
+        further = [("Spread", shown.effects - 1)] if qualities.spread and shown.effects else []
         if spend.devastating:
-            further.insert(len(further) if rules.spread_before_devastating else 0, 0)
+            place = len(further) if rules.spread_before_devastating else 0
+            further.insert(place, ("Devastating Attack", 0))
         halved = damage if rules.halving_counts_extras else rolled
-        for extra in further:
-            if any(nets):
+        for name, extra in further:
+            if sums[-1][-1]:  # A hit that gets through ends Modulate Shields.
                 resistance = self.resistance
             stopped = max(0, resistance - pierced * rules.piercing_covers_every_hit)
             if rules.halve_before_resistance:
-                nets.append(max(0, _half(halved) + extra - stopped))
+                half = _half(halved) + extra
             else:
-                nets.append(_half(max(0, halved - stopped)) + extra)
-        return nets
+                half, stopped = _half(max(0, halved - stopped)) + extra, 0
+            sums.append((name, half, stopped, max(0, half - stopped)))
+        return sums
 
     def harm(self, nets: list[int], shields: int) -> Harm:
+        """What hits with this net damage do, in turn, to a ship with these Shields."""
         breaches = 0
         for net in nets:
             shields = max(0, shields - net)
@@ -282,7 +309,7 @@ def hit_odds(
     goal: str = "damage",
     shown: Challenge | None = None,
 ) -> HitOdds:
-    """Over all the attack's dice, or for those `shown`."""
+    """The odds over all the dice, or for those `shown`, with `momentum` spent best for `goal`."""
     ways = Counter([shown]) if shown else attack.challenges()
     groups = [{shown: 1} for shown in ways] if attack.rules.spends_after_dice else [ways]
     harms: Counter[Harm] = Counter()

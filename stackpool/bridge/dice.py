@@ -1,4 +1,9 @@
-"""One roll of d20s, as exact fractions."""
+"""The odds of one roll of d20s, as exact fractions.
+
+A die scores 0, 1 or 2 successes against a pair of ratings. The icepool library adds up the dice,
+and counts the ways to each total. Those counts stay whole numbers, in `Ways`, so that the planner
+can weigh them without reducing fractions.
+"""
 
 import re
 from collections.abc import Mapping
@@ -48,6 +53,7 @@ class Pair(NamedTuple):
 
 
 def read_pair(value: object, field: str) -> Pair:
+    """A pair from text such as "10+4f", or from a table of its three fields."""
     if isinstance(value, Mapping):
         table = read_keys(value, field, "key", Pair._fields)
         focus = read_flag(table.get("focus", False), f"{field}.focus")
@@ -98,6 +104,7 @@ class Roll(NamedTuple):
 
     @property
     def rolled(self) -> tuple[Pair, ...]:
+        """The pair for each d20 that is really rolled: the leader's, and then the assists."""
         return (self.leader,) * self.dice + self.assists
 
     def complicates(self, pair: Pair, face: int) -> bool:
@@ -144,6 +151,7 @@ class _Faces(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def _scores(faces: _Faces, dice: int) -> Die:
+    """The distribution of the successes on this many like dice."""
     return dice @ Die([faces.pair.score(face) for face in faces.counted])
 
 
@@ -151,6 +159,7 @@ def _scores(faces: _Faces, dice: int) -> Die:
 def _successes(
     leader: _Faces, dice: int, determination: bool, assists: tuple[_Faces, ...]
 ) -> tuple[tuple[int, int], ...]:
+    """Each total of successes with its number of ways. Assists count only if the leader scores."""
     led = _scores(leader, dice) + DETERMINATION_SUCCESSES * determination
     if assists:
         helped = sum(_scores(assist, 1) for assist in assists)
@@ -159,7 +168,10 @@ def _successes(
 
 
 def outcomes(roll: Roll, *, clean: bool = False) -> Ways:
-    """With `clean`, only the ways that show no complication are counted, of the same total."""
+    """The ways for the roll to fail, and to pass with each amount of Momentum.
+
+    With `clean`, only the ways that show no complication are counted. The total stays the same.
+    """
 
     def faces(pair: Pair) -> _Faces:
         return _Faces(pair, tuple(f for f in FACES if not (clean and roll.complicates(pair, f))))

@@ -1,4 +1,9 @@
-"""What an enemy does with a Turn. It takes Tasks as the crew does, in a scene turned round."""
+"""What an enemy does with a Turn.
+
+It follows a fixed policy, given in docs/bridge-fight.md, so its Turn is a matter of chance alone.
+It takes Tasks by the same code as the crew. For that it gets a scenario of its own, with an officer
+at every station and the crew's ship as the target, and each scene is turned round for it.
+"""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,29 +12,36 @@ from itertools import product
 from math import prod
 from typing import NamedTuple
 
-from stackpool.bridge.catalogue import ENTRIES
+from stackpool.bridge.catalogue import BREAK_FREE, ENTRIES
 from stackpool.bridge.damage import Attack, Challenge, Spend, Wound, hit_odds
 from stackpool.bridge.dice import FACES, Ways, roll_odds
 from stackpool.bridge.effects import Result, end_turn, wounded
 from stackpool.bridge.moves import Choice, Moves, Payoff, Stake, Wish
-from stackpool.bridge.rules import STATIONS
+from stackpool.bridge.rules import DISCIPLINES, STATIONS, SYSTEMS
 from stackpool.bridge.scenario import Officer, RoundGoal, Scenario, Ship, Situation, TargetShip
 from stackpool.bridge.scene import COLLIDED, Scene
 from stackpool.bridge.tasks import Task, attempts, difficulty
 from stackpool.bridge.turns import Order, RoundStage
 from stackpool.solver.errors import InputError
 
-# It buys dice until it passes this often, and no more than this many.
-WANTED_CHANCE, MOST_BOUGHT = 2 / 3, 2
+# The enemy buys dice until its chance to pass is this high. This and the next were chosen by
+# judgement, as a plausible Gamemaster, and are part of the documented policy.
+WANTED_CHANCE = 2 / 3
+# It buys no more than this many d20s for one roll.
+MOST_BOUGHT = 2
 
 
 class Aftermath(NamedTuple):
-    """The crew's scene after an enemy's Task, with its `wound` still to be placed."""
+    """The crew's scene after an enemy's Task, and how the enemy spent the roll's Momentum.
+
+    Any `wound` is not in the scene yet, since the systems that it strikes are still to be rolled.
+    """
 
     scene: Scene
     wound: Wound | None = None
     words: str = ""
     spend: Spend | None = None
+    price: int = 0
 
 
 @lru_cache(maxsize=1024)
@@ -52,16 +64,23 @@ def recoil(scenario: Scenario, scene: Scene) -> Attack:
 
 @lru_cache(maxsize=1 << 16)
 def _hardest(attack: Attack, shown: Challenge, shields: int, momentum: int) -> Spend:
+    """The spend that makes the most Breaches with these dice, and then the most damage."""
     return attack.best_spend({shown: 1}, shields, momentum, "breaches")
 
 
 def _own_side(scenario: Scenario) -> Scenario:
+    """The scenario from the enemy's bridge."""
     target, ship = scenario.target, scenario.ship
-    crew = {"name": target.name or "The enemy", "pair": target.crew, "ship_pair": target.ship_pair}
+    crew = {"name": target.name or "The enemy", "pair": target.crew}
     return Scenario.model_construct(
         officers=tuple(Officer.read(crew | {"station": station}) for station in STATIONS[:-1]),
         ship=Ship.model_construct(
-            scale=target.scale, resistance=target.resistance, shields=target.full_shields
+            scale=target.scale,
+            resistance=target.resistance,
+            shields=target.full_shields,
+            systems=dict.fromkeys(SYSTEMS, target.ship_pair.attribute) | target.systems,
+            departments=dict.fromkeys(DISCIPLINES, target.ship_pair.discipline)
+            | target.departments,
         ),
         target=TargetShip.read({"scale": ship.scale, "resistance": ship.resistance}).model_copy(
             update={"crew": target.crew, "weapons": target.weapons}
@@ -81,8 +100,8 @@ class Enemy:
         self.tasks = [
             task
             for officer in self.own.officers
-            for task in attempts(self.own, officer, officer.menu)
-            if task.entry.rolled
+            for task in attempts(self.own, officer, (*officer.menu, BREAK_FREE))
+            if task.entry.rolled and officer.owns(task.entry)
         ]
         self._task = {task.entry.id: task for task in reversed(self.tasks)}
         self.shots = [t for t in self.tasks if t.weapon and not (t.extra_power or t.salvo)]
@@ -114,13 +133,14 @@ class Enemy:
         if spare and not own.shields and self.own.ship.shields and not own.level("systems"):
             yield self._task["regenerate-shields"]
         if spare and own.zones != self._best_zones(own) and not own.level("helm"):
-            yield self._task[
-                "impulse" if abs(own.zones - self._best_zones(own)) > 1 else "maneuver"
-            ]
+            flight = "impulse" if abs(own.zones - self._best_zones(own)) > 1 else "maneuver"
+            yield self._task[BREAK_FREE.id if own.held else flight]
         yield from sorted(self.shots, key=lambda shot: -firepower(shot, own))
         yield self._task["power-management"]
 
     def _best_zones(self, own: Scene) -> int:
+        """The range of the best weapon that the enemy can pay for, in zones."""
+
         def at_best(shot: Task) -> float:
             assert shot.weapon is not None
             return firepower(shot, Scene(zones=shot.weapon.range)) * (shot.threat <= own.threat)
@@ -138,12 +158,19 @@ class Enemy:
     def settle(
         self, choice: Choice, fresh: int | None, shown: Challenge | None, wish: Wish | None = None
     ) -> Aftermath:
-        """Unless the table wishes otherwise, it spends the roll's own Momentum and no Threat."""
+        """What follows a roll with `fresh` Momentum, which is None for a failure.
+
+        Unless the table wishes otherwise, the enemy spends the roll's own Momentum and no Threat.
+        """
         payoff = choice.stake.failed if fresh is None else choice.stake.passed
         own, attack, momentum = payoff.scene, payoff.attack, (fresh or 0) + payoff.bonus
         spend = wound = None
         if attack and shown:
-            spend = wish.spend if wish else _hardest(attack, shown, own.target_shields, momentum)
+            spend = (
+                wish.spend
+                if wish
+                else _hardest(attack, shown, own.target_shields, max(0, momentum))
+            )
             wound = attack.wound(shown, spend, own.target_shields, whole=False)
         found = list(payoff.results(momentum + own.threat * bool(wish)))
         result = found[wish.result] if wish else self._preferred(payoff, found)
@@ -154,19 +181,24 @@ class Enemy:
             )
             raise InputError("bad-spend", "spend", message)
         spare = (fresh or 0) - max(0, price - payoff.bonus)
-        return Aftermath(self._ended(choice, result.scene, spare), wound, result.words, spend)
+        return Aftermath(
+            self._ended(choice, result.scene, spare), wound, result.words, spend, price
+        )
 
     def _preferred(self, payoff: Payoff, found: list[Result]) -> Result:
+        """The flight that ends nearest its best range, or else the most of the effect."""
         if payoff.task and payoff.task.entry.moves:
             best = self._best_zones(payoff.scene)
             return min(found, key=lambda result: abs(result.scene.zones - best))
         return next(result for result in found if result.scene == found[-1].scene)
 
     def _ended(self, choice: Choice, own: Scene, spare: int) -> Scene:
+        """The crew's scene after the enemy's Turn, whose `spare` Momentum becomes Threat."""
         turns = own.turns - (choice.order.kind == "enemy")
         return end_turn(own)._replace(threat=own.threat + spare, turns=turns).turned()
 
     def placed(self, scene: Scene, wound: Wound | None, systems: Sequence[str]) -> Scene:
+        """The crew's scene once the wound has struck these systems."""
         return wounded(scene, wound, systems, self.ours.ship.scale) if wound else scene
 
     def chances(self, choice: Choice) -> tuple[Counter[Scene], int]:

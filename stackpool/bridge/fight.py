@@ -1,4 +1,9 @@
-"""A fight from first Round to last: at the table, or with simulated dice."""
+"""A fight from first Round to last: at the table, or with simulated dice.
+
+`Fight` is a `Play` whose advice comes from lookahead.py, and whose Rounds follow one another. Its
+whole state can be written back as the tables of a crew file, which is how a fight is saved,
+corrected and handed to the other commands.
+"""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -9,22 +14,28 @@ from random import Random
 from typing import Any, NamedTuple
 
 from stackpool.bridge.changes import changed
+from stackpool.bridge.effects import end_round
+from stackpool.bridge.instructions import instruct
 from stackpool.bridge.lookahead import Lookahead
 from stackpool.bridge.moves import Choice
 from stackpool.bridge.planner import Standing
-from stackpool.bridge.play import Play, RandomDice, interval
+from stackpool.bridge.play import Outcome, Play, RandomDice, Roller, interval
 from stackpool.bridge.reading import read_number
 from stackpool.bridge.rules import INITIATIVES, STATIONS
-from stackpool.bridge.scenario import Duty, Scenario
+from stackpool.bridge.scenario import Scenario
 from stackpool.bridge.scene import BREACHED, HELM_EFFECTS, HULL, Fault
 from stackpool.bridge.typed import read_choice
+from stackpool.bridge.working import difficulty_lines, outcome_lines
 from stackpool.solver import progress
 from stackpool.solver.errors import InputError
 
 # A simulated fight that is still open after so many Rounds counts as not won.
 MOST_ROUNDS = 10
+# Fewer simulated fights than this give intervals too wide to be of use. It is a judgement.
 FEWEST_FIGHTS = 50
-_RARE_COST = 12  # three fights of four Breaches, or four Rounds
+# A sample may lack up to three fights of a rare kind (the "rule of three" for a 95% bound). Taking
+# each at four Breaches or Rounds is a judgement, and a test checks that the interval then holds.
+_RARE_COST = 12
 
 
 class Ending(NamedTuple):
@@ -34,7 +45,7 @@ class Ending(NamedTuple):
     lost: bool
     rounds: int
     breaches: int
-    entries: Counter[str]  # how often the crew took each
+    entries: Counter[str]  # This counts how often the crew took each entry.
 
 
 class MeanEstimate(NamedTuple):
@@ -89,6 +100,7 @@ class Fight(Play):
             raise InputError("missing-key", "target.crew", message)
         self.scenario, self.round = scenario, scenario.situation.round
         self._declared: Choice | None = None
+        self._last: Outcome | None = None
         adviser = adviser or Lookahead(scenario)
         opening = adviser.crew.opening(scenario)
         super().__init__(
@@ -96,20 +108,34 @@ class Fight(Play):
         )
 
     def _arrive(self, standing: Standing) -> None:
+        """Move to this standing, and on into the next Round if nobody has a Turn left."""
         planner = self.planner
         self._declared = None
         stage, scene, pool = self.standing = planner.resume(standing)
         if self.result or planner.open_orders(stage, scene) != (None, []):
             return
-        duties = tuple(Duty(False, 0, d.determination, d.direct_used) for d in stage.duties)
+        duties = tuple(d._replace(turn_taken=False, tasks_used=0, helpers=()) for d in stage.duties)
         turns = max(0, self.scenario.target.turns - scene.other.level(BREACHED))
         # The crew's helm has a Turn in every Round, but the enemy's need never have another.
         lapsed = () if scene.other.level("helm") else HELM_EFFECTS
         enemy = scene.other.without(BREACHED, *STATIONS, *lapsed)._replace(turns=turns)
         self.round += 1
-        self.standing = Standing(
-            planner.crew.stage(duties), scene.without(BREACHED)._replace(enemy=enemy), pool
-        )
+        scene = end_round(scene, self.scenario.ship.scale)._replace(enemy=enemy)
+        self.standing = Standing(planner.crew.stage(duties), scene, pool)
+
+    def take(self, choice: Choice, dice: Roller) -> Outcome:
+        self._last = super().take(choice, dice)
+        return self._last
+
+    @property
+    def working(self) -> list[str]:
+        """The last step and the sums behind it, a line each. It is empty before the first."""
+        if not ((last := self._last) and last.after):
+            return []
+        lines = [instruct(last.choice).text, *difficulty_lines(last.choice), *outcome_lines(last)]
+        was, now = last.after.scene.power, self.standing.scene.power
+        drained = f"The Round ends. Power {now} = {was} − {was - now} lost by the Engines"
+        return lines + [drained] * (now < was)
 
     @property
     def choice(self) -> Choice | None:
@@ -119,7 +145,9 @@ class Fight(Play):
         """Say what is really being done, such as "Gunner fire buy 2". None restores the advice."""
         if task and self.result:
             raise InputError("round-over", "task", f"The fight is already {self.result}.")
-        self._declared = read_choice(self.planner, self.standing, task) if task else None
+        self._declared = (
+            read_choice(self.planner, self.standing, task, self.choice) if task else None
+        )
 
     @property
     def result(self) -> str | None:
@@ -159,9 +187,11 @@ class Fight(Play):
             "target.breaches": damage(enemy.fault(HULL)),
         }
         for officer, duty in zip(officers, stage.duties, strict=True):
-            *states, helpers = duty._asdict().items()
-            for key, state in (*states, ("assisted_by", [officers[n].name for n in helpers[1]])):
-                changes[f"officers.{officer.name}.{key}"] = state
+            states = duty._asdict()
+            states["assisted_by"] = [officers[helper].name for helper in states.pop("helpers")]
+            if not (duty.readied or officer.readied):
+                del states["readied"]
+            changes |= {f"officers.{officer.name}.{key}": state for key, state in states.items()}
         return changed(self.scenario, changes).source
 
     def endings(self, seed: int, numbers: range) -> Iterator[Ending]:

@@ -1,4 +1,8 @@
-"""What crews do by habit. Each narrows the open choices, and the planner picks among the rest."""
+"""What crews do by habit, for the studies of what that costs.
+
+A habit takes the choices that are open and returns those that such a crew would consider. The
+planner picks the best of them, so a habit's cost is measured with all else played well.
+"""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,8 @@
-"""A choice, and the settling of its roll, in words for the table."""
+"""A choice in words for the table, such as "Gunner: Fire Phasers, buy 1 die for 1 Momentum."
+
+typed.py reads what the table types by matching it against these same sentences, so any instruction
+can be typed back as it is printed.
+"""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -49,12 +53,18 @@ def instruct(choice: Choice) -> Instruction:
         )
     if order.ally:
         return Instruction(f"{name}: {first}Assist {order.ally.name}.", name, "assist")
+    if order.kind == "wait":
+        return Instruction(f"{name}: Pass, and keep the Turn for later.", name, "pass")
+    if order.kind == "ready":
+        held = order.then.duties[order.then.crew.officers.index(order.officer)].readied
+        return Instruction(f"{name}: {first}Ready {held}.", name, "ready")
     if task is None:
-        idle = "Pass" if order.opens_turn else "end the Turn"
+        idle = "Pass, and give up the Turn" if order.opens_turn else "end the Turn"
         return Instruction(f"{name}: {first}{idle}.", name, "pass")
     second = "Swift Task" if order.swift else "Determination for a second Task"
+    second = "readied" if order.kind == "readied" else second
     who = name if order.opens_turn else f"{name} ({second})"
-    what = task.name
+    what = task.name + (f" at {task.ruling.aim.title()}" if task.ruling.aim else "")
     if order.directed:
         what = f"Direct {task.officer.name} to {'take ' * (not task.weapon)}{what}"
     what = first + what + " by Override" * (not task.officer.owns(task.entry))

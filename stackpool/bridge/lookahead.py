@@ -1,26 +1,27 @@
-"""Advice for a whole fight, which is too long to solve.
+"""Advice for a whole fight, which is too long to solve exactly.
 
-Each choice is followed through its dice and spends, one Task deep. Where it leads is then rated,
-in points of damage:
+This is a search one Task deep, with a heuristic evaluation. Each choice is followed through its
+dice and spends, and the standing that it leads to is given a rating, in points of damage:
 
     − the damage that it will take to disable the enemy
     + the damage that the crew can still do this Round, from an exact plan with fewer options
     + what will last: Power, Momentum, working systems, and a good range
     + a rate × (the crew's own Shields, less the fire still to come)
 
-The rate is the enemy's hold on the fight over the crew's, so that a crew that is behind guards
-its ship, and one that is ahead presses on. The weights were tuned on simulated fights.
+The rate is the damage that the enemy can still take, over the damage that the crew's ship can. So a
+crew that is behind guards its ship, and one that is ahead presses on.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate, chain, product
 from operator import mul
 
+from stackpool.bridge.breaches import conditions
 from stackpool.bridge.changes import changed
-from stackpool.bridge.damage import Attack, Challenge
-from stackpool.bridge.enemy import firepower, mean_damage, recoil
+from stackpool.bridge.damage import Attack, Challenge, hit_odds
+from stackpool.bridge.enemy import firepower, recoil
 from stackpool.bridge.moves import Choice, Payoff, Wish
 from stackpool.bridge.planner import POOLS, AlikeDice, Habit, Planner, Row, Sequel, Standing, exits
 from stackpool.bridge.rules import INITIATIVES, VITAL_SYSTEMS
@@ -30,17 +31,47 @@ from stackpool.bridge.size import measure
 from stackpool.bridge.turns import Order, RoundStage
 from stackpool.solver.errors import InputError
 
-SHIELD, BREACH = 0.6, 4.0
-DAMAGING, WINNING = 3.0, 6.0  # on top, for the Breaches that leave the enemy Damaged and disabled
-PATIENCE = 90  # the percentage of planned damage that is left after a Turn
-POWER, SPARE_POWER, POWER_NEEDED = 0.15, 0.1, 6
+# The weights of a rating are in points of damage, unless they say otherwise. They were tuned for
+# the most wins in simulated fights against the enemies of results/bridge-defence/tuning.toml. The
+# search was coarse: PATIENCE, DEFENCE and the two for Determination come from a handful of values
+# each, at 750 to 1,000 fights a value, and no record was kept of the values tried for the rest.
+
+# One point of Shields, on either ship.
+SHIELD = 0.6
+# One Breach, on either ship.
+BREACH = 4.0
+# More for the Breach that leaves the enemy Damaged, since its Tasks are then harder.
+DAMAGING = 3.0
+# More for the Breach that disables it.
+WINNING = 6.0
+# The percentage of planned damage that still counts after each Turn, since the enemy acts too.
+PATIENCE = 80
+# Each point of Power up to POWER_NEEDED.
+POWER = 0.15
+# More for each point of Power up to twice POWER_NEEDED.
+SPARE_POWER = 0.1
+# About the Power that a crew spends in a Round.
+POWER_NEEDED = 6
+# Each point of Momentum in the pool, beyond what this Round's plan does with it.
 MOMENTUM = 0.25
+# Each point of the Gamemaster's Threat, as a loss to the ship's defence.
 THREAT = 0.5
-LATER_SHOTS = 2.5  # the crew's, after this Round
-LATER_ROUNDS = 0.4  # of the enemy's fire
-WAITING = 2.0  # for an engineer who can still answer the next hit
-INCOMING = 0.4  # The fight may be over before all that fire comes.
-DEFENCE = 0.6
+# The number of plain shots that the crew is expected to fire after this Round.
+LATER_SHOTS = 2.5
+# The number of Rounds of the enemy's fire that are expected after this one.
+LATER_ROUNDS = 0.4
+# An engineer who has yet to act, and so can still regenerate the Shields after the next hit.
+WAITING = 2.0
+# The share of the enemy's expected fire that counts, since the fight may end before it comes.
+INCOMING = 0.4
+# The rate for defence, as a plain factor, when both ships can take the same damage.
+DEFENCE = 0.5
+# What a second Task must gain to be worth a point of Determination.
+SECOND_TASK = 3.0
+# What the Determination die must gain.
+DETERMINATION_DIE = 0.5
+# A won fight. This is not tuned: it only has to outweigh all the rest.
+VICTORY = 1000
 
 # What the plan for the rest of the Round may use. It takes the first set that is small enough.
 _PLANNED_ENTRIES = (
@@ -50,14 +81,19 @@ _PLANNED_ENTRIES = (
     {"fire-weapon"},
     set[str](),
 )
+# The next three trade the quality of that plan for the speed of advice, and are judgements.
+# Its largest size, in the units of size.py.
 _PLANNED_SIZE = 40_000
-_PLANNED_MOMENTUM = 8  # More is seldom in hand, and is slow to plan for.
+# The most Momentum in hand that it plans for. More is seldom there.
+_PLANNED_MOMENTUM = 8
+# The most Threat that it plans to add.
 _PLANNED_THREAT = 3
-_CENTS = 100  # Rows hold whole numbers.
+# Rows hold whole numbers, so a rating is kept in hundredths of a point.
+_CENTS = 100
 
 
-class _Hasty(Planner):
-    """Counts damage for less with each Turn that passes, since the enemy has one too."""
+class _Discounting(Planner):
+    """A planner that discounts damage by PATIENCE for each Turn that comes before it."""
 
     def _row(self, stage: RoundStage, scene: Scene) -> Row:
         row = super()._row(stage, scene)
@@ -80,24 +116,31 @@ class _Hasty(Planner):
 
 
 def _passive(scenario: Scenario, entries: Collection[str] | None = None) -> Scenario:
-    """A Round for damage, as though the enemy did nothing."""
+    """The scenario as a Round for damage, with an idle enemy and only these entries on menus."""
     changes: dict[str, object] = {"goal": "damage", "target.crew": None}
     for officer in scenario.officers:
-        menu = [entry.id for entry in officer.menu if entries is None or entry.id in entries]
+        menu = [entry.id for entry in officer.fight_menu if entries is None or entry.id in entries]
         changes[f"officers.{officer.name}.menu"] = menu
     return changed(scenario, changes)
 
 
-def _plainly(scene: Scene, scale: int, effects: frozenset[tuple[str, int]]) -> Scene:
-    """Only the range, these effects and the states of systems, so that answers are shared."""
-    worst = {"damaged": (scale + 1) // 2, "disabled": scale, "destroyed": scale + 1}
-    states = ((fault.system, fault.state(scale)) for fault in scene.faults)
-    faults = tuple(Fault(system, worst[state]) for system, state in states if state in worst)
-    return Scene(zones=scene.zones, effects=effects, faults=faults)
+def _plain_faults(faults: Iterable[Fault], scale: int, impacts: bool) -> tuple[Fault, ...]:
+    """The fewest Breaches that leave each system in the same state, so that answers are shared.
+
+    Without `impacts`, every system is taken to have been restored.
+    """
+    fewest = {"working": 0, "damaged": (scale + 1) // 2, "disabled": scale, "destroyed": scale + 1}
+    plain = (
+        Fault(f.system, fewest[f.state(scale)], disrupted=f.disrupted and impacts) for f in faults
+    )
+    return tuple(fault for fault in plain if fault.breaches or fault.disrupted)
 
 
 class Lookahead(Planner):
-    """Values here are ratings, and mean nothing outside one decision."""
+    """A planner whose rows hold ratings. They only compare the choices of one decision."""
+
+    # Whether the plan for the rest of the Round sees the systems that await a Restore.
+    plans_restores = True
 
     def __init__(self, scenario: Scenario, habit: Habit | None = None) -> None:
         super().__init__(scenario, RoundGoal("win"), habit)
@@ -108,13 +151,17 @@ class Lookahead(Planner):
         self._sequel = lru_cache(maxsize=0)(self._best_sequel)  # It depends on the rate.
         self._advised = lru_cache(maxsize=1 << 12)(self._advise)
         self._progress = cache(self._mean_progress)
+        self._hinders = cache(self._hinders_plan)
         self._fire = cache(self._best_fire)
         self._planned = lru_cache(maxsize=1 << 16)(self._damage_to_come)
         self._rated = lru_cache(maxsize=1 << 12)(self._rating)
 
     def verdict(self, stage: RoundStage, scene: Scene) -> int | None:
+        """1 if the fight is won, 0 if it is lost, and None while it goes on."""
         if scene.is_lost(self.scenario.ship.scale):
             return 0
+        if scene.level(COLLIDED):  # A rammer takes its share, even of the ram that wins.
+            return None
         return 1 if scene.other.is_lost(self.scenario.target.scale) else None
 
     def resume(self, standing: Standing) -> Standing:
@@ -124,7 +171,7 @@ class Lookahead(Planner):
         return standing._replace(stage=own)
 
     def choose(self, standing: Standing) -> Choice | None:
-        """None at the end of a Round, or of the fight."""
+        """The advice, or what the enemy does. It is None at the end of a Round, or of the fight."""
         return self._advised(standing) if self.verdict(*standing[:2]) is None else None
 
     def _advise(self, standing: Standing) -> Choice | None:
@@ -144,6 +191,7 @@ class Lookahead(Planner):
         return [Choice(order, stake) for order, stake in stakes if stake.momentum <= standing.pool]
 
     def _pick(self, orders: Sequence[Order], standing: Standing) -> Choice:
+        """The choice with the best mean rating, less the worth of any Determination used."""
         settled = cache(self._settled_row)
 
         def worth(choice: Choice) -> float:
@@ -157,8 +205,13 @@ class Lookahead(Planner):
             passed += passed[-1:] * (len(passes) - len(passed))
             return float(failures * failed + sum(map(mul, passes, passed))) / total
 
+        def net_worth(choice: Choice) -> float:
+            order = choice.order
+            cost = SECOND_TASK * order.is_determination_task
+            return worth(choice) - _CENTS * (cost + DETERMINATION_DIE * order.determination_die)
+
         choices = self._open(orders, standing)
-        return max(self.habit(choices) if self.habit else choices, key=worth)
+        return max(self.habit(choices) if self.habit else choices, key=net_worth)
 
     def settle(
         self,
@@ -186,10 +239,11 @@ class Lookahead(Planner):
         return tuple(map(max, rows[0], *rows))
 
     def _milestones(self, breaches: int) -> float:
+        """The worth of leaving the enemy Damaged, or disabled, beyond that of its Breaches."""
         scale = self.scenario.target.scale
         return DAMAGING * (2 * breaches >= scale) + WINNING * (breaches >= scale)
 
-    def _hold(self, scene: Scene) -> float:
+    def _endurance(self, scene: Scene) -> float:
         """About how much damage it takes to put the enemy out of the fight."""
         breaches = scene.other.fault(HULL).breaches
         rest = SHIELD * scene.target_shields + BREACH * (self.scenario.target.scale - breaches)
@@ -209,36 +263,41 @@ class Lookahead(Planner):
         return [round(_CENTS * gain) for gain in gains]
 
     def _set_rate(self, scene: Scene) -> None:
+        """Set what a point of defence is worth against a point of damage, for one decision."""
         faces, scale = self.scenario.rules.hit_locations, self.scenario.ship.scale
         to_lose = min(
             (scale + 1 - scene.fault(system).breaches) * len(faces) / max(1, faces.count(system))
             for system in VITAL_SYSTEMS
         )
-        self._rate = DEFENCE * self._hold(scene) / (SHIELD * scene.shields + BREACH * to_lose)
+        self._rate = DEFENCE * self._endurance(scene) / (SHIELD * scene.shields + BREACH * to_lose)
 
     def _row(self, stage: RoundStage, scene: Scene) -> Row:
+        if scene.other.is_lost(self.scenario.target.scale):
+            # Nothing but the Momentum that is kept tells one win from another.
+            return tuple(round(_CENTS * (VICTORY + MOMENTUM * pool)) for pool in POOLS)
         offence, defence, plain = self._rated(scene)
         if scene.other.turns and any(not stage.duties[n].turn_taken for n in self._engineers):
             defence += WAITING
         base = round(_CENTS * (offence + self._rate * defence))
-        if scene.other.is_lost(self.scenario.target.scale):
-            return (base + _CENTS * 1000,) * len(POOLS)
         return tuple(base + value for value in self._planned(stage, plain))
 
     def _rating(self, scene: Scene) -> tuple[float, float, Scene]:
-        """The worth of what bears on the enemy and of what guards the ship, and the plain scene."""
+        """The worth of the scene for attack and for defence, and the scene as the Round's plan sees
+        it.
+        """
         enemy, scale, turns = scene.other, self.scenario.ship.scale, self.scenario.target.turns
-        idle = _plainly(scene, scale, frozenset())
+        idle = Scene(zones=scene.zones, faults=_plain_faults(scene.faults, scale, impacts=False))
+        power = scene.power - sum(c.cell.power_each_round for c in conditions(idle.faults, scale))
         offence = (
             LATER_SHOTS * self._fire(idle, False)
-            - self._hold(scene)
-            + POWER * min(scene.power, POWER_NEEDED)
-            + SPARE_POWER * min(scene.power, 2 * POWER_NEEDED)
+            - self._endurance(scene)
+            + POWER * min(power, POWER_NEEDED)
+            + SPARE_POWER * min(power, 2 * POWER_NEEDED)
         )
 
         def fire(*guards: str) -> float:
             effects = frozenset(effect for effect in scene.effects if effect[0] in guards)
-            ours = Scene(zones=scene.zones, effects=effects, enemy=Scene(faults=enemy.faults))
+            ours = idle._replace(effects=effects, enemy=Scene(faults=enemy.faults))
             return self._fire(ours, True)
 
         # Modulation lasts for about one shot, and Evasive Action for the rest of the Round.
@@ -248,23 +307,28 @@ class Lookahead(Planner):
             else fire("modulate-shields") - fire()
         )
         incoming += LATER_ROUNDS * (turns - enemy.level(BREACHED)) * fire()
-        if scene.level(COLLIDED):
-            incoming += mean_damage(recoil(self.scenario, scene))
         defence = SHIELD * scene.shields - INCOMING * incoming - THREAT * enemy.threat
+        if scene.level(COLLIDED):  # Unlike the enemy's fire, this is sure to come.
+            share = hit_odds(recoil(self.scenario, scene), scene.shields)
+            defence -= SHIELD * float(scene.shields - share.expected_shields)
+            defence -= BREACH * float(share.expected_breaches)
         planned = self._as_planned(scene._replace(threat=min(scene.threat, _PLANNED_THREAT)))
         return offence, defence - len(idle.faults), planned
 
     def _as_planned(self, scene: Scene) -> Scene:
-        used = tuple(fault for fault in scene.faults if fault.system in self._planned_systems)
-        effects = frozenset(
-            e for e in scene.effects if e[0] not in (BREACHED, COLLIDED, "modulate-shields")
+        """The scene with only what the plan for the rest of the Round can read."""
+        unread = BREACHED, COLLIDED, "modulate-shields"
+        effects = frozenset(effect for effect in scene.effects if effect[0] not in unread)
+        faults = _plain_faults(scene.faults, self.scenario.ship.scale, self.plans_restores)
+        faults = tuple(filter(self._hinders, faults))
+        return Scene(
+            scene.threat, scene.power, min(1, scene.shields), 0, scene.zones, effects, faults
         )
-        plain = _plainly(scene._replace(faults=used), self.scenario.ship.scale, effects)
-        return plain._replace(threat=scene.threat, power=scene.power, shields=min(1, scene.shields))
 
-    @cached_property
-    def _planned_systems(self) -> set[str | None]:
-        return {task.system for task in chain(*self._plan.crew.rolled)}
+    def _hinders_plan(self, fault: Fault) -> bool:
+        """Whether the fault bars a Task that the plan may use, or makes one harder."""
+        scene, tasks = Scene(faults=(fault,)), chain(*self._plan.crew.rolled)
+        return any(p.barred or p.harder for task in tasks for _, p in task.penalties(scene))
 
     def _best_fire(self, scene: Scene, incoming: bool) -> float:
         """The mean damage of the best plain shot that one side has, with a die bought."""
@@ -280,8 +344,9 @@ class Lookahead(Planner):
 
     @cached_property
     def _plan(self) -> Planner:
+        """The planner for the rest of the Round, with as many entries as its size allows."""
         for entries in _PLANNED_ENTRIES:
-            planner = _Hasty(_passive(self.scenario, entries), RoundGoal("damage"))
+            planner = _Discounting(_passive(self.scenario, entries), RoundGoal("damage"))
             planner.moves.most_momentum = _PLANNED_MOMENTUM
             duties = tuple(Duty(determination=d.determination) for d in self.scenario.duties)
             scene = Scene(min(self._allowance, _PLANNED_THREAT), 2 * POWER_NEEDED)
@@ -296,6 +361,7 @@ class Lookahead(Planner):
         return self._plan.standing(planned, scene, pool)
 
     def _damage_to_come(self, stage: RoundStage, scene: Scene) -> Row:
+        """For each pool, the rating of the Round's planned damage and of that Momentum."""
         row = self._plan._row(*self._in_plan(stage, scene)[:2])
         weight = 1 / self._plan.unit
         if INITIATIVES[stage.turn] == "kept" and stage.acting is None:
@@ -306,7 +372,13 @@ class Lookahead(Planner):
 
 
 class RoundByRound(Lookahead):
-    """A crew that follows the exact plan for each Round's damage, or its best within a habit."""
+    """A simpler way to play, which the study of defence sets against the advice.
+
+    The crew follows the exact plan for each Round's damage, or its best within a habit. That plan
+    takes the enemy to be idle, and every system to have been restored.
+    """
+
+    plans_restores = False  # With them, the exact plan is too slow to follow for a whole study.
 
     def __init__(self, scenario: Scenario, habit: Habit | None = None) -> None:
         super().__init__(scenario, habit)

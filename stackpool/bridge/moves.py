@@ -1,4 +1,13 @@
-"""What an order can stake in a scene, and where each result leaves the scene."""
+"""What it costs to carry out an order in a scene, and what each result of the dice leads to.
+
+One step of play goes through these, in turn:
+
+- A stake: the dice that are bought, and how they are paid for. With its order, it is a choice.
+- A payoff: the scene once the roll has passed or failed, before its Momentum is spent.
+- A result, or for an attack a blow: one way to spend that Momentum.
+
+This module lists the options at each point, and planner.py chooses among them.
+"""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -18,7 +27,7 @@ from stackpool.bridge.scene import HULL, Fault, Scene
 from stackpool.bridge.tasks import Difficulty, Task, difficulty
 from stackpool.bridge.turns import Order
 
-_ANY_THREAT = 100  # more than any one Task can cost
+_ANY_THREAT = 100  # This is more Threat than any one Task can cost.
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +51,10 @@ class Payoff:
 
 @dataclass(frozen=True, eq=False)
 class Stake:
-    """The dice bought for an order, and the pool Momentum and Threat that it all costs."""
+    """The dice bought for an order, and the pool Momentum and Threat that it all costs.
+
+    `scene` is as the roll finds it, after any Restore. `roll` is None for an order with no roll.
+    """
 
     failed: Payoff
     passed: Payoff
@@ -63,7 +75,7 @@ class Choice(NamedTuple):
     def entry(self) -> str:
         """The id of what is rolled or done: for a Direct, the ordered Task."""
         task = self.order.task
-        idle = "keep-initiative" if self.order.kind == "keep" else "pass"
+        idle = {"keep": "keep-initiative", "ready": "ready"}.get(self.order.kind, "pass")
         return task.entry.id if task else "assist" if self.order.ally else idle
 
     @property
@@ -72,12 +84,15 @@ class Choice(NamedTuple):
 
     @property
     def serves_goal(self) -> bool:
+        """Whether its Task can itself score for the goal, and does not just prepare for one that
+        can.
+        """
         task = self.order.task
         return task is not None and self.order.then.crew.goal.served_by(task.entry)
 
 
 class Blow(NamedTuple):
-    """One way to finish an attack: what it does, and the damage or Breaches that count."""
+    """One way to spend Momentum on an attack. `gain` is the damage or Breaches that it scores."""
 
     price: int
     gain: int
@@ -97,7 +112,12 @@ class Wish(NamedTuple):
 
 
 class Moves:
-    """Answers are kept, since each is asked for many times. A whole fight keeps only the latest."""
+    """The options at each point of a step, for one scenario and goal.
+
+    Each answer is asked for many times, so all are cached. A fight has no end to its scenes, and so
+    keeps only the latest. `followed` is whether the target's Power and Breaches are kept track of,
+    and not just its Shields.
+    """
 
     def __init__(self, scenario: Scenario, goal: RoundGoal) -> None:
         self.scenario, self.goal = scenario, goal
@@ -126,20 +146,22 @@ class Moves:
             return (Stake(kept, kept, scene, momentum=INITIATIVE_PRICE),)
         opener = order.officer if order.opens_turn else None
         purse = _ANY_THREAT if any_threat else scene.threat
-        return self._stakes(order.task, opener, order.swift, order.determination_die, scene, purse)
+        die = order.determination_die
+        return self._stakes(order.task, opener, order.restores, order.swift, die, scene, purse)
 
     def _find_stakes(
         self,
         task: Task | None,
         opener: Officer | None,
+        named: str | None,
         swift: bool,
         die: bool,
         scene: Scene,
         purse: int,
     ) -> tuple[Stake, ...]:
         rules = self.scenario.rules
-        restores = to_restore(scene, opener, task) if opener else None
-        scene = begin_turn(scene, opener, rules, task) if opener else scene
+        restores = to_restore(scene, opener, task, named) if opener else None
+        scene = begin_turn(scene, opener, rules, task, named) if opener else scene
         if task and (task.obstacle(scene) or task.threat > purse):
             return ()
         if task is None or not task.entry.rolled:
@@ -198,7 +220,7 @@ class Moves:
         return volleys
 
     def _blows(self, attack: Attack, shown: Challenge, shields: int) -> list[Blow]:
-        """Cheapest first, less any that an earlier one matches."""
+        """The blows that these dice allow, cheapest first, less any that an earlier one matches."""
         kept: list[Blow] = []
         if not self._prunes:
             cheapest: dict[tuple[int, Wound], Blow] = {}
@@ -225,7 +247,7 @@ class Moves:
         return Blow(spend.price, self.gain(harm), wound, spend)
 
     def _wounds(self, attack: Attack, shields: int) -> tuple[Wound, ...]:
-        """All that the attack may do."""
+        """Every wound that the attack may make, over all its dice and spends."""
         if not self.followed:
             return tuple(map(Wound, range(shields + 1)))
         dice = attack.challenges()
@@ -237,6 +259,7 @@ class Moves:
         return tuple(sorted({blow.wound for blow in blows}))
 
     def after_attack(self, payoff: Payoff, needs: Relevance, wound: Wound) -> Scene:
+        """The crew's scene once its attack has made this wound, trimmed to `needs`."""
         if self.followed:
             scene = next(payoff.results(0)).scene
             hit = wounded(scene.turned(), wound, [HULL], self.scenario.target.scale)
@@ -262,5 +285,6 @@ def _most_momentum(scenario: Scenario) -> int:
 
 
 def helped(stake: Stake, helpers: tuple[Pair, ...]) -> Roll:
+    """The stake's roll, with these helpers' dice added."""
     assert stake.roll is not None
     return stake.roll._replace(assists=stake.roll.assists + helpers)

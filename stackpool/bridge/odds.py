@@ -1,4 +1,8 @@
-"""The odds of one entry for one crew in one situation, and what each further die adds."""
+"""The odds of one entry for one crew in one situation, and what each further die adds.
+
+`declare` turns the words of a question into a Task: who rolls, who helps, and whether the rules
+allow it. `task_odds` then works out that Task for every number of dice.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -34,7 +38,11 @@ class EntryRequest(NamedTuple):
 
 
 class Declaration(NamedTuple):
-    """Each helper comes with a name. `may_add_die` is whether Determination is left for one."""
+    """A Task as it is to be rolled.
+
+    Each helper is a name and a pair. `may_add_die` is whether the leader has Determination left for
+    the extra die.
+    """
 
     task: Task
     swift: bool
@@ -80,6 +88,11 @@ class Odds:
     options: tuple[Option, ...] = ()
 
     @property
+    def notes(self) -> list[str]:
+        task = self.declared.task if self.declared else None
+        return task.notes + task.scenario.notes if task else []
+
+    @property
     def p_success(self) -> Fraction:
         return self.chosen.odds.p_success if self.chosen else Fraction(1)
 
@@ -111,7 +124,7 @@ class Odds:
             "p_complication": ratio(self.p_complication),
             "options": [option.to_dict() for option in self.options],
             "effect": self.entry.effect,
-            "notes": task.notes if task else [],
+            "notes": self.notes,
         }
 
 
@@ -150,6 +163,7 @@ def task_odds(declared: Declaration, via: Sequence[Entry], dice: int, determinat
 
 
 def declare(scenario: Scenario, request: EntryRequest) -> Declaration:
+    """The Task that the request asks about. It raises InputError if the rules forbid it."""
     if request.through("swift-task") and request.through("determination-task"):
         raise _unmet(f"An officer takes {MOST_TASKS} Tasks at most, so choose one second Task.")
     leader = _leader(scenario, request)
@@ -190,6 +204,7 @@ def _duty(scenario: Scenario, officer: Officer) -> Duty:
 
 
 def _leader(scenario: Scenario, request: EntryRequest) -> Officer:
+    """The officer who was named, or else the best placed to take the entry."""
     entry, borrowed = request.entry, request.through("override")
     if request.officer is not None:
         leader = scenario.officers[scenario.find_officer(request.officer, "officer")]
@@ -251,6 +266,7 @@ def _helpers(
 
 
 def _variant(tasks: list[Task], request: EntryRequest) -> Task:
+    """The first of `tasks`, with the weapon, Power, salvo or repair that was asked for."""
     task = tasks[0]
     if request.weapon is not None and task.weapon:
         weapons = {weapon.name: weapon for weapon in task.scenario.weapons}

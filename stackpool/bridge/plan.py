@@ -1,4 +1,8 @@
-"""The best plan for a Round."""
+"""The best plan for a Round, as users get it from `bridge.plan`.
+
+`Plan` checks that the goal makes sense and that the Round is small enough, and has planner.py solve
+it. Its steps, its other openings and its simulation are worked out only when they are asked for.
+"""
 
 from collections.abc import Iterator
 from fractions import Fraction
@@ -21,6 +25,7 @@ from stackpool.bridge.tasks import Task
 from stackpool.solver import progress
 from stackpool.solver.errors import InputError
 
+# No plan takes these entries, except that it may Pass against an enemy that acts.
 _NO_USE = ("pass", "ready", "granted-task")
 
 
@@ -42,7 +47,7 @@ def goal_of(scenario: Scenario) -> RoundGoal:
 
 
 def _up_to(total: float, advance: progress.Advance) -> progress.Advance:
-    """The total is an estimate, and progress must not read more than all."""
+    """`advance`, stopped at `total`. That is only an estimate, and a bar must not pass 100%."""
 
     def limited(steps: float) -> None:
         nonlocal total
@@ -76,6 +81,7 @@ class Plan:
             raise obstacles[0]
 
     def _starts(self) -> Iterator[Standing]:
+        """Where the plan may start: as the file says, or after paying for a Swift Task on offer."""
         scenario, planner = self.scenario, self._planner
         now = scenario.situation
         momentum = now.momentum
@@ -143,7 +149,7 @@ class Plan:
 
     @cached_property
     def caveats(self) -> tuple[str, ...]:
-        """How rams and weapon qualities were read."""
+        """How rams and weapon qualities were read, and what in the file plays no part."""
         return self._planner.caveats()
 
     def play(self) -> Play:

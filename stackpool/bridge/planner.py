@@ -1,14 +1,17 @@
-"""The exact optimum of a Round, by expectimax over standings.
+"""The exact optimum of a Round, by expectimax with memoisation.
 
-A standing is a stage, a scene and the Momentum pool:
+A standing is all that the rest of the Round depends on: a stage (turns.py), a scene (scene.py) and
+the Momentum in the pool. Its value is what the goal will still score under the best play:
 
     value(standing) = max over choices of the mean, over the dice, of
                       max over spends of (gain + value(next standing))
 
 An enemy's Turn is one more mean, over what its policy and its dice can do.
 
-All seven sizes of the pool are solved together, as one row. Values are whole multiples of
-1 / `unit`, a denominator that every run of dice divides, so no fraction is ever reduced.
+All seven sizes of the pool are solved together. Their values are called a row, and `row[n]` is the
+value with n Momentum. A row for the moment after a roll is longer, since more than a full pool may
+then be in hand. Values are whole multiples of 1 / `unit`, a denominator that the chance of any
+sequence of rolls divides, so no fraction is ever reduced.
 """
 
 from collections import Counter
@@ -23,6 +26,7 @@ from stackpool.bridge.damage import CHALLENGE_FACES, Attack, Challenge, Spend, W
 from stackpool.bridge.dice import FACES, Ways
 from stackpool.bridge.enemy import Enemy
 from stackpool.bridge.moves import Blow, Choice, Moves, Payoff, Stake, Wish
+from stackpool.bridge.reading import read_each
 from stackpool.bridge.rules import FULL_POOL, MOST_DICE, MOST_TASKS, SWIFT_PRICE
 from stackpool.bridge.scenario import RoundGoal, Scenario
 from stackpool.bridge.scene import BREACHED, COLLIDED, HULL, Scene
@@ -31,10 +35,12 @@ from stackpool.solver.errors import InputError
 from stackpool.solver.progress import Advance
 
 Row = tuple[int, ...]
+# Each item is a number of ways for the Challenge Dice to fall, and the blows that they all offer. A
+# blow is given as its price, its gain, and the place of its wound in `Moves.wounds`.
 AlikeDice = list[tuple[int, list[tuple[int, int, int]]]]
 
 POOLS = range(FULL_POOL + 1)
-_NO_LIMIT = 1000
+_NO_LIMIT = 1000  # No attack scores this much.
 _NOTHING: Row = (0,) * len(POOLS)
 
 
@@ -45,18 +51,22 @@ class Standing(NamedTuple):
 
     @property
     def rank(self) -> tuple[int, int, int]:
-        """Every step leads to a lower one."""
+        """A key that sorts standings: every planned step leads to a lower one."""
         return self.stage.rank, self.scene.other.turns, self.scene.level(COLLIDED)
 
 
 class Sequel(NamedTuple):
-    """How a roll is settled. `standing` is None when the goal's Task has passed."""
+    """How a roll is settled. `standing` is None when the goal's Task has passed.
+
+    `gain` is what it scores. `words`, `swift` and `spend` say what its Momentum buys, for `price`.
+    """
 
     standing: Standing | None
     gain: int = 0
     words: str = ""
     swift: bool = False
     spend: Spend | None = None
+    price: int = 0
 
 
 # A habit narrows the choices that are open. It must leave at least one.
@@ -64,13 +74,18 @@ Habit = Callable[[Sequence[Choice]], Sequence[Choice]]
 
 
 class Planner:
+    """Solves one scenario for one goal, as far as it is asked. A `habit` narrows every choice."""
+
     def __init__(self, scenario: Scenario, goal: RoundGoal, habit: Habit | None = None) -> None:
         self.scenario, self.goal, self.habit = scenario, goal, habit
         self.crew, self.moves = Crew(scenario, goal), Moves(scenario, goal)
+        # Making each roll once finds every rating that the file lacks.
+        read_each(lambda task: task.roll(scenario.scene, 0), chain(*self.crew.rolled))
         self.enemy = Enemy(scenario, goal) if scenario.target.crew else None
         self.unit = self._unit()
-        self._point = 0 if goal.is_chance else self.unit  # what one damage or Breach is worth
+        self._point = 0 if goal.is_chance else self.unit  # One damage or Breach is worth this.
         self.advance: Advance = lambda steps: None
+        # This stands for what cannot be paid for, and stays negative whatever is added to it.
         self._never = -(self.unit << 32)
         self._values: dict[tuple[RoundStage, Scene], Row] = {}
         self._settled = cache(self._settle_all)
@@ -82,6 +97,7 @@ class Planner:
         self._sequel = lru_cache(maxsize=1 << 18)(self._best_sequel)
 
     def _unit(self) -> int:
+        """The number of ways that all the dice of the longest possible Round can fall."""
         d20s = challenge_dice = 0
         scanned = self.scenario.scene.with_effect("scan-for-weakness")
         for tasks, duty in zip(self.crew.rolled, self.scenario.duties, strict=True):
@@ -102,10 +118,13 @@ class Planner:
         return int(len(FACES) ** d20s * len(CHALLENGE_FACES) ** challenge_dice)
 
     def caveats(self) -> tuple[str, ...]:
+        """Sentences on how rams and weapons were read, and what in the file plays no part."""
         tasks = chain(*self.crew.rolled, self.enemy.shots if self.enemy else ())
-        return tuple(dict.fromkeys(note for task in tasks for note in task.notes))
+        notes = (note for task in tasks for note in task.notes)
+        return tuple(dict.fromkeys((*notes, *self.scenario.notes)))
 
     def standing(self, stage: RoundStage, scene: Scene, momentum: int) -> Standing:
+        """The standing with its scene trimmed and its pool capped, as the planner keys it."""
         return Standing(stage, self.moves.trim(stage.needs, scene), min(momentum, FULL_POOL))
 
     def value(self, standing: Standing) -> Fraction:
@@ -137,6 +156,7 @@ class Planner:
         return self.enemy.choose(stage.answered, scene) if due else None, stage.orders
 
     def _row(self, stage: RoundStage, scene: Scene) -> Row:
+        """The value of a stage and scene, for each size of the pool."""
         row = self._values.get((stage, scene))
         if row is None:
             if (score := self.verdict(stage, scene)) is not None:
@@ -189,6 +209,7 @@ class Planner:
     def _best(
         self, choices: list[tuple[Order, Stake, Row]], pool: int
     ) -> tuple[Choice | None, int]:
+        """The best choice that the habit allows from this pool, with its value."""
         worth = {Choice(order, stake): row[pool] for order, stake, row in choices if row[pool] >= 0}
         own = all(choice.order.kind == "own" for choice in worth)
         allowed = self.habit(list(worth)) if self.habit and worth and own else worth
@@ -218,7 +239,11 @@ class Planner:
     def _aftermath(
         self, payoff: Payoff, then: RoundStage, hurried: RoundStage | None
     ) -> tuple[tuple[tuple[int, Row], ...], ...]:
-        """For each wound that an attack may make: each way on, with its price."""
+        """What may follow an attack.
+
+        There is an item for each wound that it may make. That holds the price and row of going on
+        without a Swift Task, and then with one if that is open.
+        """
         assert payoff.attack is not None
         return tuple(
             tuple(
@@ -255,6 +280,7 @@ class Planner:
         aftermath: tuple[tuple[tuple[int, Row], ...], ...],
         length: int,
     ) -> Row:
+        """An attack's value by the Momentum in hand: the mean, over its dice, of the best blow."""
         momentum = min(length - 1 + bonus, self.moves.most_momentum)
 
         @cache
@@ -291,7 +317,7 @@ class Planner:
         return self._decided(standing.stage, standing.scene)[standing.pool]
 
     def resume(self, standing: Standing) -> Standing:
-        """Skip what needs no saying: the end of a Turn."""
+        """The standing itself, or the next if the best choice is just to end the Turn."""
         choice = self.choose(standing)
         if choice is None or not choice.order.ends_turn:
             return standing
@@ -343,6 +369,7 @@ class Planner:
         shown: Challenge | None,
         wish: Wish | None,
     ) -> Sequel:
+        """The best way to spend `momentum`, or the one wished. It has no standing if too dear."""
         ways_on, room = exits(then, hurried), self._room(payoff.scene)
         if wish:
             ways_on = ways_on[1:] if wish.swift else ways_on[:1]
@@ -367,7 +394,7 @@ class Planner:
                         value = gain * self._point + self._row(stage, scene)[left]
                         if value > found[0]:
                             after = Standing(stage, scene, left)
-                            found = value, Sequel(after, gain, words, bool(fee), spend)
+                            found = value, Sequel(after, gain, words, bool(fee), spend, price + fee)
             return found
 
         attack, shields = payoff.attack, payoff.scene.target_shields
@@ -389,11 +416,16 @@ class Planner:
 
 
 def exits(then: RoundStage, hurried: RoundStage | None) -> list[tuple[RoundStage, int]]:
+    """Each stage that may follow a roll, with the Momentum that it costs."""
     return [(then, 0), (hurried, SWIFT_PRICE)] if hurried else [(then, 0)]
 
 
 def _rolled(ways: Ways, price: int, failed: Row, passed: Row, unhurried: Row, short: int) -> Row:
-    """A roll's value from each pool. Under `short` fresh Momentum, no Swift Task can be bought."""
+    """A roll's value from each pool, given the rows that follow a failure and a pass.
+
+    `price` is paid from the pool first, and the value is −1 where it cannot be. With less than
+    `short` fresh Momentum no Swift Task can be bought, so `unhurried` stands in for `passed`.
+    """
     failures, passes, total = ways
     row = [-1] * price
     for left in range(len(POOLS) - price):

@@ -1,34 +1,111 @@
-"""Playing a planned Round: with the table's dice, or with simulated ones."""
+"""Playing one step at a time, with the table's dice or with simulated ones.
+
+`Play.take` carries out a choice. It gets each die from a `Roller`, which may be a random generator,
+numbers passed in from Python, or questions at a prompt. So a simulation and a real table go through
+the same code.
+"""
 
 import math
 import random
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import partial
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 from stackpool.bridge.damage import CHALLENGE_FACES, Attack, Challenge, Spend, read_challenge
 from stackpool.bridge.dice import DETERMINATION_SUCCESSES, FACES, Pair, Roll
 from stackpool.bridge.effects import Result, wounded
-from stackpool.bridge.enemy import recoil
+from stackpool.bridge.enemy import Aftermath, recoil
 from stackpool.bridge.instructions import Instruction, instruct
 from stackpool.bridge.moves import Choice, Wish, helped
-from stackpool.bridge.planner import Planner, Standing
+from stackpool.bridge.planner import Planner, Sequel, Standing
 from stackpool.bridge.reading import read_list, read_name, read_number, slug
 from stackpool.bridge.rules import SWIFT_PRICE, SYSTEMS
-from stackpool.bridge.scene import COLLIDED, HULL
+from stackpool.bridge.scenario import Vessel
+from stackpool.bridge.scene import COLLIDED, HULL, Scene
 from stackpool.bridge.steps import GOAL_MET
 from stackpool.solver.errors import InputError
 
-_Z = 1.9599639845400536  # for a 95% interval
+_Z = 1.9599639845400536  # A 95% interval reaches this many standard errors each way.
+
+_Settled = TypeVar("_Settled", Sequel, Aftermath)
+
+
+class Extra(NamedTuple):
+    """Something that a table buys with a roll's Momentum, and that no plan or advice does."""
+
+    name: str
+    price: int
+
+
+REROLL = Extra("a reroll", 1)  # This is of any of the Challenge Dice.
+ADVANTAGE = Extra("an Advantage", 2)
+
+
+class Strike(NamedTuple):
+    """An attack as it landed. `scene` is from the side of the ship that is hit, just before."""
+
+    attack: Attack
+    shown: Challenge
+    spend: Spend
+    scene: Scene
+    ship: Vessel
+    systems: Sequence[str] = ()
+
+
+@dataclass
+class Outcome:
+    """All that happened in one step. It is filled in as the dice are read.
+
+    `fresh` is the Momentum from the roll, or None if that failed or there was none. `action` says
+    how it was spent, for `price`, beside any `extras`. `after` is None once a goal is met.
+    """
+
+    choice: Choice
+    before: Standing
+    successes: int = 0
+    opposing: int = 0
+    fresh: int | None = None
+    shown: Challenge | None = None
+    extras: list[Extra] = field(default_factory=list)
+    strikes: list[Strike] = field(default_factory=list)
+    action: str = ""
+    price: int = 0
+    after: Standing | None = None
+
+    @property
+    def text(self) -> str:
+        stake = self.choice.stake
+        failed = "Succeeded at Cost" if stake.failed.task else "Failed"
+        result = "Done" if not stake.roll else failed if self.fresh is None else "Passed"
+        return f"{result}: {self.action}." if self.action else f"{result}."
+
+    def less_extras(self) -> tuple[Choice, int | None]:
+        """The choice and its fresh Momentum, once the extras are paid for.
+
+        Bonus Momentum pays first. A negative number of fresh points is owed by the pool.
+        """
+        (order, stake), price = self.choice, sum(extra.price for extra in self.extras)
+        if self.fresh is None or not price:
+            return self.choice, self.fresh
+        from_bonus = min(price, stake.passed.bonus)
+        passed = replace(stake.passed, bonus=stake.passed.bonus - from_bonus)
+        return Choice(order, replace(stake, passed=passed)), self.fresh - price + from_bonus
+
+    @property
+    def in_hand(self) -> int:
+        """All that could still be spent: the roll's Momentum, and the pool or the Threat."""
+        (order, stake), fresh = self.less_extras()
+        payoff = stake.failed if fresh is None else stake.passed
+        kept = payoff.scene.threat if order.from_enemy else self.before.pool - stake.momentum
+        return kept + (fresh or 0) + payoff.bonus
 
 
 class Roller(Protocol):
     """Where the dice come from."""
 
     def successes(self, roll: Roll) -> tuple[int, int]:
-        """With assists, and then the other side's, if the Task is opposed."""
+        """The roll's successes with assists, and the other side's if the Task is opposed."""
 
     def challenge(self, attack: Attack) -> Challenge: ...
 
@@ -36,9 +113,12 @@ class Roller(Protocol):
         """Where a hit lands. `faces` has the system for each face of a d20."""
 
     def wish(
-        self, choice: Choice, fresh: int | None, advice: str, check: Callable[[Wish], object]
-    ) -> Wish | None:
-        """How the Momentum is spent, or None to follow the advice. `check` refuses a bad spend."""
+        self, outcome: Outcome, advice: str, check: Callable[[Wish], object]
+    ) -> Wish | Extra | None:
+        """How the Momentum is spent, or None to follow the advice. `check` refuses a bad spend.
+
+        After an Extra, the question comes again for the Momentum that is left.
+        """
         return None
 
 
@@ -65,6 +145,7 @@ class RandomDice(Roller):
 
 
 def read_successes(roll: Roll, successes: object) -> int:
+    """The number of successes, if these dice can score it."""
     least = DETERMINATION_SUCCESSES * roll.determination
     return read_number(successes, "successes", least, least + 2 * len(roll.rolled))
 
@@ -153,73 +234,95 @@ class Play:
     ) -> str:
         """Take the roll's successes, assists included, and say how to spend its Momentum."""
         dice = _GivenDice(successes, opposing, damage, effects, read_list(systems))
-        return self.take(self._due(), dice)
+        return self.take(self._due(), dice).text
 
-    def take(self, choice: Choice, dice: Roller) -> str:
-        """Play one step, and say how it went. Nothing changes if `dice` raises."""
+    def take(self, choice: Choice, dice: Roller) -> Outcome:
+        """Play one step, and return how it went. Nothing changes if `dice` raises."""
         order, stake = choice
-        fresh = shown = None
+        outcome = Outcome(choice, self.standing)
         if stake.roll:
             roll = helped(stake, order.helpers)
-            fresh = roll.momentum(*dice.successes(roll))
-        if stake.passed.attack and (fresh is not None or not stake.roll):
-            shown = dice.challenge(stake.passed.attack)
-        settle = self._settle_own if order.kind in ("own", "keep") else self._settle_enemy
-        action = settle(choice, fresh, shown, dice)
-        outcome = "Done" if not stake.roll else "Failed" if fresh is None else "Passed"
-        if outcome == "Failed" and stake.failed.task:
-            outcome = "Succeeded at Cost"
-        return f"{outcome}: {action}." if action else f"{outcome}."
+            outcome.successes, outcome.opposing = dice.successes(roll)
+            outcome.fresh = roll.momentum(outcome.successes, outcome.opposing)
+        if stake.passed.attack and (outcome.fresh is not None or not stake.roll):
+            outcome.shown = dice.challenge(stake.passed.attack)
+        (self._settle_enemy if order.from_enemy else self._settle_own)(outcome, dice)
+        if outcome.after:
+            self._arrive(outcome.after)
+        return outcome
 
-    def _settle_own(
-        self, choice: Choice, fresh: int | None, shown: Challenge | None, dice: Roller
-    ) -> str:
-        pool = self.momentum - choice.stake.momentum
-        settle = partial(self.planner.settle, choice, pool, fresh, shown)
-        sequel = settle()
-        if wish := dice.wish(
-            choice, fresh, _spending(sequel.spend, sequel.words, sequel.swift), settle
-        ):
-            sequel = settle(wish)
+    def _settle_own(self, outcome: Outcome, dice: Roller) -> None:
+        pool = self.momentum - outcome.choice.stake.momentum
+
+        def settle(wish: Wish | None) -> Sequel:
+            choice, fresh = outcome.less_extras()
+            return self.planner.settle(choice, pool, fresh, outcome.shown, wish)
+
+        sequel, passed = _agreed(outcome, dice, settle), outcome.choice.stake.passed
+        outcome.after = sequel.standing
         if sequel.standing is None:
-            self.score, self._met = 1, True
-            return GOAL_MET
+            self.score, self._met, outcome.action = 1, True, GOAL_MET
+            return
         self.score += sequel.gain
-        self._arrive(sequel.standing)
-        return _spending(sequel.spend, sequel.words, sequel.swift)
+        if passed.attack and outcome.shown and sequel.spend:
+            target = passed.scene.turned(), self.planner.scenario.target
+            outcome.strikes.append(Strike(passed.attack, outcome.shown, sequel.spend, *target))
 
-    def _settle_enemy(
-        self, choice: Choice, fresh: int | None, shown: Challenge | None, dice: Roller
-    ) -> str:
-        planner, enemy = self.planner, self.planner.enemy
+    def _settle_enemy(self, outcome: Outcome, dice: Roller) -> None:
+        planner, enemy, (order, stake) = self.planner, self.planner.enemy, outcome.choice
         assert enemy is not None
-        settle = partial(enemy.settle, choice, fresh, shown)
-        after = settle()
-        if wish := dice.wish(choice, fresh, _spending(after.spend, after.words), settle):
-            after = settle(wish)
-        hits = after.wound.breaches if after.wound else ()
-        systems = [dice.system(hit, planner.scenario.rules.hit_locations) for hit in hits]
-        scene = enemy.placed(after.scene, after.wound, systems)
+        after = _agreed(
+            outcome, dice, lambda wish: enemy.settle(*outcome.less_extras(), outcome.shown, wish)
+        )
+        scene, attack = after.scene, stake.passed.attack
+        if attack and outcome.shown and after.spend and after.wound:
+            # Only the main hit goes where it was aimed.
+            aim = order.task.ruling.aim if order.task else None
+            main = attack.hits(outcome.shown, after.spend)[:1]
+            systems = [aim] if aim and attack.harm(main, scene.shields).breaches else []
+            faces, ship = planner.scenario.rules.hit_locations, planner.scenario.ship
+            systems += [dice.system(hit, faces) for hit in after.wound.breaches[len(systems) :]]
+            outcome.strikes.append(Strike(attack, outcome.shown, after.spend, scene, ship, systems))
+            scene = enemy.placed(scene, after.wound, systems)
         if scene.other.level(COLLIDED):  # Only a Gamemaster rams, and no plan has to foresee it.
-            own = scene.turned().without(COLLIDED)
+            own, ship = scene.turned().without(COLLIDED), enemy.own.ship
             shown = dice.challenge(attack := recoil(enemy.own, own))
+            outcome.strikes.append(Strike(attack, shown, Spend(), own, ship))
             wound = attack.wound(shown, Spend(), own.shields, whole=True)
-            scene = wounded(own, wound, [HULL], enemy.own.ship.scale).turned()
-        self._arrive(planner.standing(choice.order.then, scene, self.momentum))
-        return _spending(after.spend, after.words)
+            scene = wounded(own, wound, [HULL], ship.scale).turned()
+        outcome.after = planner.standing(order.then, scene, self.momentum)
 
-    def results(self, choice: Choice, fresh: int | None) -> list[Result]:
+    def results(self, outcome: Outcome) -> list[Result]:
         """What the roll's Momentum can buy, for a Wish to choose from."""
-        order, stake = choice
-        payoff = stake.failed if fresh is None else stake.passed
-        earned = (fresh or 0) + payoff.bonus
+        order, stake = outcome.choice
+        payoff = stake.failed if outcome.fresh is None else stake.passed
         if order.kind == "enemy":
-            return list(payoff.results(earned + payoff.scene.threat))
+            return list(payoff.results(outcome.in_hand))
         found = self.planner.moves.results(payoff, order.then.needs)
-        return [r for r in found if r.price <= earned + self.momentum - stake.momentum]
+        return [result for result in found if result.price <= outcome.in_hand]
 
 
-def _spending(spend: Spend | None, words: str, swift: bool = False) -> str:
+def _agreed(outcome: Outcome, dice: Roller, settle: Callable[[Wish | None], _Settled]) -> _Settled:
+    """Offer the advised spend, and settle the roll with that or with the table's own."""
+    attack = outcome.choice.stake.passed.attack
+    while True:
+        settled = settle(None)
+        wish = dice.wish(outcome, _spending(settled), settle)
+        if not isinstance(wish, Extra):
+            settled = settle(wish) if wish else settled
+            outcome.action, outcome.price = _spending(settled), settled.price
+            return settled
+        outcome.extras.append(wish)
+        if attack and wish.name == REROLL.name:
+            outcome.shown = dice.challenge(attack)
+
+
+def _spending(settled: Sequel | Aftermath) -> str:
+    spend, words, swift = (
+        settled.spend,
+        settled.words,
+        isinstance(settled, Sequel) and settled.swift,
+    )
     hit = f"spend {spend.price} on the hit ({spend})" if spend and spend.price else ""
     return ", ".join(filter(None, (hit, words, f"pay {SWIFT_PRICE} for a Swift Task" * swift)))
 

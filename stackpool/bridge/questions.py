@@ -1,4 +1,7 @@
-"""The calls that users make. Each checks its arguments, so that the model need not."""
+"""The calls that users make, from Python or through the commands of the same names.
+
+Each reads and checks its arguments here, so that the modules behind it can trust what they get.
+"""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias
@@ -26,7 +29,7 @@ from stackpool.bridge.scenario import MOST_CHALLENGE_DICE, Scenario
 from stackpool.bridge.size import SIZE_LIMIT
 from stackpool.solver.errors import InputError
 
-MOST_ASSISTS = 20
+MOST_ASSISTS = 20  # This is a limit on input, far above what any table has.
 
 # What a repeatable option takes. Its keyword is the option's name, or the plural of that.
 Several: TypeAlias = str | Mapping[str, Any] | Sequence[Any]

@@ -1,18 +1,35 @@
-"""Reading values as people type them, with messages that name the place and the mend."""
+"""Reading values as people type them, with messages that say where the error is and how to fix it.
+
+Each `read_` function takes a value and `field`, the dotted path of its key, and returns the clean
+value or raises InputError. `FileTable` is the pydantic model behind every table of a crew file. Its
+fields name their readers with `by`, and it reports all of a file's errors at once.
+"""
 
 import re
 import tomllib
-from collections.abc import Callable, Collection, Mapping, Sequence
-from typing import Annotated, Any, ClassVar, Self
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Annotated, Any, ClassVar, Self, TypeVar, cast
 from unicodedata import normalize
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from stackpool.solver.errors import InputError, quote, unknown_name
 
+_Item = TypeVar("_Item")
+_Read = TypeVar("_Read")
+
 _ALIASES = {
     "entry": {"manoeuvre": "maneuver", "fire": "fire-weapon", "ram": "ramming-speed"},
-    "station": {"comms": "communications", "engineering": "systems", "science": "sensors"},
+    "key": {"stations": "station"},
+    "station": {
+        "comms": "communications",
+        "engineering": "systems",
+        "science": "sensors",
+        "operations": "ops",
+        "sickbay": "medical",
+    },
     "weapon type": {"torpedoes": "torpedo"},
 }
 
@@ -20,6 +37,25 @@ _ALIASES = {
 def slug(text: object) -> str:
     """A name without regard to case, spaces, hyphens or underscores."""
     return re.sub(r"[\s_\-–]+", "-", normalize("NFKC", str(text)).strip().casefold())
+
+
+def read_each(read: Callable[[_Item], _Read], items: Iterable[_Item]) -> list[_Read]:
+    """`read(item)` for every item. If any fail, one error has all their messages, a line each."""
+    found, errors = [], []
+    for item in items:
+        try:
+            found.append(read(item))
+        except InputError as error:
+            errors.append(error)
+    if errors:
+        message = "\n".join(dict.fromkeys(error.message for error in errors))
+        raise InputError(errors[0].code, errors[0].field, message)
+    return found
+
+
+def read_all(*readings: Callable[[], Any]) -> list[Any]:
+    """Make every one of these readings, and report their errors together."""
+    return read_each(lambda reading: reading(), readings)
 
 
 def read_name(value: object, field: str, kind: str, known: Collection[str]) -> str:
@@ -62,7 +98,8 @@ def read_list(value: object) -> list[Any]:
 
 
 def read_names(value: object, field: str, kind: str, known: Collection[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(read_name(item, field, kind, known) for item in read_list(value)))
+    names = read_each(lambda item: read_name(item, field, kind, known), read_list(value))
+    return tuple(dict.fromkeys(names))
 
 
 def read_line(value: object, field: str = "") -> str:
@@ -70,17 +107,27 @@ def read_line(value: object, field: str = "") -> str:
     return " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", str(value)).split())
 
 
-def read_keys(value: object, place: str, kind: str, known: Collection[str]) -> dict[str, Any]:
-    """A table, with each key respelt as the one of `known` that it means."""
+def read_keys(
+    value: object, place: str, kind: str, known: Collection[str], strict: bool = True
+) -> dict[str, Any]:
+    """A table, with each key respelt as the one of `known` that it means.
+
+    An unknown key is an error if `strict`, and is otherwise left as it was written.
+    """
     if not isinstance(value, Mapping):
         message = f"{place or 'A scenario'} must be a table of keys, not {quote(value)}."
         raise InputError("bad-table", place, message)
     table, prefix = {}, f"{place}." * bool(place)
-    for key, item in value.items():
-        name = read_name(key, prefix + str(key)[:40], kind, known)
+
+    def respell(key: object) -> None:
+        name = str(key)
+        with suppress(*[InputError] * (not strict)):
+            name = read_name(key, prefix + name[:40], kind, known)
         if name in table:
             raise InputError("repeated-key", place, f"{prefix}{name} is given twice.")
-        table[name] = item
+        table[name] = value[key]
+
+    read_each(respell, value)
     return table
 
 
@@ -104,7 +151,11 @@ def read_assignments(value: object, default: object = None) -> dict[str, Any]:
 
 
 class _MisreadError(ValueError):
-    """Holds a reading that failed, to try again once pydantic has said where in the file it is."""
+    """Holds a reading that failed.
+
+    A validator does not know where in the file its value is. So the reading is made again, to get
+    its message, once pydantic has said where that is.
+    """
 
 
 def _reading(read: Callable[..., Any], value: object, *terms: object) -> Any:
@@ -112,6 +163,25 @@ def _reading(read: Callable[..., Any], value: object, *terms: object) -> Any:
         return read(value, "", *terms)
     except InputError:
         raise _MisreadError(lambda field: read(value, field, *terms)) from None
+
+
+def _explaining(validate: Callable[[Any], _Read], value: object, place: str) -> _Read:
+    """`validate(value)`, with all of pydantic's errors turned into one InputError."""
+
+    def explain(error: Mapping[str, Any]) -> None:
+        field = ".".join(filter(None, (place, *map(str, error["loc"]))))
+        if error["type"] == "missing":
+            raise InputError("missing-key", field, f"{field} is missing.")
+        cause = error["ctx"]["error"]
+        if isinstance(cause, _MisreadError):
+            cause.args[0](field)
+        raise cause
+
+    try:
+        return validate(value)
+    except ValidationError as failure:
+        read_each(explain, failure.errors())
+        raise
 
 
 def by(read: Callable[..., Any], *terms: object) -> BeforeValidator:
@@ -129,30 +199,32 @@ Level = Annotated[int, within(0, 20)]
 
 
 class FileTable(BaseModel):
-    """A table of a crew file, with its keys in any spelling. Each equals only itself."""
+    """A table of a crew file, with its keys in any spelling.
+
+    Tables are compared and hashed by identity, which is quick, so that they can be keys of a cache.
+    """
 
     model_config = ConfigDict(defer_build=True, arbitrary_types_allowed=True)
     kind_of_key: ClassVar[str] = "key"
     __eq__, __hash__ = object.__eq__, object.__hash__
 
-    @model_validator(mode="before")
+    @model_validator(mode="wrap")
     @classmethod
-    def _respelt(cls, value: object) -> Any:
-        return _reading(read_keys, value, cls.kind_of_key, cls.model_fields)
+    def _respelt(cls, value: object, validate: Callable[[Any], Self]) -> Self:
+        """Read the known keys even where others are unknown, so that one run finds every error."""
+
+        def read(value: object, place: str) -> Any:
+            table = read_keys(value, place, cls.kind_of_key, cls.model_fields, strict=False)
+            known_keys = partial(read_keys, table, place, cls.kind_of_key, cls.model_fields)
+            values = partial(_explaining, validate, table, place)
+            return read_all(known_keys, values)[-1]
+
+        return cast(Self, _reading(read, value))
 
     @classmethod
     def read(cls, value: object, place: str = "") -> Self:
-        try:
-            return cls.model_validate(value)
-        except ValidationError as error:
-            fault = error.errors()[0]
-        field = ".".join(filter(None, (place, *map(str, fault["loc"]))))
-        if fault["type"] == "missing":
-            raise InputError("missing-key", field, f"{field} is missing.")
-        cause = fault["ctx"]["error"]
-        if isinstance(cause, _MisreadError):
-            cause.args[0](field)
-        raise cause
+        """The table, checked. `place` is its dotted path in the file, for messages."""
+        return _explaining(cls.model_validate, value, place)
 
     def unless_given(self, **defaults: object) -> None:
         """Set the defaults that depend on other keys."""

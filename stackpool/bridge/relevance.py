@@ -1,4 +1,9 @@
-"""Forgetting what no remaining Task can read, so that alike standings are solved once."""
+"""Forgetting whatever no remaining Task can read, so that the planner solves like scenes once.
+
+If the Tasks that are left can spend at most 3 Power, then scenes with 3 Power and with 9 have the
+same value. `Relevance` holds such a cap for each part of a scene, and `trim` applies the caps. This
+is state abstraction, and it loses nothing: the tests compare it with a search that forgets nothing.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import reduce
@@ -10,12 +15,17 @@ from stackpool.bridge.scenario import RoundGoal, Scenario
 from stackpool.bridge.scene import BREACHED, COLLIDED, FADING, GUARDS, Scene
 from stackpool.bridge.tasks import Task, difficulty
 
-# What an enemy can add to a Difficulty: damage, a harder repair, and its Evasive Action.
-_MOST_FROM_ENEMY = 5
+# The most that an enemy can add to a Difficulty: 2 for Damaged Weapons, 3 for Disabled Sensors that
+# await a Restore, 1 for Engines that await one, and 1 for its own Evasive Action.
+_MOST_FROM_ENEMY = 7
 
 
 class Relevance(NamedTuple):
-    """The most of each thing that could still be used. `effects` pairs a name with a level."""
+    """The most of each thing that could still be used, or whether it can be read at all.
+
+    `effects` pairs a name with a level. `systems` stands for the ship's Breaches, and `repairs` for
+    Damage Reports. `rams` is whether the crew may yet damage its own ship.
+    """
 
     power: int = 0
     threat: int = 0
@@ -27,16 +37,17 @@ class Relevance(NamedTuple):
     effects: frozenset[tuple[str, int]] = frozenset()
     rams: bool = False
     between_turns: bool = False
-    everything: bool = False  # the fight goes on after this Round
+    everything: bool = False  # The fight goes on after this Round, so nothing is forgotten.
 
     def joined(self, other: "Relevance") -> "Relevance":
-        """For one Task that may be either."""
+        """What one Task could use, if it may be either of these two."""
         larger: list[Any] = [
             max(getattr(self, name), getattr(other, name)) for name in self._fields
         ]
         return Relevance(*larger)._replace(effects=self.effects | other.effects)
 
     def trim(self, scene: Scene) -> Scene:
+        """A scene of the same value as this one, with all that cannot matter left out."""
         if self.between_turns:
             scene = end_turn(scene)
         if self.everything:
@@ -57,7 +68,7 @@ class Relevance(NamedTuple):
         enemy = scene.enemy
         if enemy is None:
             return kept
-        if enemy.turns or self.rams or scene.level(COLLIDED):  # the ship can still be hit
+        if enemy.turns or self.rams or scene.level(COLLIDED):  # The ship can still be hit.
             guards = {e for e in scene.effects if e[0] in (*GUARDS, COLLIDED, BREACHED)}
             effects = frozenset(e for e in kept.effects if e[0] not in GUARDS) | guards
             return scene._replace(
@@ -89,13 +100,14 @@ def _needs(task: Task, goal: RoundGoal) -> Relevance:
     entry, rules = task.entry, task.scenario.rules
     beams_out = entry.id == "transporters" and not task.inputs.aboard
     followed = task.scenario.scene.enemy is not None
+    held = task.moves_ship and task.scenario.scene.other.level("tractor-beam") > 0
     dice_price = max(rules.prices(False) + rules.prices(True))
     return Relevance(
         power=task.power,
         threat=task.threat + dice_price * entry.rolled,
         shields=int(entry.id in ("transporters", "modulate-shields", "regenerate-shields")),
         target_shields=beams_out or (entry.attack and (goal.kind == "breaches" or followed)),
-        range=entry.attack or task.reach is not None or entry.id == "scan-for-weakness",
+        range=entry.attack or task.reach is not None or entry.id == "scan-for-weakness" or held,
         systems=task.system is not None or task.repairs is not None,
         repairs=task.repairs is not None,
         rams=entry.id == "ramming-speed" and task.scenario.target.crew is not None,
@@ -104,6 +116,7 @@ def _needs(task: Task, goal: RoundGoal) -> Relevance:
 
 
 def _effects_read(task: Task) -> Iterator[tuple[str, int]]:
+    """Each effect that bears on the Task, with the highest level that could make a difference."""
     entry, scenario = task.entry, task.scenario
     if entry.attack:
         for name in ("attack-pattern", "evasive-action", "scan-for-weakness", FADING):
@@ -125,7 +138,7 @@ def _may_be_far(scenario: Scenario) -> bool:
 
 
 def _hardest(task: Task) -> int:
-    """No scene gives the Task a higher Difficulty."""
+    """The highest Difficulty that the Task can reach without an enemy."""
     worst = task.scenario.scene._replace(shields=0).with_effect("evasive-action")
     ranges = range(len(RANGES)) if _may_be_far(task.scenario) else [0]
     return max(

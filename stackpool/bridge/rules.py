@@ -1,4 +1,7 @@
-"""The game's fixed terms, and the settings for the rules that sources disagree on."""
+"""The game's fixed names and numbers, and settings for the rules that sources disagree on.
+
+Every number here is a rule of the game, and none is tuned. docs/bridge-rules.md explains them.
+"""
 
 from typing import Annotated
 
@@ -20,23 +23,25 @@ STATIONS = (
     "systems",
     "communications",
     "security",
+    "medical",  # It has no Tasks of its own.
     "transporter-room",
 )
 
-FREE_DICE = 2
+FREE_DICE = 2  # The leader of a roll has this many d20s without buying any.
 MOST_DICE = 5
-MOST_TASKS = 2
+MOST_TASKS = 2  # This is for one officer in one Round.
 MOST_DETERMINATION = 3
-MOST_EXTRA_POWER = 2
-FULL_POOL = 6
-SWIFT_PRICE = 2
-INITIATIVE_PRICE = 2
-BREACH_POWER = 2
-THREAT_A_PLAYER = 2
+MOST_EXTRA_POWER = 2  # This is for one shot of an energy weapon.
+FULL_POOL = 6  # The crew can keep this much Momentum.
+SWIFT_PRICE = 2  # This is the Momentum for a Swift Task.
+INITIATIVE_PRICE = 2  # This is the Momentum to keep the initiative.
+COMPLICATION_THREAT = 2  # A complication can be traded for this much Threat.
+THREAT_A_PLAYER = 2  # The Gamemaster starts with this much for each player.
 
 # A ship is lost when one of these is Destroyed.
 VITAL_SYSTEMS = ("engines", "structure", "weapons")
-# Whose Turn is next. The crew can keep the initiative only at "enemy".
+# Whose Turn is next. The crew may pay to go from "enemy" to "kept", which is a Turn of its own. At
+# "enemy-after-kept" it may not pay again.
 INITIATIVES = ("crew", "enemy", "kept", "enemy-after-kept")
 CREW_QUALITIES = {"basic": "8+1", "proficient": "9+2", "talented": "10+3", "exceptional": "11+4"}
 
@@ -58,7 +63,7 @@ def _read_locations(value: object, field: str) -> tuple[str, ...]:
 
 
 _USUAL_LOCATIONS = _read_locations(
-    {"computers": 1, "communications": 1, "weapons": 4, "sensors": 3, "structure": 8, "engines": 3},
+    {"communications": 1, "computers": 1, "engines": 4, "sensors": 3, "structure": 8, "weapons": 3},
     "",
 )
 

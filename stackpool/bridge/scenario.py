@@ -1,11 +1,17 @@
-"""A crew, its ship, their situation and their goal. docs/bridge-file.md describes each key."""
+"""A scenario: a crew, its ship, their situation and their goal, as read from a crew file.
+
+There is a model for each table of the file, and docs/bridge-file.md describes each key. From them
+`Scenario` derives where play starts: a `Scene` for the ships, and a `Duty` for each officer.
+"""
 
 from collections.abc import Mapping
-from functools import cached_property
+from difflib import get_close_matches
+from functools import cached_property, partial
 from typing import Annotated, Any, NamedTuple
 
 from pydantic import Field, SkipValidation
 
+from stackpool.bridge.breaches import needs_restore
 from stackpool.bridge.catalogue import ENTRIES, Entry
 from stackpool.bridge.damage import Qualities, read_qualities
 from stackpool.bridge.dice import ATTRIBUTE_LIMITS, DISCIPLINE_LIMITS, Pair, read_pair
@@ -15,6 +21,8 @@ from stackpool.bridge.reading import (
     Level,
     Line,
     by,
+    read_all,
+    read_each,
     read_flag,
     read_keys,
     read_line,
@@ -45,22 +53,35 @@ from stackpool.bridge.rules import (
 )
 from stackpool.bridge.scene import BREACHED, COLLIDED, FADING, HULL, Fault, Scene
 from stackpool.solver.errors import InputError, quote
+from stackpool.solver.wording import listed
 
 FORMAT = 1
 MOST_CHALLENGE_DICE = 20
 GOALS = ("succeed", "damage", "breaches", "disable", "no-breach")
-COUNTED = ("damage", "breaches")  # The other goals are chances.
+COUNTED = ("damage", "breaches")  # These goals are mean amounts, and the others are chances.
 GOAL_FORMS = '"damage", "breaches", "disable", "no-breach" or "succeed ENTRY"'
+
+# Character sheets name these consoles, each of which joins two stations.
+_CONSOLES = {"ops": ("systems", "sensors"), "conn": ("helm", "navigator")}
+# A focus this much like an entry's id, on difflib's scale from 0 to 1, is taken for a slip of the
+# pen. It was chosen by judgement: "fire-wepon" is above it, and "Internal Security" below.
+_MISSPELLING = 0.85
 
 
 class Duty(NamedTuple):
-    """Where one officer stands in the Round. `helpers` are the officers waiting to assist."""
+    """Where one officer stands in the Round.
+
+    `helpers` are the officers waiting to assist this one's next roll, by their place in the file.
+    `readied` is the name of a Task that is held with Ready, followed by its trigger if one was
+    given.
+    """
 
     turn_taken: bool = False
     tasks_used: int = 0
     determination: int = 0
     direct_used: bool = False
     helpers: tuple[int, ...] = ()
+    readied: str = ""
 
 
 class RoundGoal(NamedTuple):
@@ -77,6 +98,7 @@ class RoundGoal(NamedTuple):
         return self.kind not in COUNTED
 
     def served_by(self, entry: Entry) -> bool:
+        """Whether taking the entry can itself score for this goal."""
         return entry is self.entry if self.entry else entry.attack
 
 
@@ -102,13 +124,30 @@ def _read_menu(value: object, field: str) -> tuple[Entry, ...]:
 
 
 def _read_focus(value: object, field: str) -> tuple[str, ...]:
+    """Entries by their ids, and named focuses such as "Astrophysics" as they were written."""
     if slug(value) in ("true", "false", "yes", "no"):
         return tuple(ENTRIES) * read_flag(value, field)
-    return read_names(value, field, "entry", ENTRIES)
+
+    def read(item: object) -> str:
+        try:
+            return read_name(item, field, "entry", ENTRIES)
+        except InputError:
+            misspelt = get_close_matches(slug(item), ENTRIES, 1, _MISSPELLING)
+            if misspelt or not isinstance(item, str):
+                raise
+            return read_line(item)
+
+    return tuple(read_each(read, read_list(value)))
 
 
-def _read_stations(value: object, field: str) -> tuple[str, ...]:
-    if stations := read_names(value, field, "station", STATIONS):
+def read_stations(value: object, field: str) -> tuple[str, ...]:
+    """The stations that are named, with a console such as `ops` replaced by those it joins."""
+    names = read_names(value, field, "station", [*STATIONS, *_CONSOLES])
+    return tuple(dict.fromkeys(each for name in names for each in _CONSOLES.get(name, [name])))
+
+
+def _read_own_stations(value: object, field: str) -> tuple[str, ...]:
+    if stations := read_stations(value, field):
         return stations
     message = f"{field} is missing. Choose from {', '.join(STATIONS)}."
     raise InputError("missing-key", field, message)
@@ -158,7 +197,12 @@ def _read_array(value: object, field: str, table: type["Officer | Weapon"]) -> t
     if not isinstance(value, list) or not all(isinstance(item, Mapping) for item in value):
         message = f"Write each of the {field} under its own [[{field}]] heading."
         raise InputError("bad-table", field, message)
-    items = [table.read(item, f"{field}.{label(item) or n}") for n, item in enumerate(value, 1)]
+    items = read_all(
+        *(
+            partial(table.read, item, f"{field}.{label(item) or n}")
+            for n, item in enumerate(value, 1)
+        )
+    )
     for item in items:
         if sum(slug(other.name) == slug(item.name) for other in items) > 1:
             message = f"Two {field} are called {quote(item.name)}. Give each a name of its own."
@@ -174,14 +218,29 @@ _Minor = dict[str, Annotated[int, within(*DISCIPLINE_LIMITS)]]
 _Discipline = Annotated[str | None, by(read_name, "discipline", DISCIPLINES)]
 
 
-class Officer(FileTable):
+class _Character(FileTable):
+    """An officer or a ship. These keys of a character sheet are accepted, and play no part."""
+
+    talents: Any = None
+    traits: Any = None
+    values: Any = None
+    species: Any = None
+    rank: Any = None
+
+    def unused(self) -> list[str]:
+        """What the table gives that no figure depends on."""
+        return [key for key in _Character.model_fields if getattr(self, key)]
+
+
+class Officer(_Character):
     """`pair` stands in for any attribute or discipline that is missing."""
 
     name: Line = ""
-    station: Annotated[tuple[str, ...], by(_read_stations)] = Field((), validate_default=True)
+    station: Annotated[tuple[str, ...], by(_read_own_stations)] = Field((), validate_default=True)
     attributes: Annotated[_Major, by(read_keys, "attribute", ATTRIBUTES)] = Field({})
     disciplines: Annotated[_Minor, by(read_keys, "discipline", DISCIPLINES)] = Field({})
     focus: Annotated[frozenset[str], by(_read_focus)] = frozenset()
+    focuses: Annotated[frozenset[str], by(_read_focus)] = frozenset()
     pair: _Pair | None = None
     pairs: Annotated[dict[str, _Pair], by(read_keys, "entry", ENTRIES)] = Field({})
     ship_pair: _Pair | None = None
@@ -191,13 +250,24 @@ class Officer(FileTable):
     tasks_used: Annotated[int, within(0, MOST_TASKS)] | None = None
     direct_used: Flag = False
     assisted_by: Any = ()
+    readied: Line = ""
 
     def model_post_init(self, context: object) -> None:
         self.name = self.name or self.station[0].title()
         own = (entry for entry in ENTRIES.values() if entry.station != "any" and self.owns(entry))
         self.unless_given(menu=(*own, ENTRIES["assist"]))
-        for entry in self.menu:
-            self.check_override(entry)
+        self.focus |= self.focuses
+        read_each(self.check_override, self.menu)
+
+    def unused(self) -> list[str]:
+        named = sorted(self.focus - ENTRIES.keys())
+        return super().unused() + [f"focus {quote(name)}" for name in named]
+
+    @property
+    def fight_menu(self) -> tuple[Entry, ...]:
+        """What the advice for a fight may use. It rams only if the file's own menu names that."""
+        named = "menu" in self.model_fields_set
+        return tuple(entry for entry in self.menu if named or entry.id != "ramming-speed")
 
     @cached_property
     def ratings(self) -> dict[str, int]:
@@ -245,30 +315,33 @@ class Weapon(FileTable):
 _Weapons = Annotated[SkipValidation[tuple[Weapon, ...]], by(_read_array, Weapon)]
 
 
-class Vessel(FileTable):
+class Vessel(_Character):
     name: Line = ""
     scale: Annotated[int, within(1, 15)] = 4
     resistance: Annotated[int, within(0, 30)] = 0
+    systems: Annotated[_Major, BySystem] = Field({})
+    departments: Annotated[_Minor, by(read_keys, "department", DISCIPLINES)] = Field({})
 
     def model_post_init(self, context: object) -> None:
         self.unless_given(resistance=self.scale)
-
-
-class Ship(Vessel):
-    shields: Annotated[int, within(1, 60)] | None = None
-    systems: Annotated[_Major, BySystem] = Field({})
-    departments: Annotated[_Minor, by(read_keys, "department", DISCIPLINES)] = Field({})
 
     @cached_property
     def ratings(self) -> dict[str, int]:
         return self.systems | self.departments
 
+    @property
+    def rated_shields(self) -> int | None:
+        """Structure + Security, if the file gives both."""
+        rated = self.ratings.keys() >= {"structure", "security"}
+        return self.ratings["structure"] + self.ratings["security"] if rated else None
+
+
+class Ship(Vessel):
+    shields: Annotated[int, within(1, 60)] | None = None
+
     @cached_property
     def full_shields(self) -> int | None:
-        rated = self.ratings.keys() >= {"structure", "security"}
-        return self.shields or (
-            self.ratings["structure"] + self.ratings["security"] if rated else None
-        )
+        return self.shields or self.rated_shields
 
 
 class _Damage(FileTable):
@@ -281,7 +354,8 @@ class _Damage(FileTable):
 
 def _read_fault(value: object, field: str, system: str) -> Fault:
     if isinstance(value, Mapping):
-        return Fault(system, **vars(_Damage.read(value, field)))
+        fault = Fault(system, **vars(_Damage.read(value, field)))
+        return fault._replace(disrupted=fault.disrupted and needs_restore(system))
     return Fault(system, read_number(value, field, 0, 30))
 
 
@@ -297,7 +371,7 @@ def _read_crew(value: object, field: str) -> Pair | None:
 
 
 class TargetShip(Vessel):
-    """With a `crew` it is an enemy, and acts."""
+    """The other ship. With a `crew` it is an enemy, and acts."""
 
     shields: Annotated[int, within(0, 60)] = 0
     full_shields: Annotated[int, within(0, 60)] = 0
@@ -315,8 +389,10 @@ class TargetShip(Vessel):
 
     def model_post_init(self, context: object) -> None:
         super().model_post_init(context)
+        self.unless_given(shields=self.rated_shields or 0, turns=self.scale)
         self.unless_given(
-            full_shields=self.shields, power=self.ship_pair.attribute, turns=self.scale
+            full_shields=self.rated_shields or self.shields,
+            power=self.systems.get("engines", self.ship_pair.attribute),
         )
         self.unless_given(turns_left=self.turns)
         self.full_shields = max(self.full_shields, self.shields)
@@ -356,11 +432,14 @@ class TaskInputs(FileTable):
 
 def _read_damage(value: object, field: str) -> tuple[Fault, ...]:
     given = sorted(read_keys(value, field, "system", SYSTEMS).items())
-    return tuple(_read_fault(fault, f"{field}.{system}", system) for system, fault in given)
+    return tuple(read_each(lambda item: _read_fault(item[1], f"{field}.{item[0]}", item[0]), given))
 
 
 class Situation(FileTable):
-    """`acting` is the officer between the two Tasks of a Turn. Scenario checks each `Any`."""
+    """Where things stand. `acting` is the officer who is between the two Tasks of a Turn.
+
+    The fields typed `Any` have limits that depend on other tables, so `Scenario` checks them.
+    """
 
     momentum: Any = 0
     threat: Annotated[int, within(0, 99)] = 0
@@ -395,6 +474,7 @@ class Scenario(FileTable):
 
     @classmethod
     def of(cls, source: Mapping[str, Any]) -> "Scenario":
+        """The scenario that these tables describe. It raises InputError for any error in them."""
         if isinstance(source, Mapping) and str(source.get("format", FORMAT)) != str(FORMAT):
             message = f"This release reads format {FORMAT}, not {quote(source['format'])}."
             raise InputError("bad-format", "format", message)
@@ -413,22 +493,56 @@ class Scenario(FileTable):
         now, full = self.situation, self.ship.full_shields
         now.unless_given(power=self.ship.systems.get("engines", 0), shields=full or 0)
         most = full if full and self.rules.shields_capped else 99
-        now.shields = read_number(now.shields, "situation.shields", 0, most)
         # Until its spends are made, a pass holds more than the pool can.
-        most = 30 if self.acting is not None and now.first_task == "passed" else FULL_POOL
-        now.momentum = read_number(now.momentum, "situation.momentum", 0, most)
-        for name, inputs in self.tasks.items():
-            widest = self.rules.max_complication_range
-            read_number(inputs.complication_range, f"tasks.{name}.complication_range", 1, widest)
-        read_number(self.inputs("signals-jamming").strength, "tasks.signals-jamming.strength", 1, 3)
+        spending = now.acting is not None and now.first_task == "passed"
+        widest, jamming = self.rules.max_complication_range, self.inputs("signals-jamming").strength
+        now.shields, now.momentum, *_ = read_all(
+            partial(read_number, now.shields, "situation.shields", 0, most),
+            partial(
+                read_number, now.momentum, "situation.momentum", 0, 30 if spending else FULL_POOL
+            ),
+            partial(read_number, jamming, "tasks.signals-jamming.strength", 1, 3),
+            *(
+                partial(
+                    read_number,
+                    task.complication_range,
+                    f"tasks.{name}.complication_range",
+                    1,
+                    widest,
+                )
+                for name, task in self.tasks.items()
+            ),
+            lambda: self.duties,
+        )
         self.target.unless_given(threat=THREAT_A_PLAYER * len(self.duties))
         for officer in self.officers if self.rules.communications_repairs else ():
             officer.share_repairs()
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences that say what in the file plays no part."""
+        owners = [(officer.name, officer) for officer in self.officers]
+        ships = [("the ship", self.ship), ("the target", self.target)]
+        unused = [
+            f"{name}'s {listed(it.unused())}" for name, it in (*owners, *ships) if it.unused()
+        ]
+        notes = [f"These play no part: {'; '.join(unused)}."] * bool(unused)
+        if any(officer.focus - ENTRIES.keys() for officer in self.officers):
+            notes.append('To use a focus, list the entries it helps: focus = ["fire-weapon"].')
+        if any(officer.station == ("medical",) for officer in self.officers):
+            notes.append("The medical station has no Tasks of its own, and can Assist or Override.")
+        if self.target.ratings:
+            notes.append(
+                "The target's systems give its dice, Power and Shields. They play no part in its"
+                " Breaches, which count against the whole ship."
+            )
+        return notes
 
     def inputs(self, entry_id: str) -> TaskInputs:
         return self.tasks.get(entry_id, _NO_INPUTS)
 
     def find_officer(self, name: object, field: str) -> int:
+        """The named officer's place in `officers`."""
         names = [officer.name for officer in self.officers]
         return names.index(read_name(name, field, "officer", names))
 
@@ -454,9 +568,8 @@ class Scenario(FileTable):
             taken = acts or (assisting if officer.turn_taken is None else officer.turn_taken)
             used = int(taken) if officer.tasks_used is None else officer.tasks_used
             read_number(used, f"officers.{officer.name}.tasks_used", int(acts), MOST_TASKS)
-            duties.append(
-                Duty(taken, used, officer.determination, officer.direct_used, waiting[who])
-            )
+            lasting = officer.determination, officer.direct_used
+            duties.append(Duty(taken, used, *lasting, waiting[who], officer.readied))
         return tuple(duties)
 
     @cached_property

@@ -1,36 +1,46 @@
-"""What changes about the ship and its target as a Round goes on."""
+"""The state of the two ships: all that can change in a Round but Momentum and whose Turn it is.
+
+A `Scene` is a tuple, so that the planner can use it as a key, and every change returns a new one.
+It is seen from one ship. `turned` gives the view from the other, which lets the enemy take its
+Tasks by the same code as the crew.
+"""
 
 from typing import NamedTuple
 
 from stackpool.bridge.rules import RANGES, VITAL_SYSTEMS
 
-# Marks a scan that will lapse when the running Turn ends.
-FADING = "fading"
-# Marks a ship that has rammed, and has yet to take its share.
-COLLIDED = "collided"
-# Marks a ship that has suffered a Breach this Round.
-BREACHED = "breached"
-GUARDS = ("evasive-action", "modulate-shields")
+# A scene's effects also hold these three marks, which no Task is named after.
+FADING = "fading"  # The scan in force lapses when the running Turn ends.
+COLLIDED = "collided"  # The ship has rammed, and has yet to take its own share of the damage.
+BREACHED = "breached"  # The ship has suffered a Breach this Round.
+# These effects bear on what the other ship can do.
+GUARDS = ("evasive-action", "modulate-shields", "tractor-beam")
 # These last until the helm's next Turn.
 HELM_EFFECTS = ("attack-pattern", "evasive-action")
-# The enemy has this in place of systems.
+# An enemy's Breaches count against the whole ship, as though it had only this one system.
 HULL = "hull"
 
 
 class Fault(NamedTuple):
-    """The Breaches on one system. `eased` is what damage reports take off its repair."""
+    """The Breaches on one system.
+
+    `devastating` is whether a Devastating weapon made any, and `repaired` whether Damage Control
+    has ended their penalties. `eased` is what Damage Reports take off the repair's Difficulty.
+    `disrupted` is whether the impact of the last hit still awaits a Restore.
+    """
 
     system: str
     breaches: int
     devastating: bool = False
     repaired: bool = False
     eased: int = 0
-    disrupted: bool = False  # until a Restore Minor Action
+    disrupted: bool = False
 
     def __str__(self) -> str:
         return f"{self.system.title()} {self.breaches}{' (to restore)' * self.disrupted}"
 
     def state(self, scale: int) -> str:
+        """One of "working", "damaged", "disabled" and "destroyed", on a ship of this Scale."""
         if self.breaches > scale:
             return "destroyed"
         if self.repaired or 2 * self.breaches < scale:
@@ -42,9 +52,11 @@ class Fault(NamedTuple):
 
 
 class Scene(NamedTuple):
-    """`threat` is what the crew will still add. An effect is an entry's id and its level.
+    """One ship's side of things, with the other's Shields and the range in `zones`.
 
-    `enemy` is the other ship's side of things, if that is followed. There, `threat` is the
+    For the crew, `threat` is how much it will still add. An effect is an entry's id and its level.
+
+    `enemy` is the other ship's side, or None where only its Shields matter. There, `threat` is the
     Gamemaster's, `turns` are those left this Round, and each station that has acted is an effect.
     """
 
@@ -60,6 +72,7 @@ class Scene(NamedTuple):
 
     @property
     def other(self) -> "Scene":
+        """The other ship's side, which is empty where that is not kept track of."""
         return self.enemy or _NOBODY
 
     @property
@@ -81,7 +94,13 @@ class Scene(NamedTuple):
     def range_name(self) -> str:
         return RANGES[self.range_steps].title()
 
+    @property
+    def held(self) -> int:
+        """The strength of the other ship's Tractor Beam on this one, or 0 if there is none."""
+        return 0 if self.zones else self.other.level("tractor-beam")
+
     def level(self, effect: str) -> int:
+        """The level of an effect, or 0 if it is not in play."""
         return next((level for name, level in self.effects if name == effect), 0)
 
     def without(self, *names: str) -> "Scene":
@@ -93,6 +112,7 @@ class Scene(NamedTuple):
         return self._replace(effects=kept | {(effect, max(level, self.level(effect)))})
 
     def fault(self, system: str | None) -> Fault:
+        """The system's Breaches. For an enemy, any system's are those of the whole ship."""
         return next((f for f in self.faults if f.system in (system, HULL)), Fault(system or "", 0))
 
     def with_fault(self, new: Fault) -> "Scene":

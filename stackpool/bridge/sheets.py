@@ -1,4 +1,8 @@
-"""What goes on each station's page. Every cell is finished text, so all formats agree."""
+"""Station sheets: a page to print for each officer, with their own chances at each Task.
+
+This module decides what goes on a page, down to the finished text of every cell. The templates
+beside it, sheets.typ, sheets.html and sheets.md, only lay that out, so all formats agree.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
@@ -7,13 +11,13 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
+from stackpool.bridge.breaches import TABLE, needs_restore
 from stackpool.bridge.catalogue import ENTRIES, GAMEMASTER_SETS, Entry
 from stackpool.bridge.changes import Source, changed
 from stackpool.bridge.damage import hit_odds
 from stackpool.bridge.dice import Pair, Roll, roll_odds
-from stackpool.bridge.reading import read_names
-from stackpool.bridge.rules import FREE_DICE, MOST_DICE, RANGES, STATIONS
-from stackpool.bridge.scenario import Officer, Scenario, Situation
+from stackpool.bridge.rules import FREE_DICE, MOST_DICE, RANGES, STATIONS, SYSTEMS
+from stackpool.bridge.scenario import Officer, Scenario, Situation, read_stations
 from stackpool.bridge.scene import Scene
 from stackpool.bridge.tasks import Task, difficulty, variants
 from stackpool.paper import Document
@@ -22,7 +26,9 @@ from stackpool.solver.wording import percent
 
 DIFFICULTIES = range(1, 7)
 RESISTANCES = range(2, 8)
+# A page with fewer entries than this also gets Create Advantage. It is a judgement of what fits.
 ROOM_FOR_CARDS = 6
+# A sheet shows each Task with no effect or damage in play, and with the Shields up.
 _AT_REST = Situation.model_construct()
 _SHIELDED = Scene(shields=1)
 
@@ -38,7 +44,7 @@ class Grid:
 
 @dataclass(frozen=True)
 class Panel:
-    """An entry, with its `lines` beside its grid. A card with no lines is one wide table."""
+    """One block of a page, with its `lines` beside its grid. Either may be missing."""
 
     title: str
     subtitle: str
@@ -58,9 +64,9 @@ class StationPage:
 class Sheets(Document):
     """Station sheets: `pdf`, `html`, `markdown` and `save` give them to print."""
 
-    def __init__(self, pages: list[StationPage]) -> None:
+    def __init__(self, pages: list[StationPage], notes: Sequence[str] = ()) -> None:
         super().__init__(Path(__file__), {"pages": list(map(asdict, pages))})
-        self.pages = pages
+        self.pages, self.notes = pages, notes
 
     def to_dict(self) -> dict[str, Any]:
         return {"schema": 1, **self.words}
@@ -69,13 +75,14 @@ class Sheets(Document):
 def sheet(scenario: Source, /, stations: str | Sequence[str] = (), **changes: Any) -> Sheets:
     """A page for each officer at each of these stations, or at every station."""
     crew = changed(scenario, changes)
-    wanted = read_names(stations, "stations", "station", STATIONS)
+    wanted = read_stations(stations, "stations")
     for station in wanted:
         if not any(station in officer.station for officer in crew.officers):
             message = f"No officer in the file has the {station} station."
             raise InputError("empty-station", "stations", message)
     seats = product(wanted or STATIONS, crew.officers)
-    return Sheets([_page(crew, who, station) for station, who in seats if station in who.station])
+    pages = [_page(crew, who, station) for station, who in seats if station in who.station]
+    return Sheets(pages, crew.notes)
 
 
 def _page(scenario: Scenario, officer: Officer, station: str) -> StationPage:
@@ -92,6 +99,11 @@ def _page(scenario: Scenario, officer: Officer, station: str) -> StationPage:
     if station == "command" and (orders := _orders(scenario, officer)).rows:
         subtitle = "chance on two dice at the usual Difficulty, alone and then with your die"
         cards.append(Panel("Whom to Direct", subtitle, [], orders))
+    own = [Task(scenario, officer, entry) for entry in entries if entry.station != "any"]
+    if breaches := list(_breach_lines(own, whole=station == "systems")):
+        scale = scenario.ship.scale
+        subtitle = f"a system is Damaged at {(scale + 1) // 2}, Disabled at {scale}, then Destroyed"
+        cards.append(Panel("Breaches", subtitle, breaches, None))
     title = station.replace("-", " ").title()
     return StationPage(title, officer.name, scenario.ship.name, cards, list(_notes(scenario)))
 
@@ -170,6 +182,8 @@ def _weapons(scenario: Scenario, officer: Officer) -> Panel:
 
 
 def _orders(scenario: Scenario, commander: Officer) -> Grid:
+    """For the commander's page: each other officer's Tasks, alone and when Directed."""
+
     def orderable(officer: Officer, entry: Entry) -> bool:
         own = entry.station in officer.station and entry.station != "command"
         return own and entry.rolled and officer is not commander
@@ -186,6 +200,19 @@ def _orders(scenario: Scenario, commander: Officer) -> Grid:
                 name = f"{officer.name}: {entry.name}"
                 rows.append([name, str(usual), _percent(alone), _percent(directed)])
     return Grid(["Task", "Difficulty", "Alone", "Directed"], rows, marked=3)
+
+
+def _breach_lines(tasks: list[Task], whole: bool) -> Iterator[str]:
+    """A line for each row of the Breach table: `whole`, or just what bars or hardens `tasks`."""
+    for system in SYSTEMS:
+        cells = []
+        for column, cell in TABLE[system].items():
+            felt = [p for p in cell.penalties if any(t.is_in(p.group, system) for t in tasks)]
+            words = str(cell) if whole else "; ".join(str(p) for p in felt if p.barred or p.harder)
+            impact = "Any Breach" + ", until a Restore" * needs_restore(system)
+            cells += [f"{impact if column == 'impact' else column.title()}: {words}."] * bool(words)
+        if cells:
+            yield f"{system.title()}. {' '.join(cells)}"
 
 
 def _notes(scenario: Scenario) -> Iterator[str]:

@@ -1,4 +1,9 @@
-"""Counting a Round before it is solved, to refuse one that would take too long."""
+"""Estimating the work of a Round before it is solved, to refuse one that would take too long.
+
+The size is about the number of choices that the planner must weigh, and its other work is counted
+in the same unit. To find it, the Round's stages and scenes are walked once, with no values worked
+out.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -15,14 +20,19 @@ from stackpool.bridge.turns import RoundStage
 from stackpool.solver import progress
 from stackpool.solver.errors import InputError
 
+# The largest size that is planned unless the user raises it. It was chosen by judgement, and
+# docs/bridge.md shows Rounds on the way to it.
 SIZE_LIMIT = 4_000_000
 
-# The work of a stage, and of one result of an attack's dice, measured in choices.
+# The four weights below are rough. No record was kept of how they were set, and they affect only
+# which Rounds are refused and the pace of the progress bar, never a value.
+# The work of setting up one stage, in choices.
 _STAGE_WORK = 150
+# The work of one result of an attack's Challenge Dice, in choices.
 _CHALLENGE_WORK = 15
-# The work of a choice, or of one of its results, where the enemy is followed.
+# The work of a choice or of one of its results, in choices, where the enemy is kept track of.
 _FOLLOWED_WORK = 4
-# About this share of the lower levels of Threat, or of the target's Shields, is reached.
+# The share of the lower levels of Threat, or of the target's Shields, that play reaches.
 _LEVELS_REACHED = 0.6
 
 
@@ -34,7 +44,7 @@ class RoundSize(NamedTuple):
 
 
 def measure(planner: Planner, starts: Iterable[Standing], limit: int) -> RoundSize:
-    """Raises as soon as the total looks set to pass `limit`."""
+    """The Round's size. It raises InputError as soon as that looks set to pass `limit`."""
     census = _Census(planner)
     for stage, scene, _ in starts:
         census.admit(stage, [frozenset([scene])])
@@ -70,6 +80,7 @@ class _Census:
         return self.choices + ahead + self.overhead
 
     def admit(self, stage: RoundStage, groups: Iterable[frozenset[Scene]]) -> None:
+        """Add these scenes to those that wait to be visited at the stage."""
         scenes = self.waiting[stage.rank].setdefault(stage, set())
         known = len(scenes)
         scenes.update(*groups)
@@ -77,6 +88,7 @@ class _Census:
         self.overhead += _STAGE_WORK * (not known)
 
     def visit(self, stage: RoundStage, scenes: set[Scene]) -> None:
+        """Count the choices from these scenes, and admit the scenes that they lead to."""
         self.visited += len(scenes)
         if self.moves.followed:
             self._follow(stage, *scenes)
@@ -92,7 +104,7 @@ class _Census:
                     self.admit(after, reached)
 
     def _follow(self, stage: RoundStage, scene: Scene) -> None:
-        """Where the enemy is followed, nothing is held level."""
+        """As `visit`, where the enemy is kept track of. Every scene is then counted singly."""
         planner, moves = self.planner, self.moves
         if planner.verdict(stage, scene) is not None:
             return

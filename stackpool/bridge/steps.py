@@ -1,4 +1,9 @@
-"""The best play, laid out as numbered steps that a table can follow."""
+"""The best play, laid out as numbered steps that a table can follow.
+
+The planner only answers "what is best from here?". This module asks that of every standing that the
+best play can reach, which gives a graph of choices. It then merges the choices that would be
+printed alike, and numbers what is left, so that a plan is far shorter than its tree.
+"""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
@@ -62,7 +67,7 @@ class PlanStep:
 
 
 class Layout(NamedTuple):
-    """The steps, and the means over them of what the goal leaves out."""
+    """The steps, and the mean complications, Threat and damage to a rammer that they bring."""
 
     steps: tuple[PlanStep, ...]
     complications: Fraction
@@ -97,7 +102,10 @@ def lay_out(planner: Planner, start: Standing) -> Layout:
 
 
 def _explore(planner: Planner, start: Standing) -> tuple[list[_Node], dict[Standing, _Node]]:
-    """Carry the chances forward. Every node comes before those that it leads to."""
+    """Every node that the best play reaches, and the node for each standing.
+
+    Each node comes before those that it leads to, so its chance is complete when it is passed on.
+    """
     waiting: defaultdict[tuple[int, ...], Counter[Standing]] = defaultdict(Counter)
     nodes: dict[object, _Node] = {}
     node_at = {}
@@ -128,8 +136,13 @@ def _onward(planner: Planner, standing: Standing | None) -> Standing | None:
 def _sequels(
     planner: Planner, choice: Choice, pool: int, weight: int
 ) -> Iterator[tuple[tuple[str, int], _Result, int, Sequel]]:
+    """Each way that a choice can turn out.
+
+    It gives the outcome with the Momentum in hand, what else tells the case apart, its share of
+    `weight`, and how it is settled.
+    """
     order, stake = choice
-    if planner.enemy and order.kind in ("enemy", "recoil"):
+    if planner.enemy and order.from_enemy:
         scenes, total = planner.enemy.chances(choice)
         for scene, ways in scenes.items():
             sequel = Sequel(planner.standing(order.then, scene, pool))
@@ -196,6 +209,7 @@ def _numbered(
 
 
 def _action(sequel: Sequel, last: bool) -> str:
+    """In words, how to spend a roll's Momentum. With `last`, no step follows."""
     if sequel.standing is None:
         return GOAL_MET
     parts = [sequel.words, f"pay {SWIFT_PRICE} for a Swift Task" * sequel.swift]
@@ -212,7 +226,7 @@ _Routes = dict[_Result, tuple[str, int | None]]
 
 
 def _branches(routes: dict[tuple[str, int], _Routes], by_effects: bool) -> Iterator[Branch]:
-    """Runs of Momentum that are played alike become one range, open at either end."""
+    """A step's branches. Neighbouring amounts of Momentum that are played alike become one."""
     for outcome in ("pass", "fail", "done"):
         totals = sorted(momentum for kind, momentum in routes if kind == outcome)
         for table, group in groupby(totals, key=lambda momentum: routes[outcome, momentum]):
@@ -250,6 +264,7 @@ def _telling(routes: Mapping[Scene, object]) -> dict[Scene, str]:
             f"{scene.range_name} range",
             ", ".join(map(str, scene.faults)) or "no damage",
             f"modulation {scene.level('modulate-shields')}",
+            "it held" if scene.level("tractor-beam") else "it free",
             ", ".join(f"its {name} {level}" for name, level in sorted(scene.other.effects)),
         )
         for scene in routes

@@ -1,11 +1,17 @@
-"""One officer's attempt at one entry: its Difficulty, dice, price and obstacles."""
+"""A Task: one officer's attempt at one entry, with its Difficulty, dice, price and obstacles.
+
+A `Task` holds what is declared, such as the weapon and any extra Power. Whatever depends on the
+moment is asked of it with a `Scene`. Odds, sheets, plans and fights all ask here, so each rule
+about a single Task is written once.
+"""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from stackpool.bridge.catalogue import GAMEMASTER_SETS, Entry
+from stackpool.bridge.breaches import Condition, Group, Penalty, conditions, resistance_left
+from stackpool.bridge.catalogue import BREAK_FREE, GAMEMASTER_SETS, Entry
 from stackpool.bridge.damage import Attack, Qualities
 from stackpool.bridge.dice import Opposition, Pair, Roll
 from stackpool.bridge.rules import (
@@ -20,17 +26,34 @@ from stackpool.bridge.scenario import Officer, Scenario, TaskInputs, Weapon
 from stackpool.bridge.scene import FADING, Scene
 from stackpool.solver.errors import InputError
 
+# These are the qualities of a ram, for both ships.
 COLLISION = Qualities(vicious=1, spread=True, devastating=True)
-SCAN_PIERCING = 2
+SCAN_PIERCING = 2  # Scan for Weakness gives the next attack this much Piercing.
 _RAM_NOTE = (
     'A ram rolls Challenge Dice here, where the Task list says only "damage". For flat damage,'
     " set ramming_rolls_dice to false."
 )
 
 
+class Ruling(NamedTuple):
+    """The Gamemaster's word for one roll. It is forgotten once that roll is made."""
+
+    advantages: int = 0
+    complications: int = 0  # Each makes the Task 1 harder.
+    modifier: int = 0
+    difficulty: int | None = None  # This is the final Difficulty, whatever else bears on it.
+    complication_range: int | None = None
+    strength: int | None = None  # This is of a Tractor Beam, or of jamming.
+    aim: str | None = None  # This is the system that a shot is aimed at.
+
+
 @dataclass(frozen=True, eq=False)
 class Task:
-    """`extra_power` buys an energy weapon's dice or further zones of warp."""
+    """One way to declare an entry.
+
+    `extra_power` buys an energy weapon's dice or further zones of warp. `repairs` is the system
+    that Damage Control is to mend.
+    """
 
     scenario: Scenario
     officer: Officer
@@ -39,6 +62,7 @@ class Task:
     extra_power: int = 0
     salvo: bool = False
     repairs: str | None = None
+    ruling: Ruling = Ruling()  # noqa: RUF009
 
     @property
     def inputs(self) -> TaskInputs:
@@ -70,6 +94,7 @@ class Task:
 
     @property
     def threat(self) -> int:
+        """The Threat that the Task itself costs, apart from any dice."""
         return (3 if self.salvo else 1) if self.torpedo else 0
 
     @property
@@ -78,11 +103,43 @@ class Task:
 
     @property
     def system(self) -> str | None:
+        """The system of the ship's die, or None if the ship does not assist."""
         return self.inputs.system or next(iter(self.entry.ship), None)
 
     @property
     def department(self) -> str | None:
         return self.inputs.department or next(iter(self.entry.ship[1:]), None)
+
+    @property
+    def strength(self) -> int:
+        return self.ruling.strength or self.inputs.strength
+
+    @property
+    def moves_ship(self) -> bool:
+        return bool(self.entry.moves) or self.entry.id == "ramming-speed"
+
+    def is_in(self, group: Group, system: str) -> bool:
+        """Whether a penalty from `system`'s row of the Breach table falls on this Task."""
+        own = system == self.system or system in self.entry.ship[:1]
+        return {
+            Group.OWN: own,
+            Group.OTHERS: self.system is not None and not own,
+            Group.POWERED: own or self.power > 0,
+            Group.ATTACKS: self.entry.attack,
+            Group.REPAIRS: self.entry.id == "damage-control",
+            Group.MOVING: self.moves_ship,
+            Group.BEYOND_THRUSTERS: self.moves_ship and self.entry.id != "maneuver",
+            Group.ALL: True,
+        }[group]
+
+    def penalties(self, scene: Scene) -> list[tuple[Condition, Penalty]]:
+        """Each penalty that the ship's Breaches put on this Task, with its cause."""
+        return [
+            (condition, penalty)
+            for condition in conditions(scene.faults, self.scenario.ship.scale)
+            for penalty in condition.cell.penalties
+            if self.is_in(penalty.group, condition.system)
+        ]
 
     def rated_by(self, officer: Officer) -> tuple[str, str]:
         """The attribute and discipline, and where there is a choice, the officer's best."""
@@ -122,15 +179,17 @@ class Task:
         return Pair(ratings[system], ratings[department], focus=True)
 
     def assist_from(self, helper: Officer) -> Pair:
+        """What this helper rolls against, to assist the Task."""
         return _pair(helper, "assist", *self.rated_by(helper), focus_on=self.entry.id)
 
     def direction_from(self, commander: Officer) -> Pair:
+        """What this commander rolls against, on Directing the Task."""
         attribute = self.scenario.inputs("direct").attribute or "presence"
         return _pair(commander, "direct", attribute, "command")
 
     def obstacle(self, scene: Scene) -> InputError | None:
         """Why the Task cannot be tried, if it cannot."""
-        if unmet := ". It also needs ".join(self._unmet(scene)):
+        if unmet := ". It also needs ".join(dict.fromkeys(self._unmet(scene))):
             message = f"{self.entry.name} needs {unmet}."
             return InputError("unmet-precondition", "entry", message)
         if scene.power < self.power:
@@ -139,18 +198,21 @@ class Task:
         return None
 
     def _unmet(self, scene: Scene) -> Iterator[str]:
+        """Each precondition that fails, in words that follow "needs"."""
         entry, scale = self.entry, self.scenario.ship.scale
         if not self.inputs.possible:
             yield entry.needs
         if entry.id == "fire-weapon" and not self.weapon:
             yield "a weapon, and the file lists no [[weapons]]"
-        if (state := scene.fault(self.system).state(scale)) in ("disabled", "destroyed"):
-            yield f"working {str(self.system).title()}, and that system is {state.title()}"
-        elif scene.fault(self.system).disrupted:
-            yield f"{str(self.system).title()} restored, by a Minor Action at the start of a Turn"
-        engines = scene.fault("engines").state(scale)
-        if scene.enemy and entry.raises == "power" and engines in ("disabled", "destroyed"):
-            yield f"working Engines, and that system is {engines.title()}"
+        for (system, column), penalty in self.penalties(scene):
+            if penalty.barred and column == "impact":
+                yield f"{system.title()} restored, by a Minor Action at the start of a Turn"
+            elif penalty.barred:
+                yield f"working {system.title()}, and that system is {column.title()}"
+        if self.moves_ship and scene.held:
+            yield "a ship that can move, and a Tractor Beam holds it. Break Free comes first"
+        if entry is BREAK_FREE and not scene.held:
+            yield entry.needs
         if self.reach is not None and scene.zones > self.reach:
             nearest = f"{RANGES[self.reach].title()} range{' or nearer' * bool(self.reach)}"
             yield f"a target at {nearest}, and it is at {scene.range_name}"
@@ -160,11 +222,12 @@ class Task:
             yield f"Shields at 0, and the ship's are at {scene.shields}"
         if entry.id == "transporters" and scene.target_shields and not self.inputs.aboard:
             yield f"Shields at 0, and the target's are at {scene.target_shields}"
-        if entry.id == "damage-control" and not (fault := scene.fault(self.repairs)).needs_repair(
-            scale
-        ):
-            state = f"{fault.system.title()} is {fault.state(scale).title()}"
-            yield f"{entry.needs}, and {state if self.repairs else 'the ship has none'}"
+        if entry.id == "damage-control" and not scene.fault(self.repairs).needs_repair(scale):
+            state = scene.fault(self.repairs).state(scale)
+            if state == "destroyed" or any(fault.needs_repair(scale) for fault in scene.faults):
+                yield f"{entry.needs}, and {str(self.repairs).title()} is {state.title()}"
+            else:
+                yield f"{entry.needs}, and the ship has none: nothing needs repair"
 
     def roll(
         self,
@@ -174,10 +237,8 @@ class Task:
         determination: bool = False,
         helpers: tuple[Pair, ...] = (),
     ) -> Roll:
-        inputs, rules, scale = self.inputs, self.scenario.rules, self.scenario.ship.scale
-        widened = (scene.fault(self.system).state(scale) == "damaged") + 2 * (
-            scene.fault(self.repairs).state(scale) == "disabled"
-        )
+        inputs, rules = self.inputs, self.scenario.rules
+        widened = inputs.complication_range + sum(p.wider for _, p in self.penalties(scene))
         intruders = Opposition(inputs.intruders, inputs.intruder_dice, inputs.intruder_difficulty)
         return Roll(
             leader=self.leader,
@@ -186,7 +247,7 @@ class Task:
             determination=determination,
             assists=((self.ship,) if self.ship else ()) + helpers,
             complication_range=min(
-                inputs.complication_range + widened, rules.max_complication_range
+                self.ruling.complication_range or widened, rules.max_complication_range
             ),
             at_cost=self.entry.at_cost,
             opposition=intruders if "intruders" in self.entry.inputs else None,
@@ -194,17 +255,19 @@ class Task:
         )
 
     def attack(self, scene: Scene, bought: int = 0) -> Attack | None:
-        scenario, rules = self.scenario, self.scenario.rules
+        """What a pass does to the target with `bought` d20s, or None if the Task is no attack."""
+        scenario, rules, target = self.scenario, self.scenario.rules, self.scenario.target
+        resistance = resistance_left(target.resistance, scene.other.faults, target.scale)
         if self.weapon:
             qualities = self.weapon.qualities
             attack = Attack(
                 self.weapon.dice + self.extra_power + self.salvo,
                 qualities._replace(spread=qualities.spread or self.salvo),
-                scenario.target.resistance,
+                resistance,
                 rules=rules,
             )
         elif self.entry.id == "ramming-speed":
-            attack = self._collision(scenario.ship.scale + 2, scenario.target.resistance)
+            attack = self._collision(scenario.ship.scale + 2, resistance)
         else:
             return None
         attack = attack._replace(modulation=scene.other.level("modulate-shields"))
@@ -222,7 +285,9 @@ class Task:
         """What a ram does to the rammer."""
         if self.entry.id != "ramming-speed":
             return None
-        collision = self._collision(self.scenario.target.scale, self.scenario.ship.resistance)
+        ship = self.scenario.ship
+        resistance = resistance_left(ship.resistance, scene.faults, ship.scale)
+        collision = self._collision(self.scenario.target.scale, resistance)
         return collision._replace(modulation=scene.level("modulate-shields"))
 
     def _collision(self, size: int, resistance: int) -> Attack:
@@ -271,6 +336,7 @@ def attempts(scenario: Scenario, officer: Officer, entries: Iterable[Entry]) -> 
 def _pair(
     officer: Officer, entry_id: str, attribute: str, discipline: str, focus_on: str = ""
 ) -> Pair:
+    """The officer's pair for an entry: from `pairs`, or else the ratings, or else `pair`."""
     if entry_id in officer.pairs:
         return officer.pairs[entry_id]
     ratings, usual = dict(officer.ratings), officer.pair
@@ -301,9 +367,13 @@ class Difficulty(NamedTuple):
 
 
 def difficulty(task: Task, scene: Scene, swift: bool = False) -> Difficulty:
-    """The base, all increases, all reductions down to the floor, and Attack Pattern last."""
+    """The Task's Difficulty in this scene, with its parts.
+
+    They come in the order of the rules: the base, all increases, all reductions down to the floor,
+    and then Attack Pattern. A ruling on the final Difficulty comes last.
+    """
     changes = [Modifier(int(change), reason) for change, reason in _changes(task, scene, swift)]
-    terms = [_base(task), *(term for term in changes if term.change > 0)]
+    terms = [_base(task, scene), *(term for term in changes if term.change > 0)]
     floor = min(task.scenario.rules.difficulty_floor, _total(terms))
     terms += [term for term in changes if term.change < 0]
     if _total(terms) < floor:
@@ -314,6 +384,8 @@ def difficulty(task: Task, scene: Scene, swift: bool = False) -> Difficulty:
             terms.append(Modifier(-1, "Attack Pattern"))
         else:
             bonus += 1
+    if (ruled := task.ruling.difficulty) is not None and ruled != _total(terms):
+        terms.append(Modifier(ruled - _total(terms), "ruling"))
     return Difficulty(_total(terms), tuple(terms), bonus)
 
 
@@ -321,12 +393,14 @@ def _total(terms: list[Modifier]) -> int:
     return sum(term.change for term in terms)
 
 
-def _base(task: Task) -> Modifier:
+def _base(task: Task, scene: Scene) -> Modifier:
     entry, inputs = task.entry, task.inputs
+    if entry is BREAK_FREE:
+        return Modifier(scene.held, "strength of the beam")
     if inputs.difficulty is not None:
         return Modifier(inputs.difficulty, "set by the Gamemaster")
     if entry.id == "signals-jamming":
-        return Modifier(inputs.strength, "strength of the jamming")
+        return Modifier(task.strength, "strength of the jamming")
     if "intruders" in entry.inputs and task.scenario.rules.defender_sets_difficulty:
         return Modifier(0, "plus the intruders' successes")
     assumed = entry.id in GAMEMASTER_SETS
@@ -334,6 +408,7 @@ def _base(task: Task) -> Modifier:
 
 
 def _changes(task: Task, scene: Scene, swift: bool) -> Iterator[tuple[int, str]]:
+    """Each change to the base Difficulty with its reason, including many that are 0."""
     scenario, entry, inputs = task.scenario, task.entry, task.inputs
     rules, scale, stations = scenario.rules, scenario.ship.scale, task.officer.station
 
@@ -345,7 +420,9 @@ def _changes(task: Task, scene: Scene, swift: bool) -> Iterator[tuple[int, str]]
         yield off_best, f"{scene.range_name} range is not the weapon's best"
     if task.repairs:
         fault = scene.fault(task.repairs)
-        yield fault.state(scale) == "disabled", "the system is Disabled"
+        if fault.needs_repair(scale):
+            broken = Condition(fault.system, fault.state(scale))
+            yield broken.cell.repair - (entry.difficulty or 0), f"repairing {broken}"
         yield fault.devastating, "Devastating damage"
         yield rules.repair_modifier.get(fault.system, 0), f"repairing {fault.system.title()}"
         yield -fault.eased, "Damage Report"
@@ -368,14 +445,16 @@ def _changes(task: Task, scene: Scene, swift: bool) -> Iterator[tuple[int, str]]
     yield inputs.interference, "interference"
     yield inputs.encryption, "encryption"
     yield inputs.jamming, "jamming"
-    yield inputs.choose_system, "choosing the system hit"
+    yield inputs.choose_system or bool(task.ruling.aim), "choosing the system hit"
     yield inputs.modifier, "the Gamemaster's modifier"
+    yield task.ruling.modifier, "ruling"
+    yield task.ruling.complications, "complication"
     yield -inputs.codes, "current codes"
-    yield -inputs.advantages * rules.advantage_reduction, "Advantage"
+    yield -(inputs.advantages + task.ruling.advantages) * rules.advantage_reduction, "Advantage"
     yield -2 * (inputs.avoids_hazard and scene.level("chart-hazard") > 0), "charted hazard"
 
-    damaged = scene.fault(task.system).state(scale) == "damaged"
-    yield 2 * damaged, f"Damaged {str(task.system).title()}"
+    for condition, penalty in task.penalties(scene):
+        yield penalty.harder, str(condition)
     yield not task.officer.owns(entry), "Override"
     yield swift, "Swift Task"
     yield entry.attack * scene.level("evasive-action"), "Evasive Action"

@@ -1,12 +1,21 @@
-"""Who may act next, and at what: the side of a standing that the dice do not touch."""
+"""Who may act next, and at what. The dice and the state of the ships play no part here.
 
+A stage is a point in the Round: what each officer has used, and whose Turn is running. An order is
+one thing that can be done from a stage, and names the stage that follows. So stages and orders form
+a graph without cycles, which `Crew` builds as far as it is asked to. Whether the ship can carry out
+an order, and with how many dice, is for moves.py.
+"""
+
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Literal
 
 from stackpool.bridge.catalogue import ENTRIES
 from stackpool.bridge.dice import Pair
+from stackpool.bridge.reading import slug
 from stackpool.bridge.relevance import Relevance, needs_of, total_needs
 from stackpool.bridge.rules import INITIATIVES, MOST_TASKS
 from stackpool.bridge.scenario import Duty, Officer, RoundGoal, Scenario
@@ -14,16 +23,26 @@ from stackpool.bridge.tasks import Task, attempts
 
 Duties = tuple[Duty, ...]
 
+# Every officer who can do nothing more gets this one duty, so that fewer stages differ.
 _FINISHED = Duty(turn_taken=True, tasks_used=MOST_TASKS, direct_used=True)
 
 
 @dataclass(frozen=True, eq=False)
 class Order:
-    """One thing that `officer` can do with the Turn. With no task and no ally, it ends the Turn.
+    """One thing that `officer` can do next. With no task and no ally to assist, it ends the Turn.
 
     The task is another officer's when it is directed. `then` is the stage that follows, and
-    `hurried` the one that follows if a Swift Task is bought. With an enemy there are three more
-    kinds: keeping the initiative, the enemy's own Task, and a rammer's share of the damage.
+    `hurried` the one that follows if a Swift Task is bought. `restores` is a system that the table
+    has named for the Turn's Restore. `kind` is "own" for all of those, and otherwise one of:
+
+    - "keep": the crew pays to keep the initiative.
+    - "enemy": the enemy takes a Task.
+    - "recoil": a rammer takes its own share of the damage.
+    - "wait": the officer passes, and keeps the Turn for later.
+    - "ready": the officer holds a Task until its trigger.
+    - "readied": that Task is rolled.
+
+    The last three come only from the table, and are never planned or advised.
     """
 
     officer: Officer
@@ -35,11 +54,22 @@ class Order:
     determination_die: bool = False
     hurried: "RoundStage | None" = None
     ally: Officer | None = None
-    kind: Literal["own", "keep", "enemy", "recoil"] = "own"
+    kind: Literal["own", "keep", "enemy", "recoil", "wait", "ready", "readied"] = "own"
+    restores: str | None = None
+
+    @property
+    def from_enemy(self) -> bool:
+        """Whether the dice are rolled against the crew."""
+        return self.kind in ("enemy", "recoil")
 
     @property
     def ends_turn(self) -> bool:
         return not (self.task or self.ally or self.opens_turn) and self.kind == "own"
+
+    @property
+    def is_determination_task(self) -> bool:
+        """Whether it is a second Task that Determination pays for."""
+        return self.kind == "own" and self.task is not None and not (self.opens_turn or self.swift)
 
     @property
     def directed(self) -> bool:
@@ -51,9 +81,12 @@ class Order:
 
 
 class RoundStage:
-    """The crew's duties and whose Turn is running. Equal stages are one object.
+    """The crew's duties and whose Turn is running. `Crew.stage` makes only one of each.
 
-    `turn` is a place in INITIATIVES.
+    `acting` is the officer who has had a first Task and may take a second, and `swift` is whether
+    that is paid for as a Swift Task. `turn` is a place in INITIATIVES. `needs` is what the
+    remaining Tasks can read of a scene. `hopeless` is whether nobody is left who could score for
+    the goal.
     """
 
     def __init__(
@@ -69,7 +102,7 @@ class RoundStage:
             self.hopeless = False
         if crew.lasting:
             self.needs = Relevance(between_turns=acting is None, everything=True)
-        # Every order leads to a lower rank.
+        # Every planned order leads to a lower rank, so ranks sort the stages of a Round.
         self.rank = 2 * sum(MOST_TASKS - duty.tasks_used for duty in duties) + (acting is not None)
         self.rank = 2 * self.rank + self.enemy_next
 
@@ -98,11 +131,14 @@ class Crew:
         self, scenario: Scenario, goal: RoundGoal, tasks: list[list[Task]] | None = None
     ) -> None:
         """With `tasks`, the officers may take those, Assist and Direct, whatever their menus."""
-        self.lasting = goal.kind == "win"  # so what an officer has left still matters
+        self.lasting = goal.kind == "win"  # What an officer has left matters after this Round.
         self.opposed = scenario.target.crew is not None
         self._free = tasks is not None
         self.scenario, self.goal, self.officers = scenario, goal, scenario.officers
-        self.tasks = tasks or [attempts(scenario, each, each.menu) for each in self.officers]
+        self.tasks = tasks or [
+            attempts(scenario, each, each.fight_menu if self.lasting else each.menu)
+            for each in self.officers
+        ]
         self.rolled = [[task for task in tasks if task.entry.rolled] for tasks in self.tasks]
         self.needs = [needs_of(tasks, goal) for tasks in self.tasks]
         self.goal_officers = [
@@ -116,6 +152,7 @@ class Crew:
         self._stand_ins: dict[tuple[int, tuple[Pair, ...]], int] = {}
 
     def _with_entry(self, entry_id: str) -> list[int]:
+        """The officers who may take the entry, by their place in the file."""
         entry = ENTRIES[entry_id]
         allowed = (o.owns(entry) if self._free else entry in o.menu for o in self.officers)
         return [officer for officer, may in enumerate(allowed) if may]
@@ -137,7 +174,7 @@ class Crew:
     def stage(
         self, duties: Duties, acting: int | None = None, swift: bool = False, turn: int = 0
     ) -> RoundStage:
-        """With `acting`, that officer has had a first Task and may go on to a second."""
+        """The one stage with these values. A Turn that can hold no second Task is ended first."""
         if stage := self._stages.get((duties, acting, swift, turn)):
             return stage
         asked = duties, acting, swift, turn
@@ -164,6 +201,7 @@ class Crew:
         )
 
     def orders(self, stage: RoundStage) -> Iterator[Order]:
+        """Every order that the rules of Turns allow from this stage."""
         duties, acting, turn = stage.duties, stage.acting, stage.turn
         over = turn + self.opposed
         if acting is not None:
@@ -177,11 +215,32 @@ class Crew:
             yield Order(self.officers[free[0]], self.stage(duties, turn=turn + 1), kind="keep")
         for officer in () if stage.enemy_next else free:
             used = duties[officer].tasks_used + 1
-            begun = _with(duties, officer, turn_taken=True, tasks_used=used)
+            begun = _with(duties, officer, turn_taken=True, tasks_used=used, readied="")
             if self.opposed:  # An idle Turn is still a Turn, and the enemy's comes next.
                 yield Order(self.officers[officer], self.stage(begun, turn=over), opens_turn=True)
             yield from self._assists(begun, officer, over)
             yield from self._tasks(begun, officer, turn, first=True, swift=False)
+
+    def interruptions(self, stage: RoundStage) -> Iterator[Order]:
+        """Each readied Task, rolled now. Play then resumes from where it was."""
+        for holder, duty in enumerate(stage.duties):
+            name = slug(split_trigger(duty.readied)[0])
+            held = [task for task in self.tasks[holder] if slug(task.name) == name]
+            for task, die in product(held, (False, True)):
+                if die and not (duty.determination and task.entry.rolled):
+                    continue
+                left = duty.determination - die
+                after = _with(stage.duties, holder, readied="", helpers=(), determination=left)
+                then = self.stage(after, stage.acting, stage.swift, stage.turn)
+                dice = tuple(sorted(task.assist_from(self.officers[n]) for n in duty.helpers))
+                yield Order(task.officer, then, False, False, task, dice, die, kind="readied")
+
+    def readying(self, stage: RoundStage, order: Order, words: str) -> Order:
+        """The order to hold a Task, described by `words`, in place of `order`, which rolls it."""
+        holder, then = self.officers.index(order.officer), order.then
+        duties = _with(then.duties, holder, readied=words, helpers=stage.duties[holder].helpers)
+        then = self.stage(duties, then.acting, turn=then.turn)
+        return Order(order.officer, then, order.opens_turn, kind="ready", restores=order.restores)
 
     def _assists(self, duties: Duties, helper: int, over: int) -> Iterator[Order]:
         officer = self.officers[helper]
@@ -200,6 +259,7 @@ class Crew:
     def _tasks(
         self, duties: Duties, holder: int, turn: int, first: bool, swift: bool
     ) -> Iterator[Order]:
+        """The orders for one Task in the Turn of `holder`: their own, or one that they Direct."""
         officer, acting = self.officers[holder], holder if first else None
         turn += self.opposed and not first
 
@@ -230,6 +290,12 @@ class Crew:
                     yield from rolls(
                         _with(directing, leader, tasks_used=duty.tasks_used + 1), leader
                     )
+
+
+def split_trigger(words: str) -> tuple[str, str]:
+    """A readied Task and its trigger, as in ("Fire Phasers", " when it closes")."""
+    task = re.split(r"(?i),? (?:when|if|once|until|as soon as) ", words)[0]
+    return task, words.removeprefix(task)
 
 
 def _with(duties: Duties, officer: int, **changes: object) -> Duties:

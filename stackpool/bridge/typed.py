@@ -1,4 +1,9 @@
-"""Reading what the table says was really done: a Task, or how its Momentum was spent."""
+"""Reading what the table says was really done: a Task, or how its Momentum was spent.
+
+There is no grammar of Tasks. Every choice that the rules allow is put into words, as
+instructions.py would print it, and those that have all the typed words are kept. Of those the
+plainest is taken: no Override, no extra Power and no dice, unless the line asks for them.
+"""
 
 import re
 from collections import Counter
@@ -6,33 +11,39 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
-from stackpool.bridge.catalogue import ENTRIES
+from stackpool.bridge.catalogue import BREAK_FREE, ENTRIES, Entry
 from stackpool.bridge.damage import Spend
 from stackpool.bridge.instructions import instruct
 from stackpool.bridge.moves import Choice, Payoff, Stake, Wish
 from stackpool.bridge.planner import Planner, Standing
-from stackpool.bridge.reading import read_name, read_number, slug
+from stackpool.bridge.reading import read_line, read_name, read_number, slug
+from stackpool.bridge.rulings import cut_ruling, cut_system, in_digits
 from stackpool.bridge.scenario import Officer, Scenario
-from stackpool.bridge.tasks import Task, attempts
-from stackpool.bridge.turns import Crew
+from stackpool.bridge.tasks import Ruling, Task, attempts
+from stackpool.bridge.turns import Crew, Order, split_trigger
 from stackpool.solver.errors import InputError, quote
-from stackpool.solver.wording import NUMBERS
+from stackpool.solver.wording import listed
 
+# These words are ignored, and those of _SAME are replaced by the ones that instructions use.
 _FILLER = {"a", "an", "and", "at", "by", "dice", "die", "for", "on", "the", "then", "to", "with"}
 _SAME = {
-    **{word: str(number) for number, word in enumerate(NUMBERS) if number},
     **dict.fromkeys(("shoot", "shoots", "attacks"), "fire"),
     **dict.fromkeys(("evade", "evades"), "evasive"),
+    **dict.fromkeys(("trigger", "triggers", "triggered"), "readied"),
+    **dict.fromkeys(("skip", "skips"), "give"),
+    **dict.fromkeys(("escape", "escapes"), "break"),
     "manoeuvre": "maneuver",
+    "readies": "ready",
 }
 
 
 def _plainly(text: str) -> str:
-    return re.sub(r"\w+", lambda word: _SAME.get(word[0], word[0]), slug(text).replace("-", " "))
+    text = in_digits(slug(text).replace("-", " "))
+    return re.sub(r"\w+", lambda word: _SAME.get(word[0], word[0]), text)
 
 
 def _words(text: str) -> list[str]:
-    """Each number is joined to what it counts: buy 2, 1 extra Power, 3 Threat."""
+    """The words that matter. Each number is joined to what it counts: "buy2", "power1"."""
     text = re.sub(r"restore \w+, then|no extra dice|\btakes? ", " ", _plainly(text))
     text = re.sub(
         r"(?:\b(?:buys?|bought) ?)?(\d+) ?(?:extra|more) (?:die|dice|d20s?)", r"buy\1", text
@@ -44,7 +55,7 @@ def _words(text: str) -> list[str]:
 
 def _rated(scenario: Scenario, officer: Officer) -> Iterator[Task]:
     """Every Task that the officer may take, and that the file has the numbers for."""
-    for task in attempts(scenario, officer, ENTRIES.values()):
+    for task in attempts(scenario, officer, (*ENTRIES.values(), BREAK_FREE)):
         with suppress(InputError):
             officer.check_override(task.entry)
             if task.entry.rolled:
@@ -52,71 +63,122 @@ def _rated(scenario: Scenario, officer: Officer) -> Iterator[Task]:
             yield task
 
 
-def _open_choices(planner: Planner, standing: Standing) -> Iterator[Choice]:
-    """Menus and the Threat allowance bind only the advice. A barred Task has an empty stake."""
+def _open_choices(
+    planner: Planner, standing: Standing, ruling: Ruling, restores: str | None
+) -> Iterator[Choice]:
+    """Every choice that the table may name. Menus and the Threat allowance bind only the advice.
+
+    A Task that is barred is included with a stake that has no roll, so that the table can be told
+    why.
+    """
     (stage, scene, pool), scenario = standing, planner.scenario
-    crew = Crew(
-        scenario, planner.goal, [list(_rated(scenario, each)) for each in scenario.officers]
-    )
-    forced, orders = planner.open_orders(
-        crew.stage(stage.duties, stage.acting, stage.swift, stage.turn), scene
-    )
+    tasks = [
+        [replace(task, ruling=ruling) for task in _rated(scenario, officer)]
+        for officer in scenario.officers
+    ]
+    crew = Crew(scenario, planner.goal, tasks)
+    stage = crew.stage(stage.duties, stage.acting, stage.swift, stage.turn)
+    forced, orders = planner.open_orders(stage, scene)
+    if forced and forced.order.kind == "recoil":
+        return
     nothing = Payoff(None, scene)
-    if forced and planner.enemy and forced.order.kind == "enemy":
-        for task in (*planner.enemy.tasks, None):
+    if forced and planner.enemy:
+        for task in (*(replace(each, ruling=ruling) for each in planner.enemy.tasks), None):
             barred = Choice(
                 replace(forced.order, task=task), Stake(nothing, nothing, scene.turned())
             )
             yield from planner.enemy.choices(task, forced.order.then, scene) or [barred]
-    for order in orders:
+    # An officer who passes keeps the Turn, so long as somebody else has one to take first.
+    idle = [order for order in orders if order.opens_turn and not (order.task or order.ally)]
+    waits = [
+        Order(order.officer, crew.stage(stage.duties, turn=order.then.turn), kind="wait")
+        for order in idle
+        if not restores and (scene.other.turns or len(idle) > 1)
+    ]
+    for order in (*waits, *orders, *crew.interruptions(stage)):
+        order = replace(order, restores=restores) if restores else order
         stakes = planner.moves.stakes(order, scene, any_threat=True)
         stakes = stakes or (Stake(nothing, nothing, scene),)
         yield from (Choice(order, stake) for stake in stakes if stake.momentum <= pool)
 
 
-def read_choice(planner: Planner, standing: Standing, text: str) -> Choice:
-    """The plainest choice whose instruction has these words, or words that begin with them."""
-    typed, fitting = _words(text), {}
-    for choice in _open_choices(planner, standing):
-        (order, stake), words = choice, _words(said := instruct(choice).text)
-        task = order.task
-        names = (
-            ["enemy"]
-            if order.kind == "enemy"
-            else [*order.officer.station, *_words(order.officer.name)]
-        )
-        entry = _words(task.entry.name) if task else []
-        words += entry
-        if order.task and stake.roll is None:  # Its dice do not matter if it is barred.
-            words += [word for word in typed if re.fullmatch(r"buy[1-3]|(threat|momentum)\d", word)]
-        if typed and all(any(_fits(word, known) for known in words + names) for word in typed):
-            stranger = not any(_fits(typed[0], name) for name in names)
-            borrowed = bool(task and not task.officer.owns(task.entry))
-            extras = (task.extra_power, task.salvo) if task else (0, False)
-            barred = bool(task and task.obstacle(stake.scene))
-            # "With Threat" means all in Threat.
-            spared = stake.momentum if "threat" in typed else -stake.momentum
-            dice = order.determination_die, stake.bought, spared
-            partly = bool(set(entry) - set(typed))
-            fitting[said] = (
-                (order.directed, stranger, borrowed, partly, extras, barred, dice),
-                choice,
-            )
-    if not fitting:
+def read_choice(planner: Planner, standing: Standing, text: str, shown: Choice | None) -> Choice:
+    """The plainest choice whose instruction has these words, or words that begin with them.
+
+    A line that holds nothing but rulings applies them to the choice that is `shown`.
+    """
+    line, trigger = split_trigger(text) if re.search(r"(?i)\bread(y|ies)\b", text) else (text, "")
+    line, ruled = cut_ruling(line)
+    ruling = Ruling(**ruled)
+    if ruled and shown and not _words(line):
+        line = cut_ruling(instruct(shown).text)[0]
+        ruling = shown.order.task.ruling._replace(**ruled) if shown.order.task else ruling
+    target = "|".join(re.escape(in_digits(n)) for n in ("enemy", planner.scenario.target.name) if n)
+    line = re.sub(rf"\b(?:at|on) (?:the )?(?:{target})\b", " ", line)  # There is only one.
+    line, restores = cut_system(line, "restores?")
+    typed = [word for word in _words(line) if word != "ready"]
+    readies = len(typed) < len(_words(line))
+
+    choices = _open_choices(planner, standing, ruling, restores)
+    ranked = {
+        instruct(choice).text: (rank, choice)
+        for choice in choices
+        if (not readies or _may_be_readied(choice.order)) and (rank := _rank(choice, typed))
+    }
+    if not ranked:
         message = f"Nothing that can be done now reads like {quote(text)}. "
-        message += _whose_turn(planner, standing)
-        raise InputError("unknown-task", "task", message)
-    plainest = min(rank for rank, _ in fitting.values())
-    best = {said: choice for said, (rank, choice) in fitting.items() if rank == plainest}
+        raise InputError("unknown-task", "task", message + _whose_turn(planner, standing))
+    plainest = min(rank for rank, _ in ranked.values())
+    best = {said: choice for said, (rank, choice) in ranked.items() if rank == plainest}
     order, stake = choice = next(iter(best.values()))
-    if order.task and order.task.entry.rolled and not stake.roll:
-        poor = f"{order.task.name} costs {order.task.threat} Threat, and there is too little."
-        raise order.task.obstacle(stake.scene) or InputError("unmet-precondition", "threat", poor)
+    task = order.task
+    # What bars a Task now may be gone by the time that its trigger comes.
+    if task and task.entry.rolled and not stake.roll and not readies:
+        poor = f"{task.name} costs {task.threat} Threat, and there is too little."
+        raise task.obstacle(stake.scene) or InputError("unmet-precondition", "threat", poor)
     if len(best) > 1:
         raise InputError(
             "ambiguous-task", "task", "\n  ".join(["Which of these?", *list(best)[:12]])
         )
+    if ruled and (readies or not stake.roll):
+        raise InputError("bad-ruling", "task", "A ruling is for a roll. Give it when one is made.")
+    if ruling.aim and not (task and task.weapon):
+        raise InputError("bad-ruling", "task", "Only a weapon can be aimed at a system.")
+    if task and readies:
+        order = order.then.crew.readying(standing.stage, order, read_line(task.name + trigger))
+        return Choice(order, *planner.moves.stakes(order, standing.scene))
     return choice
+
+
+def _may_be_readied(order: Order) -> bool:
+    plain = not (order.directed or order.swift or order.determination_die)
+    return plain and order.task is not None and order.kind == "own"
+
+
+def _rank(choice: Choice, typed: list[str]) -> tuple[object, ...] | None:
+    """None if the choice lacks one of the typed words. Otherwise, the lower the plainer."""
+    (order, stake), task = choice, choice.order.task
+    names = _words(order.officer.name)
+    names += ["enemy"] if order.kind == "enemy" else order.officer.station
+    entry = _words(task.entry.name) if task else []
+    words = [*_words(instruct(choice).text), *entry, *names]
+    if task and stake.roll is None:  # Its dice do not matter if it is barred.
+        words += [word for word in typed if re.fullmatch(r"buy[1-3]|(threat|momentum)\d", word)]
+    if not (typed and all(any(_fits(word, known) for known in words) for word in typed)):
+        return None
+    return (
+        order.directed,
+        not any(_fits(typed[0], name) for name in names),
+        bool(task and not task.officer.owns(task.entry)),
+        order.kind == "readied",
+        order.kind != "wait" and "pass" in typed,
+        bool(set(entry) - set(typed)),
+        (task.extra_power, task.salvo) if task else (0, False),
+        bool(task and task.obstacle(stake.scene)),
+        order.determination_die,
+        stake.bought,
+        stake.momentum if "threat" in typed else -stake.momentum,  # "With Threat" means all of it.
+    )
 
 
 def _whose_turn(planner: Planner, standing: Standing) -> str:
@@ -130,12 +192,37 @@ def _whose_turn(planner: Planner, standing: Standing) -> str:
 
 
 def _fits(typed: str, word: str) -> bool:
+    """Whether what was typed is the word, its plural, or at least its first three letters."""
     begins = len(typed) > 2 and word.startswith(typed) and not typed[-1].isdigit()
     return begins or typed in (word, f"{word}s")
 
 
+def read_entry(text: str, scenario: Scenario) -> Entry:
+    """The rolled entry that these words name, such as "fire", "scan" or a weapon's name."""
+    typed, rolled = _words(text), [entry for entry in ENTRIES.values() if entry.rolled]
+    people = [word for officer in scenario.officers for word in _words(officer.name)]
+    weapons = [word for weapon in scenario.weapons for word in _words(weapon.name)]
+    for ignored in ([], people):  # "Gunner fire" names the entry as "fire" does.
+        wanted = [word for word in typed if word not in ignored]
+        fitting = [
+            entry
+            for entry in rolled
+            for words in [_words(entry.name) + weapons * (entry.id == "fire-weapon")]
+            if wanted and all(any(_fits(word, known) for known in words) for word in wanted)
+        ]
+        if len(fitting) == 1:
+            return fitting[0]
+        if fitting:
+            names = listed([entry.name for entry in fitting], "or")
+            raise InputError("ambiguous-task", "task", f"Which of these? {names}.")
+    return ENTRIES[read_name(text, "task", "entry", [entry.id for entry in rolled])]
+
+
 def read_wish(text: str, results: int, is_attack: bool) -> Wish:
-    """As in "2 damage, 1 penetration, devastating, swift", or a result's number and "swift"."""
+    """How the table spent a roll's Momentum, given how many `results` it has to choose from.
+
+    It is typed as in "2 damage, 1 penetration, devastating, swift", or as a result's number.
+    """
     known = ["nothing", "swift", *["damage", "penetration", "devastating"] * is_attack]
     bought, result = Counter[str](), 1
     text = re.sub(r"\b(spend|attack|task|and|extra|on)\b|×", " ", _plainly(text))

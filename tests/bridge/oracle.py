@@ -1,7 +1,7 @@
 """A Round solved the slow way: whole states, one pool at a time, every spend, plain fractions.
 
-It shares the rules of a single Task with the planner, and nothing about Turns, the search, the
-enemy's policy or what a Breach does.
+It shares with the planner the rules of a single Task and the table of Breaches, and nothing about
+Turns, the search, the enemy's policy or how a hit is placed.
 """
 
 import random
@@ -11,6 +11,7 @@ from functools import cache
 
 from bridge.support import PHASERS, TORPEDOES, officer
 
+from stackpool.bridge.breaches import TABLE
 from stackpool.bridge.catalogue import ENTRIES
 from stackpool.bridge.damage import hit_odds
 from stackpool.bridge.dice import outcomes, roll_odds
@@ -174,7 +175,8 @@ def solve(scenario):
                 before = other.faults[0].breaches
                 hull = min(before + harm.breaches, scale + 1)
                 gain = hull - before if goal.kind == "breaches" else gain
-                drain = 2 * bool(harm.breaches) + shown.effects * attack.qualities.dampening
+                drain = TABLE["hull"]["impact"].power_at_once * bool(harm.breaches)
+                drain += shown.effects * attack.qualities.dampening
                 other = other.without("modulate-shields") if harm.damage else other
                 other = other._replace(
                     power=max(0, other.power - drain),
@@ -224,7 +226,8 @@ class PlainEnemy:
         ):
             task = self.task("regenerate-shields")
         elif spare and gap and not own.level("helm"):
-            task = self.task("impulse" if abs(gap) > 1 else "maneuver")
+            held = scene.level("tractor-beam") and not scene.zones
+            task = self.task("break-free" if held else "impulse" if abs(gap) > 1 else "maneuver")
         elif ready:
             task = max(ready, key=lambda shot: self.damage(shot, own))
         else:
@@ -250,6 +253,10 @@ class PlainEnemy:
             if task.entry.moves:
                 step = max(-task.entry.moves, min(task.entry.moves, gap))
                 after = own._replace(zones=own.zones + step, threat=own.threat + fresh)
+            elif task.entry.id == "break-free":
+                after = own._replace(
+                    enemy=own.enemy.without("tractor-beam"), threat=own.threat + fresh
+                )
             elif task.entry.at_cost:
                 after = own._replace(power=own.power + 1 + fresh)
             else:
@@ -295,12 +302,14 @@ class PlainEnemy:
     def breach(self, scene, system, count, attack):
         if not count:
             return scene
-        old = scene.fault(system)
-        total = min(old.breaches + count, self.scenario.ship.scale + 1)
-        fault = Fault(
-            system, total, old.devastating or attack.qualities.devastating, False, old.eased, True
-        )
-        power = max(0, scene.power - 2 * count * (system == "engines"))
+        scale = self.scenario.ship.scale
+        if scene.fault(system).breaches > scale:
+            system = TABLE[system]["destroyed"].later_hits or system
+        old, impact = scene.fault(system), TABLE[system]["impact"]
+        devastating = old.devastating or attack.qualities.devastating
+        total = min(old.breaches + count, scale + 1)
+        fault = Fault(system, total, devastating, False, old.eased, bool(impact.penalties))
+        power = max(0, scene.power - impact.power_at_once)
         return scene.with_fault(fault).with_effect("breached")._replace(power=power)
 
 

@@ -8,7 +8,7 @@ from bridge.support import CREW, EXAMPLES, ROOT, example, officer
 
 from stackpool import bridge
 from stackpool.bridge.rules import Rules
-from stackpool.bridge.scenario import Situation, TargetShip, TaskInputs
+from stackpool.bridge.scenario import Officer, Situation, TargetShip, TaskInputs
 
 AWKWARD = '#bold[x] <b>&"$1$ *a* | [/red]'
 
@@ -143,7 +143,9 @@ def test_the_docs_list_every_setting_entry_and_input():
         )
     assert [name for name in bridge.ENTRIES if f"`{name}`" not in rules] == []
     keys = [*TaskInputs.model_fields, *Situation.model_fields]
-    keys += [f"target.{name}" for name in TargetShip.model_fields]
+    keys += Officer.model_fields
+    idle = ("talents", "traits", "values", "species", "rank")
+    keys += [f"target.{name}" for name in TargetShip.model_fields if name not in idle]
     assert [key for key in keys if not re.search(rf"`\[*{key}\]*`", file)] == []
 
 

@@ -30,6 +30,22 @@ def test_a_plan_played_with_dice_gets_its_value(seed):
     assert abs(check.mean - plan.value) < check.high - check.low
 
 
+@pytest.mark.parametrize(
+    ("seed", "changes"),
+    [
+        (7, {"damage": {"sensors": {"breaches": 1, "disrupted": True}}, "ship.scale": 2}),
+        (9, {"damage": {"structure": 1, "sensors": 3}, "ship.scale": 2, "ship.resistance": 1}),
+        (8, {"Main.menu": "tractor-beam", "range": 0, "target.turns": 2, "target.power": 3}),
+    ],
+)
+def test_they_agree_on_a_damaged_ship_and_a_held_enemy(seed, changes):
+    tables = oracle.random_fight(seed)
+    tables["target"]["weapons"] = [PHASERS | {"dice": 2, "range": "medium"}]
+    tables["rules"] = {"hit_locations": {"sensors": 8, "engines": 4, "structure": 8}}
+    scenario = bridge.load(tables, **changes)
+    assert bridge.plan(scenario).value == oracle.solve(scenario) > 0
+
+
 def test_each_defence_is_worth_taking():
     for station, entry in (("tactical", "modulate-shields"), ("systems", "regenerate-shields")):
         plan = bridge.plan(example("evade"), officers=[officer("One", station, entry)], shields=2)

@@ -244,10 +244,10 @@ def test_plot_course():
 def test_damage_control():
     assert rating("fire-weapon", damage={"weapons": 1}) == 2
     damaged = ask("fire-weapon", damage={"weapons": 2})
-    assert (damaged.difficulty.value, damaged.chosen.roll.complication_range) == (4, 2)
+    assert (damaged.difficulty.value, damaged.chosen.roll.complication_range) == (4, 1)
     assert "Disabled" in refusal("fire-weapon", damage={"weapons": 4})
     hard = ask("damage-control", damage={"weapons": {"breaches": 4, "devastating": True}})
-    assert (hard.difficulty.value, hard.chosen.roll.complication_range) == (5, 3)
+    assert (hard.difficulty.value, hard.chosen.roll.complication_range) == (5, 1)
     assert rating("damage-control", damage={"engines": 2}, repair_modifier={"engines": 2}) == 5
     mended = after("damage-control", damage={"weapons": 2})
     assert (rating_in(mended, "fire-weapon"), mended.fault("weapons").breaches) == (2, 2)

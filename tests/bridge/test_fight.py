@@ -1,17 +1,18 @@
 import csv
-import io
 import json
+import re
+from copy import copy
 from random import Random
 
 import pytest
-from bridge.support import EXAMPLES, example
+from bridge.support import EXAMPLES, example, officer
 
 from stackpool import bridge
 from stackpool.bridge.damage import Spend
 from stackpool.bridge.fight import Ending, FightOdds
 from stackpool.bridge.lookahead import RoundByRound
 from stackpool.bridge.moves import Wish
-from stackpool.bridge.play import RandomDice
+from stackpool.bridge.play import Outcome, RandomDice
 from stackpool.bridge.typed import read_wish
 from stackpool.solver.errors import InputError
 
@@ -30,9 +31,9 @@ def take(fight, task, *successes, **dice):
 
 def test_a_hit_on_the_crew_lands_on_a_system():
     duel = fight(turn="enemy", shields=3)
-    take(duel, "enemy fire", 2, damage=9, effects=0, systems=[19])
+    take(duel, "enemy fire", 2, damage=9, effects=0, systems=[6])
     scene = duel.standing.scene
-    assert (scene.shields, scene.power, scene.enemy.power, scene.enemy.turns) == (0, 5, 9, 5)
+    assert (scene.shields, scene.power, scene.enemy.power, scene.enemy.turns) == (0, 7, 9, 5)
     assert str(scene.fault("engines")) == "Engines 2 (to restore)"
     duel.declare("pilot maneuver")
     assert duel.instruction.text.startswith("Pilot: Restore Engines, then Maneuver")
@@ -44,9 +45,19 @@ def test_a_disrupted_system_bars_a_directed_task():
         bridge.fight(example("duel"), damage=damage).declare("captain direct gunner fire")
 
 
-def test_disabled_engines_make_no_power():
-    with pytest.raises(InputError, match="working Engines"):
-        fight(damage={"engines": 4}).declare("gunner power management")
+def test_broken_engines_lose_power_as_the_round_ends():
+    duel = fight(damage={"engines": 4}, done="Pilot", **{"target.turns_left": 0})
+    take(duel, "gunner power management", 2)
+    assert (duel.round, duel.standing.scene.power) == (2, 9 + 1 - 2)
+    assert duel.working[-1] == "The Round ends. Power 8 = 10 − 2 lost by the Engines"
+
+
+def test_the_table_may_say_what_is_restored():
+    impact = {"breaches": 1, "disrupted": True}
+    duel = fight(damage={"engines": impact, "sensors": impact})
+    duel.declare("gunner restore sensors, then fire")
+    assert duel.instruction.text.startswith("Gunner: Restore Sensors, then Fire")
+    assert duel.instruction.roll.difficulty == 3
 
 
 def test_what_makes_the_enemys_tasks_harder():
@@ -84,7 +95,7 @@ def test_a_typed_task_leaves_what_the_advised_one_would():
 def test_the_enemys_evasive_action_ends_with_the_next_round():
     duel, levels = fight(**{"target.turns": 1}), []
     for theirs in (("enemy evasive", 1), ("enemy fire", 0)):
-        for step in (("pilot pass",), theirs, ("gunner pass",)):
+        for step in (("pilot skip",), theirs, ("gunner pass",)):
             take(duel, *step)
         levels.append((duel.round, duel.standing.scene.enemy.level("evasive-action")))
     assert levels == [(2, 1), (3, 0)]
@@ -165,6 +176,10 @@ def test_a_number_in_a_name_counts_nothing():
         ("dance", "Nothing"),
         ("fire buy 4", "Nothing"),
         ("fire 2 power", "needs 3 Power"),
+        ("gunner damage control", "nothing needs repair"),
+        ("pilot evade at engines", "Only a weapon"),
+        ("pilot pass with advantage", "A ruling is for a roll"),
+        ("pilot break free", "needs a Tractor Beam"),
     ],
 )
 def test_a_task_that_cannot_be(typed, words):
@@ -186,68 +201,167 @@ def test_a_spend_as_typed(typed):
     assert read_wish("3 swift", 4, is_attack=False) == Wish(result=2, swift=True)
 
 
-@pytest.fixture
-def table(cli, monkeypatch, tmp_path):
-    """Sit down to the duel, and type these lines."""
-    (tmp_path / "duel.toml").write_bytes((EXAMPLES / "duel.toml").read_bytes())
-    monkeypatch.chdir(tmp_path)
-    menus = [f"--set={name}.menu=assist" for name in ("Captain", "Scientist")]
-
-    def sit(*lines, options=()):
-        monkeypatch.setattr("sys.stdin", io.StringIO("".join(f"{line}\n" for line in lines)))
-        return cli("bridge", "fight", "duel.toml", *menus, *options)
-
-    return sit
-
-
-def test_a_sitting_is_saved_resumed_and_undone(table):
-    shot = ("gunner fire", 3, 99, 10, "9 damage", "1 damage")
-    first = table("help", *shot, "set power=2; Threat=3")
-    assert (first.status, "Captain direct Gunner fire" in first.out) == (0, True)
-    assert (
-        "from 0 to 14, not 99" in first.err.replace("'", "") and "too little Momentum" in first.err
-    )
-    saved = bridge.load("duel.fight.json").scene
-    assert (saved.target_shields, saved.power, saved.enemy.threat) == (9, 2, 3)
-
-    second = table("undo", "undo", "undo", "quit")
-    assert "Going on from" in second.out and "nothing to take back" in second.err
-    assert bridge.load("duel.fight.json").scene.target_shields == 14
+@pytest.mark.parametrize(
+    ("typed", "difficulty"),
+    [
+        ("fire with advantage", 1),
+        ("fire with two advantages", 0),
+        ("fire difficulty 4", 4),
+        ("Gunner fire at the cruiser, Difficulty: 1", 1),
+        ("pilot fire at difficulty 2", 2),
+        ("fire difficulty -1", 1),
+        ("fire +2 difficulty", 4),
+        ("fire +1", 3),
+        ("fire buy 1 harder", 3),
+        ("fire, 2 easier", 0),
+        ("fire with a complication", 3),
+        ("fire at engines", 3),
+        ("fire targeting their weapons with advantage", 2),
+    ],
+)
+def test_a_ruling_is_for_one_roll(typed, difficulty):
+    duel = fight(**{"target.turns_left": 0})
+    duel.declare(typed)
+    assert duel.instruction.roll.difficulty == difficulty
+    duel.record(0, damage=0)
+    assert bridge.odds(duel.tables(), "fire-weapon").difficulty.value == 2
 
 
-def test_a_step_as_people_type_it(table):
-    shot = ("3 successes", "?", 9, 2, "none", "struct")
-    assert table("pilot pass", "", *shot, "exit", "set power=1").err == ""
-    saved = bridge.load("duel.fight.json").scene
-    assert (saved.shields, saved.fault("structure").breaches, saved.power) == (5, 1, 9)
+def test_rulings_alone_go_to_the_task_that_is_shown():
+    duel = fight()
+    for typed in ("fire buy 1 at sensors", "advantage", "complication range 3"):
+        duel.declare(typed)
+    assert duel.instruction.text == "Gunner: Fire Phasers at Sensors, buy 1 die for 1 Momentum."
+    assert (duel.instruction.roll.difficulty, duel.instruction.roll.complication_range) == (2, 3)
 
 
-def test_corrections_as_people_type_them(table):
-    lines = ("set momentum 3", "set enemy.power=4, Cruiser shields = 5;", "set")
-    sitting = table(*lines, "set damage={engines=1, sensors=2}, threat=7")
-    saved = bridge.load("duel.fight.json")
-    scene, enemy = saved.scene, saved.scene.enemy
-    assert (saved.situation.momentum, enemy.power, enemy.threat) == (3, 4, 7)
-    assert (scene.target_shields, len(scene.faults)) == (5, 2)
-    assert sitting.err.startswith("Say what to change")
+def test_only_the_main_hit_goes_where_the_enemy_aims():
+    duel = fight(turn="enemy", shields=0)
+    take(duel, "enemy fire at sensors", 5, damage=12, systems=["structure"])
+    assert [fault[:2] for fault in duel.standing.scene.faults] == [("sensors", 2), ("structure", 1)]
 
 
-def test_a_fight_with_no_step_gives_way_to_a_changed_file(table):
-    table()
-    assert table(options=["--set", "power=1"]).status == 0
-    assert bridge.load("duel.fight.json").scene.power == 1
+def test_a_pass_keeps_the_turn_while_anyone_else_has_one():
+    duel = fight(**{"target.turns": 1})
+    take(duel, "pilot pass")
+    take(duel, "enemy fire", 0)
+    take(duel, "pilot pass")
+    take(duel, "gunner skip")
+    assert (duel.round, [duty.turn_taken for duty in duel.standing.stage.duties]) == (1, [0, 1])
+    take(duel, "pilot pass")
+    assert duel.round == 2
 
 
-def test_no_saved_fight_is_lost(table, tmp_path):
-    table("pilot pass", "")
-    saved = (tmp_path / "duel.fight.json").read_bytes()
-    assert table(options=["--set", "power=1"]).status == 2
-    assert table(options=["--new"]).status == 0
-    assert (tmp_path / "duel.fight-2.json").read_bytes() == saved
-    (tmp_path / "duel.fight.json").write_text("mine")
-    assert table().status == 2
-    assert table(options=["--new"]).status == 0
-    assert (tmp_path / "duel.fight-3.json").read_text() == "mine"
+def test_a_readied_task_interrupts_and_play_resumes():
+    duel = fight()
+    take(duel, "Gunner ready fire, 1 extra power, when it fires")
+    assert (duel.standing.scene.power, duel.instruction.officer) == (9, "Cruiser")
+    duel = bridge.fight(json.loads(json.dumps(duel.tables())))
+    take(duel, "gunner fire buy 1", 2, damage=7)
+    scene = duel.standing.scene
+    assert (scene.power, scene.target_shields < 14, scene.enemy.turns) == (7, True, 6)
+    assert duel.instruction.officer == "Cruiser"
+    with pytest.raises(InputError, match="Nothing"):
+        duel.declare("trigger")
+
+
+def test_a_readied_task_lasts_until_its_holders_next_turn():
+    duel = fight(done="Pilot", **{"target.turns": 0})
+    take(duel, "gunner ready tractor beam")  # The range does not allow it yet.
+    with pytest.raises(InputError, match="Close range"):
+        duel.declare("trigger")
+    assert (duel.round, duel.standing.stage.duties[1].readied) == (2, "Tractor Beam")
+    take(duel, "gunner fire", 0)
+    assert duel.standing.stage.duties[1].readied == ""
+
+
+def test_a_tractor_beam_holds_the_enemy_until_it_breaks_free():
+    duel = fight(range="close", done="Pilot")
+    take(duel, "gunner tractor beam strength 3", 2)
+    assert (duel.instruction.entry, duel.instruction.roll.difficulty) == ("break-free", 3)
+    duel.record(2)
+    for move in ("enemy maneuver", "enemy warp 2", "enemy ram"):
+        with pytest.raises(InputError, match="Tractor Beam holds"):
+            duel.declare(move)
+    take(duel, "enemy break free", 4)
+    take(duel, "enemy maneuver", 1)
+    assert (duel.standing.scene.zones, duel.standing.scene.level("tractor-beam")) == (1, 0)
+
+
+def test_the_crew_can_be_held_too():
+    duel = fight(range="close", **{"target.effects.tractor-beam": 2})
+    with pytest.raises(InputError, match="Tractor Beam holds"):
+        duel.declare("pilot impulse")
+    take(duel, "pilot break free", 2)
+    assert not duel.standing.scene.held
+
+
+def test_regenerating_stops_at_full():
+    duel = fight(turn="enemy", target_shields=9, **{"target.full_shields": 14})
+    duel.declare("enemy regenerate")
+    offers = duel.results(Outcome(duel.choice, duel.standing, fresh=3))
+    assert [offer.words[-18:] for offer in offers] == [
+        "",
+        " +4 Shields in all",
+        " +5 Shields in all",
+    ]
+
+
+def test_a_hit_that_has_won_buys_nothing():
+    duel = fight(target_shields=0, momentum=4, **{"target.breaches": 5})
+    assert take(duel, "gunner fire", 3, damage=7) == "Passed."
+    assert (duel.result, duel.momentum) == ("won", 5)
+
+
+def test_a_second_task_is_advised_only_where_it_is_worth_determination():
+    def advised(name, **changes):
+        turn = {"acting": name, "first_task": "failed", f"{name}.determination": 1}
+        return bridge.fight(example("duel"), **turn, **changes).instruction.entry
+
+    assert advised("Gunner", momentum=4, done="Captain") == "fire-weapon"
+    assert advised("Engineer") == advised("Pilot", effect="attack-pattern") == "pass"
+
+
+def test_the_advice_rams_only_if_a_menu_names_it_and_counts_its_own_share():
+    def advice(*menu, **changes):
+        helm = [officer("Pilot", "helm", *menu)]
+        return fight(officers=helm, range="close", **{"target.resistance": 4}, **changes)
+
+    assert "ramming-speed" not in {task.entry.id for task in advice().planner.crew.rolled[0]}
+    frail = {"shields": 0, "damage": {"structure": 3}}
+    assert advice("ram", **frail, **{"ship.resistance": 20}).instruction.entry == "ramming-speed"
+    assert advice("ram", **frail, **{"ship.resistance": 0}).instruction.entry == "pass"
+
+
+def test_a_ram_that_wins_still_hurts():
+    duel = fight(range="close", target_shields=0, shields=0, **{"target.breaches": 5})
+    take(duel, "pilot ram", 2, damage=9)
+    assert duel.result is None
+    duel.record(damage=5, systems="sensors")
+    assert (duel.result, duel.standing.scene.fault("sensors").breaches) == ("won", 1)
+
+
+def test_every_sum_in_the_working_adds_up():
+    crew = {"Gunner.determination": 2, "Pilot.menu": "attack-pattern, ram", "threat": 3}
+    start, sums = fight(**crew), 0
+    for seed in range(4):
+        duel, dice = copy(start), RandomDice(Random(seed))
+        while choice := duel.choice:
+            duel.take(choice, dice)
+            scene, working = duel.standing.scene, "\n".join(duel.working)
+            for total, terms in re.findall(r"(?m)^[\w ]+ (\d+) = (\d+ .*)", working):
+                signed = re.findall(r"([+−]) (\d+)", f"+ {terms}")
+                found = sum(int(n) * (-1 if sign == "−" else 1) for sign, n in signed)
+                assert int(total) == (0 if "stops at 0" in terms else found)
+                sums += 1
+            for whose, shields in (("Our", scene.shields), ("Its", scene.target_shields)):
+                assert re.findall(rf"{whose} Shields \d+ → (\d+)", working)[-1:] in (
+                    [],
+                    [str(shields)],
+                )
+            # Only a full pool may leave Momentum unaccounted for.
+            assert "limit" not in working or "Momentum 6 =" in working
+    assert sums > 100
 
 
 def test_a_fight_needs_an_enemy(cli):

@@ -78,6 +78,51 @@ def test_a_fault_is_named(old, new, words, tmp_path, cli):
     assert words in outcome.err
 
 
+def test_a_character_sheet_is_accepted_with_a_word_on_what_plays_no_part():
+    tables = example("duel")
+    tables["officers"] = [
+        officer("Pilot", "conn", pair="11+4", focuses=["Helm Operations", "Evasive Action"]),
+        officer("Chief", "Ops", "power-management", talents=["Jury-Rig"]),
+        officer("Doctor", "medical", "assist", focus="Xenobiology"),
+    ]
+    tables["target"] = {"crew": "basic", "weapons": tables["target"]["weapons"]}
+    tables["target"]["systems"] = {"engines": 7, "structure": 11, "weapons": 12}
+    tables["target"]["departments"] = {"security": 4}
+    crew = bridge.load(tables, turn="enemy")
+    assert [each.station for each in crew.officers[:2]] == [
+        ("helm", "navigator"),
+        ("systems", "sensors"),
+    ]
+    assert bridge.odds(crew, "evasive-action").chosen.roll.leader.focus
+    assert not bridge.odds(crew, "maneuver").chosen.roll.leader.focus
+    assert (crew.target.power, crew.target.shields) == (7, 15)
+    fight = bridge.fight(crew)
+    assert fight.instruction.roll.assists == ((12, 4, True),)
+    for notes in (
+        fight.to_dict()["caveats"],
+        bridge.odds(crew, "warp").notes,
+        bridge.sheet(crew).notes,
+    ):
+        for words in ("Helm Operations", "Chief's talents", "Xenobiology", "medical", "systems"):
+            assert words in " ".join(notes)
+
+
+def test_every_error_is_named_in_one_run():
+    tables = example("duel") | {"titel": "Duel"}
+    tables["situation"] |= {"rnage": 1, "power": -1}
+    tables["ship"]["systems"] |= {"engnes": 9, "sensrs": 9}
+    tables["officers"][0] |= {"pair": "ten", "talnts": [], "focus": ["fire-wepon"]}
+    tables["officers"][3] |= {"station": "galley", "menu": ["scna", "sweeep"]}
+    del tables["target"]["weapons"][0]["dice"]
+    with pytest.raises(InputError) as raised:
+        bridge.load(tables)
+    slips = (
+        "titel rnage situation.power engnes sensrs ten talnts fire-wepon galley scna sweeep dice"
+    )
+    lines = raised.value.message.splitlines()
+    assert len(lines) == 12 and all(slip in raised.value.message for slip in slips.split())
+
+
 def places(table):
     for key, value in table.items() if isinstance(table, dict) else enumerate(table):
         yield table, key

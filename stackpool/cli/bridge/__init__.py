@@ -1,1 +1,1 @@
-"""The starship Tasks as people read them: in a terminal, and on station sheets."""
+"""The starship Tasks in a terminal: how answers are printed, and the prompts at the table."""

@@ -1,4 +1,9 @@
-"""A plan for a terminal: as numbered steps."""
+"""Printing a plan in a terminal, as numbered steps.
+
+Below each step, a line for each outcome says what to spend and where to go next. Where that turns
+on the Challenge Dice as well as the Momentum, the lines would be too many, and a chart takes their
+place.
+"""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -18,7 +23,9 @@ from stackpool.cli.bridge.text import chance, mean, show, show_notes, show_table
 from stackpool.solver.wording import counted, percent, percent_range
 from stackpool.terminal import out
 
+# Without --all, a plan is cut after about this many lines. This and the next are judgements.
 SCREENFUL = 100
+# So many first moves are compared below the plan.
 OPENINGS = 5
 
 
@@ -73,6 +80,7 @@ def show_plan(plan: Plan, every_step: bool, check: Simulation | None) -> None:
 
 
 def _show_steps(steps: tuple[PlanStep, ...], every_step: bool) -> tuple[PlanStep, ...]:
+    """Print as many steps as there is room for, and return those."""
     room, width = SCREENFUL, len(f"{len(steps)}. ")
     for done, step in enumerate(steps):
         lines = list(branch_lines(step))
@@ -105,6 +113,7 @@ def _checked(goal: RoundGoal, check: Simulation) -> str:
 
 
 def _likeliest(steps: tuple[PlanStep, ...]) -> list[PlanStep]:
+    """One path through the plan, which always goes on to the step that is reached most often."""
     course = [steps[0]]
     while following := [steps[b.next - 1] for b in course[-1].branches if b.next]:
         course.append(max(following, key=lambda step: step.chance))
@@ -118,14 +127,16 @@ Line = tuple[int, Text]
 _Row = dict[int, str]
 
 
-def roll_line(instruction: Instruction) -> str:
+def roll_line(instruction: Instruction, rating: str = "") -> str:
+    """The roll in one line. `rating` may give the Difficulty with its parts."""
     roll = instruction.roll
     if roll is None or instruction.p_success is None:
         return ""
     assists = f", assists at {', '.join(str(p.target) for p in roll.assists)}" * bool(roll.assists)
     bonus = f"; {instruction.bonus} bonus Momentum" * bool(instruction.bonus)
     dice = f"{roll.dice}d20 at {roll.leader.target}{assists}"
-    return f"Difficulty {roll.difficulty}; {dice}; passes {chance(instruction.p_success)}{bonus}"
+    rating = rating or f"Difficulty {roll.difficulty}"
+    return f"{rating}; {dice}; passes {chance(instruction.p_success)}{bonus}"
 
 
 def branch_lines(step: PlanStep) -> Iterator[Line]:
@@ -168,7 +179,7 @@ def _span(least: int, most: int) -> str:
 
 
 def _chart(branches: Sequence[Branch], dice: int) -> Iterator[Line]:
-    """Like a blackjack card: a letter for each Momentum and each result of the dice."""
+    """A table with a letter for each Momentum and each result of the dice, and a key to those."""
     names = ("".join(name) for size in count(1) for name in product(ascii_uppercase, repeat=size))
     letters = dict(zip(dict.fromkeys(map(_action, branches)), names, strict=False))
     by_effects = any(effects is not None for branch in branches for _, effects in branch.dice)

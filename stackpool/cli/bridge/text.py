@@ -1,4 +1,8 @@
-"""Rolls, hits, odds and the catalogue, for a terminal."""
+"""Printing rolls, hits, odds, sheets and the catalogue in a terminal.
+
+The figures come finished from stackpool.bridge. The helpers at the top, which print lists of facts
+and tables, serve the other modules of this folder too.
+"""
 
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
@@ -30,6 +34,7 @@ def die(pair: Pair) -> str:
 
 
 def show_facts(facts: Iterable[tuple[str, str]]) -> None:
+    """Print names and texts in two columns, leaving out any whose text is empty."""
     table = Table.grid(padding=(0, 2))
     table.add_column(style="dim", no_wrap=True)
     table.add_column(overflow="fold")
@@ -223,7 +228,7 @@ def show_odds(odds: Odds) -> None:
     )
     means = "Momentum, damage and Breaches are means" if odds.attack else "Momentum is the mean"
     show(Text(f"Price is in Momentum or Threat. {means} over all rolls, before spends.", "dim"))
-    show_notes(task.notes)
+    show_notes(odds.notes)
     out.print()
     show_facts(_effect_facts(odds.entry))
 

@@ -1,4 +1,8 @@
-"""`stackpool bridge`."""
+"""`stackpool bridge` and its subcommands.
+
+Each passes its options, as keywords, to the Python call of the same name, and prints the answer.
+Imports are inside the functions so that `--help` starts quickly.
+"""
 
 import gc
 from pathlib import Path
@@ -8,7 +12,7 @@ import typer
 
 from stackpool.solver.errors import InputError
 from stackpool.solver.files import check_free, write_new
-from stackpool.terminal import AsJson, out, print_json
+from stackpool.terminal import AsJson, complain, out, print_json
 
 command = typer.Typer(
     help="The 2d20 starship Tasks: odds, station sheets, the plan for a Round, and fights.",
@@ -235,16 +239,25 @@ def fight(
 ) -> None:
     """Follow a whole fight at the table with advice, or simulate it."""
     from stackpool.bridge import questions
-    from stackpool.cli.bridge import at_table
+    from stackpool.cli.bridge import fight_prompt, fight_text
+    from stackpool.cli.bridge.fight_file import FightFile, save_path
+    from stackpool.cli.bridge.text import show_notes
 
     changes = _asked(context, "save", "new", "simulate", "seed")
-    if simulate is not None:
-        forecast = questions.fight(file, **changes).simulate(simulate, seed)
-        print_json(forecast.to_dict()) if as_json else at_table.show_forecast(forecast)
-    elif as_json:
-        print_json(questions.fight(file, **changes).to_dict())
-    else:
-        at_table.fight(file, changes, save, new)
+    if simulate is None and not as_json:
+        fight_prompt.sit(FightFile(file, changes, save, new))
+        return
+    begun, saved = questions.fight(file, **changes), save_path(file, save)
+    unread = saved if saved.exists() and not saved.samefile(file) else None
+    forecast = None if simulate is None else begun.simulate(simulate, seed)
+    if as_json:
+        files = {"read": str(file), "not_read": unread and str(unread)}
+        print_json((forecast or begun).to_dict() | files)
+    elif forecast:
+        fight_text.show_forecast(forecast)
+        show_notes(begun.scenario.notes)
+    if unread:
+        complain(f"This is from {file}. For the fight that is saved, name {unread} in its place.")
 
 
 @command.command()
@@ -262,7 +275,7 @@ def sheet(
 ) -> None:
     """One page a station, with this crew's numbers."""
     from stackpool.bridge import sheets
-    from stackpool.cli.bridge.text import show_sheets
+    from stackpool.cli.bridge.text import show_notes, show_sheets
     from stackpool.solver.wording import counted
 
     pages = sheets.sheet(file, stations or ())
@@ -274,6 +287,7 @@ def sheet(
         out.print(f"Wrote {counted(len(pages.pages), 'page')} to {path}.", soft_wrap=True)
     else:
         show_sheets(pages.pages)
+    show_notes(() if as_json else pages.notes)
 
 
 @command.command()
