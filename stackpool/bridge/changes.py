@@ -6,14 +6,13 @@ scenario is checked exactly as a file is, and the file itself is never edited.
 
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from copy import deepcopy
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple, TypeAlias
 
 from stackpool.bridge.catalogue import ENTRIES, Entry
-from stackpool.bridge.reading import read_assignments, read_line, read_name, slug
+from stackpool.bridge.reading import read_assignments, read_line, read_list, read_name, slug
 from stackpool.bridge.rules import Rules
 from stackpool.bridge.scenario import Scenario, Situation, label
 from stackpool.solver.errors import InputError, quote
@@ -52,16 +51,25 @@ def read_fight(path: Path) -> SavedFight:
     """A saved fight, or a crew file as a fight in which no step has been taken."""
     if not is_saved_fight(path):
         return SavedFight([read_toml(path, "scenario")], [[]])
+
+    def refusal(cause: str) -> InputError:
+        return InputError("bad-file", "scenario", f"{path} is not a saved fight: {cause}.")
+
     text = read_text(path, "scenario")
-    with suppress(ValueError, TypeError, KeyError):
+    try:
         saved = json.loads(text)
-        steps: list[dict[str, Any]] = saved["steps"]
-        if saved["format"] == SAVED_FORMAT and steps and all(isinstance(s, dict) for s in steps):
-            # The log is optional, and one that does not match the steps is of no use.
-            log = saved.get("log") or []
-            log = log if len(log) == len(steps) else [[] for _ in steps]
-            return SavedFight(steps, [[read_line(line) for line in lines] for lines in log])
-    raise InputError("bad-file", "scenario", f"{path} is not a fight that this release can read.")
+    except ValueError as error:
+        raise refusal(f"it is not valid JSON. {error}") from None
+    steps = saved.get("steps") if isinstance(saved, dict) else None
+    if not (isinstance(steps, list) and steps and all(isinstance(step, dict) for step in steps)):
+        raise refusal("it has no list of steps")
+    if (found := saved.get("format")) not in (SAVED_FORMAT, str(SAVED_FORMAT)):
+        message = f"This release reads format {SAVED_FORMAT}, and {path} has {quote(found)}."
+        raise InputError("bad-file", "scenario", message)
+    # The log is optional, and one that does not match the steps is of no use.
+    log = read_list(saved.get("log", ()))
+    log = log if len(log) == len(steps) else [[] for _ in steps]
+    return SavedFight(steps, [list(map(read_line, read_list(lines))) for lines in log])
 
 
 def changed(source: Source, changes: Mapping[str, Any], entry: Entry | None = None) -> Scenario:

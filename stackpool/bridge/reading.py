@@ -84,6 +84,8 @@ def read_number(value: object, field: str, least: int, most: int) -> int:
 
 def read_flag(value: object, field: str) -> bool:
     words = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
     if slug(value) not in words:
         raise InputError("bad-flag", field, f"{field} must be true or false, not {quote(value)}.")
     return words[slug(value)]

@@ -86,7 +86,7 @@ def _strike_lines(strike: Strike) -> Iterator[str]:
     sums = attack.hit_sums(shown, spend)
     _, damage, stopped, _ = sums[0]
     extra = [
-        (attack.flat, "flat"),
+        (attack.flat, "Scan for Weakness" if attack.dice else "flat"),
         (qualities.vicious * shown.effects, "Vicious"),
         (spend.damage, "bought"),
     ]

@@ -10,6 +10,7 @@ from bridge.support import DATA, EXAMPLES
 
 from stackpool import bridge
 from stackpool.bridge.changes import read_fight
+from stackpool.cli.bridge import fight_prompt
 from stackpool.cli.bridge.fight_file import FightFile
 
 SAVE = "duel.fight.json"
@@ -234,6 +235,20 @@ def test_json_says_which_file_it_read(table):
     assert (files("duel.toml"), files(SAVE)) == (("duel.toml", SAVE, 9), (SAVE, None, 1))
 
 
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('{"steps": [{}],}', "line 1"),
+        ("[]", "no list of steps"),
+        ('{"format": 2, "steps": [{}]}', "has 2"),
+    ],
+)
+def test_a_file_that_is_no_saved_fight_is_refused_with_the_cause(table, tmp_path, text, words):
+    (tmp_path / SAVE).write_text(text)
+    assert words in table(file=SAVE).err
+    assert (tmp_path / SAVE).read_text() == text
+
+
 def test_a_fight_saved_with_no_log_goes_on(table, tmp_path):
     (tmp_path / SAVE).write_bytes(before := (DATA / "format-1.fight.json").read_bytes())
     shown = said(table("log", file=SAVE))
@@ -242,3 +257,31 @@ def test_a_fight_saved_with_no_log_goes_on(table, tmp_path):
     assert table("undo", "set power=1", file=SAVE).err == ""
     assert read_fight(tmp_path / SAVE).steps[:-1] == json.loads(before)["steps"][:-1]
     assert not saved().scene.fault("structure").disrupted
+
+
+LINES = """
+gunner fire|fire with advantage|difficulty 1|at sensors|gunner ready fire|trigger|pilot pass|skip
+pilot skip|captain create advantage|captain direct gunner fire|enemy fire|keep initiative|undo|n
+3 with complication|reroll|advantage|keep|fire|structure|2|3|4|9|0|swift|||||||||
+"""
+
+
+def test_whatever_is_typed_the_file_follows_and_undo_leads_back(table, tmp_path, monkeypatch):
+    """Random lines, against a stack of the states that the sitting has been in."""
+    rng, states, prompt = Random(1), [], fight_prompt._FightSitting._prompt
+
+    def checked(sitting, choice):
+        steps, log = read_fight(tmp_path / SAVE)
+        now = json.loads(json.dumps(sitting.play.tables()))
+        assert len(log) == len(steps) and (len(steps) == 1 or steps[-1] == now)
+        states[len(steps) :] = []
+        states.extend([now] * (len(steps) - len(states)))
+        assert states[-1] == now
+        return prompt(sitting, choice)
+
+    monkeypatch.setattr(fight_prompt._FightSitting, "_prompt", checked)
+    lines = rng.choices(re.split(r"[|\n]", LINES), k=120)
+    assert table(*lines, **{"Gunner.determination": 3, "target.shields": 60}).status == 0
+    assert len(states) > 3
+    table(*["undo"] * len(states), file=SAVE)
+    assert len(states) == 1

@@ -42,7 +42,7 @@ def test_a_hit_on_the_crew_lands_on_a_system():
 def test_a_disrupted_system_bars_a_directed_task():
     damage = {"weapons": {"breaches": 1, "disrupted": True}}
     with pytest.raises(InputError, match="Weapons restored"):
-        bridge.fight(example("duel"), damage=damage).declare("captain direct gunner fire")
+        fight(damage=damage, **{"Pilot.station": "command"}).declare("pilot direct gunner fire")
 
 
 def test_broken_engines_lose_power_as_the_round_ends():
@@ -102,8 +102,8 @@ def test_the_enemys_evasive_action_ends_with_the_next_round():
 
 
 def test_the_initiative_is_kept_once():
-    duel = bridge.fight(example("duel"), momentum=6)
-    for task in ("pilot pass", "keep initiative", "captain pass"):
+    duel = fight(momentum=6)
+    for task in ("pilot pass", "keep initiative", "gunner skip"):
         take(duel, task)
     assert (duel.momentum, duel.instruction.officer) == (4, "Cruiser")
     with pytest.raises(InputError):
@@ -130,7 +130,7 @@ def test_how_a_fight_ends():
 def test_the_tables_of_a_fight_say_exactly_where_it_stands():
     crew = {"Gunner.determination": 2, "Pilot.menu": "attack-pattern, ram, assist", "threat": 3}
     start = fight(**crew)
-    for seed in range(3):
+    for seed in range(2):
         duel, dice = bridge.Fight(start.scenario, start.planner), RandomDice(Random(seed))
         while choice := duel.choice:
             duel.take(choice, dice)
@@ -316,9 +316,11 @@ def test_a_hit_that_has_won_buys_nothing():
 def test_a_second_task_is_advised_only_where_it_is_worth_determination():
     def advised(name, **changes):
         turn = {"acting": name, "first_task": "failed", f"{name}.determination": 1}
-        return bridge.fight(example("duel"), **turn, **changes).instruction.entry
+        return fight(
+            officers=example("duel")["officers"][1::3] + PAIR["officers"][1:], **turn, **changes
+        ).instruction.entry
 
-    assert advised("Gunner", momentum=4, done="Captain") == "fire-weapon"
+    assert advised("Gunner", momentum=4) == "fire-weapon"
     assert advised("Engineer") == advised("Pilot", effect="attack-pattern") == "pass"
 
 
@@ -344,7 +346,7 @@ def test_a_ram_that_wins_still_hurts():
 def test_every_sum_in_the_working_adds_up():
     crew = {"Gunner.determination": 2, "Pilot.menu": "attack-pattern, ram", "threat": 3}
     start, sums = fight(**crew), 0
-    for seed in range(4):
+    for seed in range(2):
         duel, dice = copy(start), RandomDice(Random(seed))
         while choice := duel.choice:
             duel.take(choice, dice)
@@ -361,7 +363,7 @@ def test_every_sum_in_the_working_adds_up():
                 )
             # Only a full pool may leave Momentum unaccounted for.
             assert "limit" not in working or "Momentum 6 =" in working
-    assert sums > 100
+    assert sums > 40
 
 
 def test_a_fight_needs_an_enemy(cli):

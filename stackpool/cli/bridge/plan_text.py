@@ -134,7 +134,8 @@ def roll_line(instruction: Instruction, rating: str = "") -> str:
         return ""
     assists = f", assists at {', '.join(str(p.target) for p in roll.assists)}" * bool(roll.assists)
     bonus = f"; {instruction.bonus} bonus Momentum" * bool(instruction.bonus)
-    dice = f"{roll.dice}d20 at {roll.leader.target}{assists}"
+    fixed = " and 2 successes for Determination" * roll.determination
+    dice = f"{roll.dice}d20 at {roll.leader.target}{fixed}{assists}"
     rating = rating or f"Difficulty {roll.difficulty}"
     return f"{rating}; {dice}; passes {chance(instruction.p_success)}{bonus}"
 
