@@ -85,7 +85,7 @@ def what_cures_do(forecast: Forecast) -> str:
     if forecast.plan.is_sound:
         return ""
     chance = percent(forecast.review.cures.chance, certain=False, digits=1)
-    return f"With these cures, the chance that everything gets done is {chance} or better."
+    return f"With these cures there is a plan that gets everything done with a chance of {chance}."
 
 
 def steps(plan: Plan) -> Table:

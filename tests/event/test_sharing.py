@@ -74,10 +74,22 @@ def test_the_bounded_search_comes_close_to_the_best(seed, monkeypatch):
     puzzle = random_puzzle(100 + seed, 4, 11, rewarded=0.25 * (seed % 2), purses=(4, 14))
     best = best_sharing(puzzle, effort=100)
     monkeypatch.setattr("stackpool.event.sharing._MOST_EXACT_WORK", 0)
-    found = best_sharing(puzzle, effort=0.3)
+    found = best_sharing(puzzle, effort=0.4)
     assert best.proved_best and not found.proved_best
     assert len(found.owners) == len(best.owners)
     assert chance_of(puzzle, found.owners) >= 0.95 * chance_of(puzzle, best.owners)
+
+
+def test_a_large_event_fills_every_purse_to_the_last_crystal_if_it_must():
+    """Each purse is the cost of three Tasks that were set aside for it, so all can be done."""
+    rng, steps, purses = Random(0), {}, dict.fromkeys("abcdefgh", 0)
+    for number, owner in enumerate([*purses] * 3):
+        others = rng.sample(list(purses), 3)
+        steps[f"t{number}"] = {who: Step(rng.randint(6, 9), 0.9) for who in [*others, owner]}
+        purses[owner] += steps[f"t{number}"][owner].cost
+    puzzle = Puzzle(purses, steps, dict.fromkeys(steps, ()))
+    owners, proved = best_sharing(puzzle, effort=0.1)
+    assert not proved and len(owners) == 24 and chance_of(puzzle, owners) > 0
 
 
 def errands_of(puzzle, owners):

@@ -27,10 +27,10 @@ from stackpool.event.sharing.puzzle import Judge, Owners, Puzzle
 # Work is counted in shares weighed. These limits were chosen for how long a GM would wait.
 # The most for an exact answer. It allows 12 Tasks that each of 12 characters can do, in about 1 s.
 _MOST_EXACT_WORK = 300_000
-# The most for the search, which takes about 2 s.
+# The most for the search, which takes about 3 s.
 _MOST_SEARCH_WORK = 1_000_000
 # The most for the search, for each Task.
-_MOST_WORK_A_TASK = 15_000
+_MOST_WORK_A_TASK = 10_000
 
 
 class Sharing(NamedTuple):

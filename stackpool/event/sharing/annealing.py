@@ -1,21 +1,23 @@
 """A good sharing of many Tasks, by simulated annealing with ruin-and-recreate moves.
 
-It starts from a greedy sharing. Each move takes a few Tasks away from a few characters who compete
-for them, and gives those Tasks out again greedily, along with some that nobody has. A move that
-loses a Task is never kept. One that lowers the score is sometimes kept, less often as time goes on.
+It starts from a greedy sharing, or from `packing`'s if purses are tight. Each move takes a few
+Tasks away from a few characters who compete for them, and gives those Tasks out again greedily,
+along with some that nobody has. A move that loses a Task is never kept. One that lowers the score
+is sometimes kept, less often as time goes on.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from operator import attrgetter
 from random import Random
 
+from stackpool.event.sharing.packing import most_tasks
 from stackpool.event.sharing.puzzle import Judge, Merit, Owners, Share
 from stackpool.solver import progress
 
-# These were chosen by judgement, and then compared with a few other values on six random events
-# of 25 to 200 Tasks with tight purses. None of them mattered much.
+# These were chosen by judgement, and then compared with a few other values on ten random events
+# of 25 to 300 Tasks with tight purses. Only `_AIMED` and `_TASKS_AT_STAKE` mattered much.
 # The most characters that one move takes Tasks from.
 _MOST_RUINED = 4
 # The most Tasks that one move takes from a character at random.
@@ -26,6 +28,8 @@ _MOST_WAITING = 6
 _MOST_CANDIDATES = 12
 # The share of moves that also change the order of the rewarded Tasks.
 _REORDERING = 0.1
+# The share of moves that start from a risky share, and not from any Task.
+_AIMED = 0.7
 # How much a move's order of giving out departs at random from the order of cost, in crystals.
 _COST_NOISE = 4
 # The greatest thrift of a move. See `_Draft.give`.
@@ -36,6 +40,15 @@ _THRIFTY_PART = 0.7
 _HOT = 0.2
 # The temperature at the end.
 _COLD = 0.01
+# Where little is at risk, the temperature is scaled down to the risk that so many Tasks carry.
+_TASKS_AT_STAKE = 3
+# Copying and checking a draft counts as the weighing of one share for every so many Tasks.
+_TASKS_A_WEIGHING = 4
+# The work that an integer program is reckoned at, for each of its variables and links. It is a
+# judgement, which allows 5,000 of them. One of that size took 3.5 s.
+_WORK_A_VARIABLE = 200
+# The search stops early if it has every Task and less than this chance of failing.
+_RISK_WORTH_SEARCHING = 1e-5
 
 
 @dataclass
@@ -129,19 +142,43 @@ def _recreate(
     draft.drop_unreachable()
 
 
-def _greedy_start(judge: Judge, rng: Random) -> _Draft:
-    """Giving out the scarce and dear Tasks first gets the best chance. If that leaves some out,
-    thriftily giving out the cheapest chains first may fit more in."""
+def _starts(judge: Judge, work: float, rng: Random) -> Iterator[_Draft]:
+    """Sharings to start from. Each later one is for when those before have left Tasks out.
+
+    Giving out the scarce and dear Tasks first gets the best chance. Thriftily giving out the
+    cheapest chains first may fit more in, and an integer program more still.
+    """
     steps, costs = judge.puzzle.steps, judge.least_costs
+    empty = _Draft(judge, judge.rewarded, judge.places(judge.rewarded))
     scarce_first = sorted(steps, key=lambda task: (len(steps[task]), -costs[task]))
     cheap_first = sorted(steps, key=lambda task: sum(costs[each] for each in judge.chains[task]))
-    drafts = []
     for tasks, thrift in ((scarce_first, 0), (cheap_first, 1)):
-        drafts.append(draft := _Draft(judge, judge.rewarded, judge.places(judge.rewarded)))
-        _recreate(draft, [*judge.rewarded, *tasks], thrift, rng)
-        if len(draft.owners) == len(steps):
+        _recreate(draft := empty.copy(), [*judge.rewarded, *tasks], thrift, rng)
+        yield draft
+    links = sum(map(len, judge.puzzle.after.values()))
+    if _WORK_A_VARIABLE * (sum(map(len, steps.values())) + links) <= work:
+        draft = empty.copy()
+        for task, who in most_tasks(judge.puzzle).items():
+            draft.give(task, [who], 0)
+        _recreate(draft, cheap_first, 1, rng)  # Rewards may pay for more.
+        yield draft
+
+
+def _best_start(judge: Judge, work: float, rng: Random) -> _Draft:
+    drafts = []
+    for draft in _starts(judge, work, rng):
+        drafts.append(draft)
+        if len(draft.owners) == len(draft.places):
             break
     return max(drafts, key=attrgetter("merit"))
+
+
+def _first_to_free(draft: _Draft, rng: Random) -> str:
+    """Any Task, or one from a share that is picked in proportion to its risk."""
+    risks = [-score for score in draft.scores.values()]
+    if rng.random() < _AIMED and sum(risks) > 0:
+        return rng.choice(draft.shares[rng.choices(list(draft.scores), risks)[0]])
+    return rng.choice(list(draft.places))
 
 
 def _neighbour(current: _Draft, thrift: float, rng: Random) -> _Draft:
@@ -150,7 +187,7 @@ def _neighbour(current: _Draft, thrift: float, rng: Random) -> _Draft:
     if len(draft.rewarded) > 1 and rng.random() < _REORDERING:
         draft.move_a_reward(rng)
     # Each character after the first could take over a Task from the one before.
-    task, ruined = rng.choice(list(draft.places)), []
+    task, ruined = _first_to_free(current, rng), []
     for _ in range(rng.randint(1, _MOST_RUINED)):
         ruined.append(who := draft.owners.get(task) or rng.choice(list(judge.puzzle.steps[task])))
         share = draft.shares.get(who, ())
@@ -166,21 +203,20 @@ def _neighbour(current: _Draft, thrift: float, rng: Random) -> _Draft:
 
 
 def search(judge: Judge, work: float) -> Owners:
-    """The owners in the best sharing that this much work finds, beyond that of the greedy start."""
+    """The owners in the best sharing that this much work finds, beyond that of the start."""
     rng, size = Random(0), len(judge.puzzle.after)
     with progress.working("Sharing out the Tasks", work) as advance:
-        current = best = _greedy_start(judge, rng)
+        current = best = _best_start(judge, work, rng)
         judge.work = 0
-        while (work_before := judge.work) < work:
+        while (work_before := judge.work) < work and best.merit < (size, -_RISK_WORTH_SEARCHING):
             elapsed = work_before / work
             thrifty = len(current.owners) < size and elapsed < _THRIFTY_PART
             draft = _neighbour(current, thrifty * _MOST_THRIFT * rng.random(), rng)
-            # Where little is at risk, the temperature is in proportion to that risk.
-            temperature = _HOT * (_COLD / _HOT) ** elapsed * min(1, -best.merit[1])
+            risk = min(1, -best.merit[1] * _TASKS_AT_STAKE / max(size, _TASKS_AT_STAKE))
+            temperature = _HOT * (_COLD / _HOT) ** elapsed * risk
             tasks, score = current.merit
             if draft.merit >= (tasks, score - temperature * rng.expovariate(1)):
                 current, best = draft, max(best, draft, key=attrgetter("merit"))
-            # Copying and checking a draft takes about as long as weighing a share for each Task.
-            judge.work += size
+            judge.work += size // _TASKS_A_WEIGHING
             advance(judge.work - work_before)
     return {task: best.owners[task] for task in best.places if task in best.owners}
