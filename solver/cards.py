@@ -62,7 +62,7 @@ SYMBOLS: dict[int, int | str] = {
     },
 }
 INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
-GAP_BEFORE_SUIT = re.compile(r"(?<=[0-9TJQKA]) (?=[♣♦♥♠](?![0-9TJQKA]))", re.IGNORECASE)
+GAP_BEFORE_SUIT = re.compile(r"([0-9TJQKA]) (?=[♣♦♥♠](?![0-9TJQKA]))", re.IGNORECASE)
 IN_WORDS = re.compile(
     rf"\b({'|'.join(RANK_NAMES)}|10|[{RANKS}])\s+of\s+({'|'.join(SUIT_NAMES)})s?\b", re.IGNORECASE
 )
@@ -84,7 +84,7 @@ def plain_text(cards: Cards, field: str) -> str:
         cards = ",".join(map(str, items))
     if not cards.isascii():
         cards = unicodedata.normalize("NFKC", INVISIBLE.sub("", cards)).translate(SYMBOLS)
-        cards = GAP_BEFORE_SUIT.sub("", cards)
+        cards = GAP_BEFORE_SUIT.sub(r"\1", cards)
     return IN_WORDS.sub(_in_letters, cards) if "of" in cards.lower() else cards
 
 

@@ -21,7 +21,7 @@ LEARNED = "# Learned at the table."
 _SET_ONCE = {"jokers", "ace-low", "missing", "count"}
 # A line is a bullet or a sign, the kind of entry, and the rest. Any of them may be absent. The word
 # "jokers" alone, or with a number of copies, means the cards and not the ruling.
-_LINE = re.compile(
+LINE = re.compile(
     r"(?:(?P<dash>[-\u2212\u2013])|(?P<plus>\+)|[*\u2022]\s|[0-9]+[.)]\s)?\s*"
     r"(?:(?P<key>add|remove|jokers(?!\s*(?:$|[x×(,]))|ace[-_ ]?low|missing|seen|count|listed"
     r"|changed)\b\s*[:=]?)?\s*(?P<rest>.*)",
@@ -50,7 +50,7 @@ def _deck_lines(raw: list[str]) -> Iterator[tuple[int, tuple[str, str]]]:
     """By line number, the kind of entry (or nothing, for cards alone) and the rest of the line."""
     heading = ""  # such as "add:" on a line of its own, over a list
     for number, line in enumerate(raw, 1):
-        match = _LINE.match(line.partition("#")[0].strip())
+        match = LINE.match(line.partition("#")[0].strip())
         if not (match and match[0]):
             continue
         if key := re.sub("^ace.*", "ace-low", (match["key"] or "").lower()):

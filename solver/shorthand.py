@@ -35,19 +35,23 @@ FAMILIES = (
     | {"faces": CARDS[36:48], "jokers": (CARDS[JOKER],) * 2}
 )
 
-# Each rewrites a way of writing as `2x` before a name, `x2` after it, or a bare number.
+# Each rewrites a way of writing as `2x` before a name, `x2` after it, or a bare number. The page
+# uses these patterns too, so none has a lookbehind, which Safari lacked before 16.4.
 REWRITES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
         (r"\b(10|[2-9tjqka])['\u2019]s\b", r"\1*"),
         (r"\bface\s+cards\b", "faces"),
         (r"\b(?:both|(?:a\s+)?pair\s+of)\b", " 2 "),
-        (r"\band\b|(?<!six[- ])\bplus\b|[&+]|(?<=[a-z♣♦♥♠])\.(?!\S)", ","),
+        (r"\b(?:and|plus)\b|[&+]", ","),
+        (r"\bsix-,", "six-plus"),
+        (r"([a-z♣♦♥♠])\.(?!\S)", r"\1,"),
         (r"\b(?:the|cop(?:y|ies)\s+of)(?=\s+\S)|\b(?:red|black)(?=\s+joker\b)", " "),
         (r"\ball(?=\s+\S)(?!\s+(?:10|[2-9tjqka])s\b)|\ba(?=\s+joker)", " "),
         (r"\(\s*[x×]?\s*([0-9]{1,4})\s*[x×]?\s*\)", r" x\1 "),
-        (r"(?<![\w×*])([0-9]{1,4})(?:\s*[x×]|\s+\*\s|\*(?=[0-9a-z]+[cdhs♣♦♥♠]\b|j))", r"\1x "),
-        (r"(?<![0-9])(?:[x×]\s*|(?<=[a-z♣♦♥♠])\*)([0-9]{1,4})(?![\w*♣♦♥♠])", r" x\1 "),
+        (r"(^|[^\w×*])([0-9]{1,4})(?:\s*[x×]|\s+\*\s|\*(?=[0-9a-z]+[cdhs♣♦♥♠]\b|j))", r"\1\2x "),
+        (r"(^|[^0-9])[x×]\s*([0-9]{1,4})(?![\w*♣♦♥♠])", r"\1 x\2 "),
+        (r"([a-z♣♦♥♠])\*([0-9]{1,4})(?![\w*♣♦♥♠])", r"\1 x\2 "),
         (r"\b([0-9]{1,4})(?=joker|jk|[tjqka][cdhs])", r"\1 "),
     )
 ]

@@ -1,12 +1,16 @@
-"""What the page's engine takes from the library instead of repeating it. See page/facts.d.ts."""
+"""What the page's engine takes from the library instead of repeating it.
+
+Names, patterns, plans and thresholds are written out as the module facts.js, whose types are in
+web/facts.d.ts. The straight flush's networks go in a binary file beside it.
+"""
 
 import json
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from stackpool.page.deck_cards import DeckCards
-from stackpool.solver import batch, cards, reach, rules, shorthand, targets, wording
+from stackpool.solver import batch, cards, deck_file, reach, rules, shorthand, targets, wording
+from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import make_deck
 from stackpool.solver.methods.runs import lines
 from stackpool.solver.methods.tables.table import MOST_POSITIONS
@@ -16,14 +20,24 @@ from stackpool.solver.targets import Target
 from stackpool.strategies import fitted, run_values
 from stackpool.strategies.advisor import grading, odds
 
-# The engine's own player and intervals: see docs/page.md. A gap that n unseen cards could fill
+# The weights of the player in web/engine/player.js. A gap that n unseen cards could fill
 # multiplies a plan's weight by base × n^(1 + pull) / (n + 1). Each pair did best of a few tried.
 _PLAYERS = {target: {"base": 0.1, "pull": 0.0} for target in Target} | {
     Target.FOUR_OF_A_KIND: {"base": 0.25, "pull": 0.75},
     Target.STRAIGHT_FLUSH: {"base": 0.4, "pull": 0.5},
     Target.ROYAL_FLUSH: {"base": 0.3, "pull": 0.75},
 }
+# How much better than that player the best play may do, as a share of one game's standard
+# deviation. It is a judgement, and `stackpool benchmark page` measures how often it holds.
 _ALLOWANCES = {target: 0.25 if target < Target.FOUR_OF_A_KIND else 0.06 for target in Target}
+
+
+def deck_fact(deck: Deck) -> dict[str, Any]:
+    """A deck as the engine takes it."""
+    rulings = {"jokers": deck.jokers, "ace_low": deck.ace_low}
+    lists = {"cards": deck.counts, "seen": deck.seen}
+    spelled = {name: list(map(str, cards.spread(counts))) for name, counts in lists.items()}
+    return {**spelled, **rulings, "missing": deck.missing, "unknown": deck.unknown}
 
 
 def _target(target: Target) -> dict[str, Any]:
@@ -51,6 +65,7 @@ def _typed_cards() -> dict[str, Any]:
         "in words": cards.IN_WORDS,
         "piece": cards.PIECE,
         "task": odds.TASK,
+        "deck line": deck_file.LINE,
     }
     return {
         "PATTERNS": {name: each.pattern.replace("(?P<", "(?<") for name, each in patterns.items()},
@@ -59,7 +74,7 @@ def _typed_cards() -> dict[str, Any]:
         ],
         "SYMBOLS": {chr(code): chr(code).translate(cards.SYMBOLS) for code in cards.SYMBOLS},
         "FAMILIES": {word: list(map(str, some)) for word, some in shorthand.FAMILIES.items()},
-        "PRESETS": {name: DeckCards.of(make_deck(name)).to_dict() for name in shorthand.PRESETS},
+        "PRESETS": {name: deck_fact(make_deck(name)) for name in shorthand.PRESETS},
     }
 
 
@@ -70,6 +85,7 @@ def facts_module(more: Mapping[str, Any]) -> str:
         cards: "RANKS SUITS SUIT_SYMBOLS RANK_NAMES RANK_PLURALS SUIT_NAMES SUIT_PLURALS",
         shorthand: "MAX_CARDS",
         wording: "NUMBERS",
+        deck_file: "LEARNED",
         batch: "TIE POOLS_TIE",
         grading: "ERRORS SLOW_POOLS POOLS_ERROR",
     }
@@ -93,7 +109,7 @@ def facts_module(more: Mapping[str, Any]) -> str:
 
 
 def networks_file() -> bytes:
-    """The straight flush's networks, for page/engine/network.js."""
+    """The straight flush's networks, for web/engine/network.js."""
     fits = fitted.fits().values()
     parts = [
         *(layer.astype("<f4") for fit in fits for layer in fit.network),

@@ -90,7 +90,7 @@ def _delay(played: RankedSwap, best: RankedSwap) -> tuple[float, float]:
         return delay, delay
     if best.pools == 0:
         return delay, 1.0  # it passed over a win
-    if best.low < 1 - NEGLIGIBLE:
+    if best.win < 1 - NEGLIGIBLE:
         return delay, 0.0  # the slower swap may yet have the better chance
     return delay, delay - POOLS_ERROR
 

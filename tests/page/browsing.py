@@ -26,6 +26,8 @@ class _Host(SimpleHTTPRequestHandler):
 
     def send_head(self):
         del self.headers["If-Modified-Since"]  # a test can rewrite a file within the second
+        if self.server.slashless and Path(self.translate_path(self.path)).is_dir():
+            self.path = f"{self.path.rstrip('/')}/"
         if self.path.endswith(".html"):
             self.send_response(308)
             self.send_header("Location", self.path.removesuffix(".html"))
@@ -34,15 +36,22 @@ class _Host(SimpleHTTPRequestHandler):
             self.path += ".html"
         return super().send_head()
 
+    def guess_type(self, path):
+        return self.server.types.get(Path(path).suffix) or super().guess_type(path)
+
     def end_headers(self):
         self.send_header("Vary", "Origin")
         super().end_headers()
 
 
 @contextmanager
-def hosting(site):
-    """Yields the address of a site on a plain web host, where it is not the top folder."""
+def hosting(site, types=None, slashless=False):
+    """Yields the address of a site on a plain web host, where it is not the top folder.
+
+    `types` overrules content types by suffix. A `slashless` host adds no slash to a folder's name.
+    """
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(_Host, directory=site.parent)) as host:
+        host.types, host.slashless = types or {}, slashless
         threading.Thread(target=host.serve_forever, args=(0.02,), daemon=True).start()
         try:
             yield f"http://127.0.0.1:{host.server_port}/{site.name}/"
@@ -95,6 +104,12 @@ class Player:
         field = self.page.get_by_label("Or type")
         field.fill(text)
         field.press("Enter")
+
+    def download(self, name, folder):
+        with self.page.expect_download() as download:
+            self.click(self.button(name).last)
+        download.value.save_as(path := folder / download.value.suggested_filename)
+        return path
 
     def cards(self, where):
         found = self.page.locator(f"{where} [data-card], {where}[data-card]")

@@ -1,5 +1,6 @@
 import os
 import shutil
+from urllib.parse import urljoin
 
 import pytest
 from page.browsing import Player, chromium, hosting
@@ -58,10 +59,11 @@ def visit(browser, host):
         context = browser.new_context(viewport=viewport, reduced_motion="reduce")
         context.set_default_timeout(20_000)
         contexts.append(context)
+        origin = urljoin(address, "/")
         context.on("weberror", lambda error: faults.append(error.error))
         context.on(
             "request",
-            lambda sent: sent.url.startswith((address, "data:")) or faults.append(sent.url),
+            lambda sent: sent.url.startswith((origin, "blob:")) or faults.append(sent.url),
         )
         context.on("console", lambda line: "Policy" in line.text and faults.append(line.text))
         page = context.new_page()

@@ -1,4 +1,4 @@
-"""Remakes the page's pictures: `PYTHONPATH=tests python -m app.service.screenshots`."""
+"""Remakes the page's pictures: `PYTHONPATH=tests python -m page.screenshots`."""
 
 import base64
 from pathlib import Path

@@ -1,16 +1,20 @@
 """The page's engine, under Node, against the Python."""
 
 import random
+import re
+from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
 
 import stackpool
 from stackpool.cli.display import cost_text
-from stackpool.experiments.benchmarks.page import AWKWARD, covered
+from stackpool.experiments.benchmarks.page import covered
+from stackpool.experiments.benchmarks.page.decks import AWKWARD
 from stackpool.experiments.benchmarks.page.engine import deck_json, engine_of, position_json
 from stackpool.page.links import page_link
 from stackpool.solver.cards import CARDS, parse_cards
+from stackpool.solver.deck_file import LEARNED, read_deck_file
 from stackpool.solver.deck_options import make_deck
 from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import InputError
@@ -218,28 +222,91 @@ def test_typed_cards(engine):
         ]
 
 
-def test_decks_are_learned_described_and_linked_alike(engine):
-    draw, steps = random.Random(2), []
-    for _ in range(60):
-        real = draw.sample(CARDS[:52], draw.randint(44, 52)) + draw.sample(CARDS[:52], 2)
-        notes = Knowledge(count=len(real)) if len(real) < 52 else Knowledge()
-        for _ in range(3):
-            cards = draw.sample(real, draw.randint(10, len(real)))
-            steps.append((notes, cards, (notes := notes.seeing(cards)).deck()))
-    before = [
-        (deck_json(notes.deck()) | {"counted": notes.count is not None}, list(map(str, cards)))
-        for notes, cards, _ in steps
-    ]
-    decks = [deck for *_, deck in steps]
-    learned = engine("engine/deck:settled", zip(engine("engine/deck:learn", before)))
-    for page, (notes, _, deck) in zip(learned, steps, strict=True):
-        if notes.deck().missing:  # once none is, the page forgets the count
-            assert {name: page[name] for name in deck_json(deck)} == deck_json(deck)
-    decks += DECKS + ODD_DECKS + [make_deck("double", remove="As")]
+def drawn_record(draw):
+    """Deck lines of every kind, on a deck so small that they often settle or contradict it."""
+    cards = [str(card) for card in CARDS[:12]] + ["Jk"]
+    texts = {
+        "seen": lambda: " ".join(draw.sample(cards[:12], draw.randint(3, 9))),
+        "seen ": lambda: draw.choice(["none", "all", "twos 2c 2c"]),
+        "add": lambda: draw.choice(cards),
+        "remove": lambda: draw.choice(cards),
+        "count": lambda: draw.randint(8, 15),
+        "missing": lambda: draw.randint(0, 2),
+        "listed": lambda: " ".join(draw.choices(cards, k=10)),
+        "changed": lambda: "",
+        "ace-low": lambda: draw.choice(["yes", "off"]),
+    }
+    lines = [f"{kind} {texts[kind]()}" for kind in draw.choices(list(texts), k=draw.randint(1, 8))]
+    return "\n".join(["twos threes fours", "jokers wild", LEARNED, *lines])
+
+
+def test_a_record_gives_the_same_knowledge_words_and_links(engine):
+    draw, files = random.Random(2), {}
+    written = ["remove:\n- 9c\n- twos\nadd As x2", "+ Jk\r\njokers: Blank", "1. As Ks\n2. hearts"]
+    for text in [*written, *(drawn_record(draw) for _ in range(1500))]:
+        known = read_deck_file(text, Path("my.deck"))[-1].known
+        if read_or_refused(known.deck) != "refused":
+            files[text] = known
+    records = engine("engine/reading:readDeckFile", zip(files))
+    found = engine("engine/knowledge:knowledgeFrom", zip(records))
+    assert [
+        [f"{each['kind']} {each['text']}".strip() for each in entries]
+        for entries in engine("engine/knowledge:summary", zip(found))
+    ] == [list(map(str, known.summary())) for known in files.values()]
+    decks = [known.deck() for known in files.values()]
+    assert engine("engine/knowledge:deckFrom", zip(found)) == list(map(deck_json, decks))
+    assert min(sum(d.missing > 0 for d in decks), sum(d.unknown > 0 for d in decks)) > 50
+
+    decks = decks[:200] + DECKS + ODD_DECKS + [make_deck("double", remove="As")]
     assert engine("engine/deck:describe", zip(map(deck_json, decks))) == list(map(describe, decks))
     fragments = [page_link("https://table.test/", deck).partition("#")[2] for deck in decks]
     for link, deck in zip(engine("engine/reading:readLink", zip(fragments)), decks, strict=True):
         assert link == {"deck": deck_json(deck)}
+
+
+@pytest.mark.parametrize("text", ["", "count 47\ncount 48", "add As\nKs", "- As Ks\n- 2c 3c 4c"])
+def test_a_bad_deck_file_is_refused(engine, text):
+    assert read_or_refused(read_deck_file, text, Path("my.deck")) == "refused"
+    assert "refused" in engine("engine/reading:readDeckFile", [[text]])[0]
+
+
+def test_a_royal_that_needs_both_candidates_is_lost(engine):
+    seen = make_deck(remove="As Ad Ac Kh Qh").cards
+    deck = make_deck(remove="As Ad Ac", missing=1, seen=seen)
+    position = Position.parse(deck, "royal", "Ah Jh Th 2c 3d", "4s 5s 6d 7c 8c")
+    (page,) = engine("hint", [[position_json(position), False]])
+    assert_same_hint(page, advise(position))
+    assert page["status"] == "lost"
+
+
+def test_unknown_cards_add_their_pools_and_are_never_called_exact(engine):
+    deck = Knowledge(count=57).deck()
+    position = Position.parse(deck, "royal", "Ah Jh Th 2c 3d", "Kh 5s 6d 7c 8c")
+    ((best, *_),) = (h["swaps"] for h in engine("hint", [[position_json(position), True]]))
+    (odds,) = engine("odds", [[{"target": "royal-flush", "deck": deck_json(deck)}, True]])
+    expected = advise(position, "quick").swaps[0]
+    assert engine("engine/deck:poolsIn", [[deck_json(deck)]]) == [10]
+    assert (best["basis"], odds["basis"]) == ("estimated", "estimated")
+    assert expected.low < best["win"] < expected.high
+    assert odds["high"] > 0.6816  # the chance if the five are low cards
+
+
+def test_a_blunder_is_marked_by_its_difference_on_shared_deals(engine):
+    gone = "4c 6h 9d 4d Qc Ad Kh Ts 8s 5d Td 8c 4s 3s Th 3d 2s 3c 5h Jc As Qd Kc Jh Qh"
+    position = Position.parse(None, "straight", "Ks 8d 8h Jd 5c", "7d Tc 6c 9c 4h", gone)
+    (page,) = engine("hint", [[position_json(position), True]])
+    (grade,) = engine("engine/grades:judge", [[page, {"discard": "Ks", "take": "7d"}]])
+    assert grade["verdict"] == stackpool.grade(position, "Ks 7d").verdict == "blunder"
+
+
+def test_no_pattern_needs_a_newer_safari(site):
+    assert not [path for path in site.rglob("*.js") if re.search(rb"\(\?<[=!]", path.read_bytes())]
+
+
+def test_a_link_may_end_a_sentence(engine):
+    links = engine("engine/reading:readLink", zip(["missing=5.", "missing=5).", "add=As(2)"]))
+    decks = [make_deck(missing=5), make_deck(missing=5), make_deck(add="As As")]
+    assert links == [{"deck": deck_json(deck)} for deck in decks]
 
 
 def test_tasks_and_percentages(engine):

@@ -52,11 +52,9 @@ def play_through(player, game, enter):
 
 def saved_game(player, folder):
     player.press("Link or save")
-    with player.page.expect_download() as download:
-        player.page.get_by_role("link", name="Save the game").click()
-    download.value.save_as(folder / "game.txt")
+    path = player.download("Save the game as a file", folder)
     player.press("Close")
-    return Game.load(folder / "game.txt")
+    return Game.load(path)
 
 
 def test_a_whole_game_offline_after_a_restart_of_the_browser(browser, site, tmp_path):
@@ -66,7 +64,7 @@ def test_a_whole_game_offline_after_a_restart_of_the_browser(browser, site, tmp_
 
     with hosting(site) as address, start() as first:
         first.pages[0].goto(address)
-        first.pages[0].evaluate("navigator.serviceWorker.ready")
+        expect(first.pages[0].locator(".flight")).to_have_text("Ready for flight mode.")
         verdict = first.new_cdp_session(first.pages[0]).send("Page.getInstallabilityErrors")
         assert verdict["installabilityErrors"] == []
     with start() as second:
@@ -136,7 +134,7 @@ def test_a_swap_is_judged_on_the_deck_as_known_then_and_a_phantom_card_goes(visi
     expect_advice(player, stackpool.hint(**QUADS))
     player.press("Confirm swap")
     player.type("2h 2h 2h 5c 6c")
-    player.press("Add to the deck")
+    player.press(*["Add to the deck"] * 3)
     expect(player.find(".heading")).to_contain_text("+2♥")
     expect(player.find(".verdict")).to_contain_text("Best swap")
     assert stackpool.review(saved_game(player, tmp_path)).turns[0].grade.verdict == "best"
@@ -214,8 +212,7 @@ def test_editing_the_deck_changes_the_advice_but_never_ends_the_game_unasked(vis
     player = visit(LINK)
     player.go("Deck")
     player.tap("Kc Kh")
-    expect(player.find("dialog")).to_contain_text("already seen")
-    player.press("Cancel")
+    expect(player.find(".notice")).to_contain_text("already seen")
     player.type("threes fives")
     player.click(player.button("Add", exact=True))
     player.type("As")
@@ -251,13 +248,13 @@ def test_a_change_after_a_game_is_for_the_next_and_a_miscount_loses_nothing(visi
     player.go("Deck")
     player.press("The GM has changed it again")
     expect(player.find(".reason")).to_have_text("One is gone, and you do not know which.")
-    player.press("Undo", "One card more", "One card fewer")
+    player.press("Undo", "One card more", "No: it is the same deck", "One card fewer")
     expect(player.find(".marked")).to_have_count(47)
     player.go("Play")
     player.press("Royal flush")
     player.tap("As")
     player.go("Deck")
-    player.press("One card more", "One card fewer")
+    player.press("One card more", "No: it is the same deck", "One card fewer")
     expect(player.find(".marked")).to_have_count(46)
 
 
@@ -274,7 +271,7 @@ def test_a_correction_that_ends_all_hope_can_be_followed_by_one_that_restores_it
 
 def test_a_count_below_the_cards_seen_asks_before_it_forgets_them(visit):
     player = visit("#deck=euchre&missing=2&seen=nines+tens+jacks+queens+kings+As")
-    player.press("One card fewer", "One card fewer")
+    player.press("One card fewer", "No: it is the same deck", "One card fewer")
     expect(player.find("dialog")).to_contain_text("you have seen 21")
     player.press("Cancel", "One card more")
     assert player.cards(".marked") == "Ah Ac Ad"
@@ -288,7 +285,7 @@ def test_a_game_in_which_earlier_games_were_forgotten_can_be_saved(visit, tmp_pa
     expect(player.find(".chance")).to_be_visible()
     player.press("Confirm swap", "Out of cards")
     player.click(player.button("2", exact=True))
-    player.press("Forget the earlier games")
+    player.press("Yes: forget the cards seen")
     game = saved_game(player, tmp_path)
     assert (game.over, game.deck.real_size) == (True, 12)
 
@@ -324,8 +321,9 @@ def test_a_link_opened_in_a_second_browser_asks_first_and_keeps_its_deck(visit):
     for name in ("euchre", "piquet"):
         friend.page.goto(f"{link.partition('#')[0]}#deck={name}")
         friend.press("Use this deck")
-    friend.press("Your own")
-    expect(friend.find(".heading")).to_contain_text("50 cards, without 2♣")
+    friend.press("Link: deck −A♠")
+    expect(friend.find(".heading")).to_contain_text("50 cards")
+    assert friend.cards(".gone") == "As 2c"
 
 
 def test_text_from_a_link_or_a_field_stays_text(visit):
@@ -371,6 +369,7 @@ def test_a_server_improves_an_estimate_and_nothing_waits_for_it(visit):
         player.page.context.route("**/v1/hint", lambda route: held.append(route))
         player.page.goto(player.page.url + link)
         expect(player.find(".advice")).to_contain_text("Estimated")
+        expect(player.find(".further")).to_have_count(0)  # The page's own estimate is done.
         best = stackpool.hint(**QUADS).swaps[0]
         reply = stackpool.hint(**QUADS).to_dict()
         reply["swaps"] = [best.to_dict() | {"discard": "Ah", "take": "3h"}]
@@ -455,6 +454,11 @@ def test_the_sheet_keeps_its_ticks_and_leads_back(visit):
     player.press("Clear", "Bring the ticks back")
     player.page.reload()
     expect(player.find(":checked")).to_have_count(1)
+    other = player.page.context.new_page()
+    other.goto(player.page.url)
+    other.locator("input").last.check()
+    expect(player.find(":checked")).to_have_count(2)
+    expect(other.get_by_role("link", name="Royal flush")).to_be_in_viewport()
     expect(player.button("Print")).to_be_visible()
     player.page.get_by_role("link", name="Back to Stackpool").click()
     expect(player.find("h1")).to_have_text("Cheat sheet")
@@ -490,9 +494,49 @@ def test_what_was_stored_opens_and_what_is_damaged_is_set_aside(visit, sample):
 
 
 def test_the_manuals_javascript_works(visit, client):
-    manual = (HERE.parents[2] / "docs" / "service.md").read_text(encoding="utf-8")
+    manual = (HERE.parents[1] / "docs" / "service.md").read_text(encoding="utf-8")
     [code] = re.findall(r"```js\n(.*?)```", manual, re.DOTALL)
     code = code.replace("http://127.0.0.1:8000", str(client.base_url))
     page = visit(address=str(client.base_url)).page
     advice = page.evaluate(f"async () => {{ {code.replace('console.log', 'return ')} }}")
     assert advice == stackpool.hint(**QUADS).advice
+
+
+def test_a_word_is_never_drawn_as_a_card_and_a_better_hand_is_explained(visit):
+    player = visit(LINK)
+    expect_advice(player, hint := stackpool.hint(**QUADS))
+    tied = next(swap for swap in hint.swaps[1:] if swap.win == pytest.approx(hint.swaps[0].win))
+    player.tap(tied.discard, ".stack")
+    expect(player.find(".reason")).to_contain_text("As good as")
+    expect(player.page.get_by_role("status")).to_contain_text("As good as")
+    player = visit("#target=straight&stack=5h6h7h8h2c&pool=9hKsKdQsQc&forgotten=35")
+    player.tap("2c", ".stack")
+    player.tap("9h", ".pool")
+    expect(player.find(".reason")).to_contain_text("makes a straight flush, and a better hand does")
+    player.press("Confirm swap")
+    expect(player.find(".prompt")).to_contain_text("A straight flush does not count")
+
+
+def test_a_vague_estimate_of_the_odds_is_shown_as_its_range(visit):
+    player = visit("#deck=euchre")
+    player.go("Odds")
+    expect(figure := player.find(".rung .figure").nth(3)).to_contain_text("–")
+    low, high = map(int, re.findall(r"\d+", figure.text_content()))
+    assert low < 42.8 < high
+
+
+def test_back_has_no_dead_step_and_a_target_replaces_no_game_unasked(visit):
+    player = visit()
+    player.press("Four of a kind")
+    player.tap("Kh")
+    player.press(*["Correct a card", "Back to the game"] * 2)
+    player.page.wait_for_function("() => !history.state.screen")
+    player.page.go_back()
+    player.press("Royal flush", "Cancel", "Back to the game")
+    assert player.cards(".stack") == "Kh"
+
+
+def test_a_deck_with_jokers_is_not_told_to_follow_the_standard_sheet(visit):
+    player = visit("#add=Jk&jokers=wild")
+    player.go("Sheet")
+    expect(player.find(".sheet")).to_contain_text("no rule for jokers")

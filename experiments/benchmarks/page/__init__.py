@@ -1,4 +1,7 @@
-"""The page alone: its size, how soon it advises, what its advice loses, and its intervals."""
+"""The page alone: its size, how soon it advises, what its advice loses, its intervals and grades.
+
+The page's engine runs under Node, or in Chromium for the timings, and is held against `hint`.
+"""
 
 import random
 import shutil
@@ -9,7 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from stackpool.experiments.benchmarks import Baseline, Measurement, whole_command
+from stackpool.experiments.benchmarks.page.decks import AWKWARD, typical_deck
 from stackpool.experiments.benchmarks.page.engine import Engine, engine_of, position_json
+from stackpool.experiments.benchmarks.page.grades import agreement
 from stackpool.solver.batch import Batch, CardArray, Floats, Ints, best_moves
 from stackpool.solver.cards import CARDS, JOKER, parse_cards
 from stackpool.solver.deck import Deck
@@ -23,15 +28,12 @@ from stackpool.strategies.methods import appraise
 from stackpool.strategies.optimal import optimal_moves
 from stackpool.strategies.simulator import Player, play, shuffles
 
-DECKS, GAMES, PAIRED_GAMES = 20, 30, 400
-SLOWDOWN = 4
+# The sizes were chosen by judgement, to finish in minutes.
+DECKS = 20  # changed decks on which the loss is measured
+GAMES = 30  # on each of them, for each target
+PAIRED_GAMES = 400  # the same for the straight flush, whose measure is noisier
+SLOWDOWN = 4  # how many times slower than this machine a phone is taken to be
 ESTIMATED = [t for t in Target if t not in (Target.FOUR_OF_A_KIND, Target.ROYAL_FLUSH)]
-# Short enough to solve, and such that a better hand is often in the way.
-AWKWARD = (
-    "hearts 2c 5c 9d Td As Qs 7d",
-    "2x Ah 2x Kh 3x Qh 2x Jh Th 9h 8h 2c 9s Kd Qc 4d 7h",
-    "euchre",
-)
 
 # A worker cannot be slowed, so the engine is timed on the page's own thread.
 _TIMED = """async ([folder, positions]) => {
@@ -44,15 +46,6 @@ _TIMED = """async ([folder, positions]) => {
         return performance.now() - start;
     });
 }"""
-
-
-def typical_deck(seed: int) -> Deck:
-    """Up to six cards pulled and three doubled. One deck in four has jokers."""
-    draw = random.Random(seed)
-    cards = draw.sample(CARDS[:JOKER], 9)
-    jokers = [CARDS[JOKER]] * (0 if seed % 4 else draw.randint(1, 2))
-    add, remove = cards[: draw.randint(0, 3)] + jokers, cards[3 : 3 + draw.randint(1, 6)]
-    return make_deck(add=add, remove=remove, jokers="wild" if seed % 8 else "blank")
 
 
 def _swap(found: dict[str, str]) -> Swap:
@@ -168,6 +161,7 @@ def measure() -> Iterator[Measurement]:
             yield from _times(folder, games)
             for target in ESTIMATED:
                 yield from _losses(engine, target)
+            yield from agreement(engine)
             decks = {
                 "typical": [typical_deck(seed) for seed in range(3)],
                 "awkward": [make_deck(cards) for cards in AWKWARD] * 2,

@@ -11,7 +11,8 @@ const { loadNetworks } = await load("engine/network");
 const { stateOf, stackAfter } = await load("engine/position");
 const { appeal, Race } = await load("engine/estimates");
 const { cardSearchFor, solve } = await load("engine/exact");
-const { GLANCE, hint, odds, ranked, ROUNDS, swapsOf } = await load("engine/advisor");
+const { FIRST_SEARCH, hint, odds, ranked, ROUNDS, swapsOf } = await load("engine/advisor");
+const { MARK } = await load("engine/words");
 const { wins, withinReach } = await load("engine/rules");
 loadNetworks(new Uint8Array(readFileSync(new URL("networks.bin", folder))).buffer);
 
@@ -32,9 +33,7 @@ const own = {
     const state = stateOf(position);
     const swaps = swapsOf(position).filter((swap) => {
       const stack = stackAfter(state, swap);
-      return (
-        !wins(state.goal, stack) && withinReach(state.goal, stack, state.unseen, state.poolsLeft)
-      );
+      return !wins(state.goal, stack) && withinReach(state, stack);
     });
     if (!swaps.length) return [];
     const race = new Race(
@@ -50,7 +49,7 @@ const own = {
     const winner = stacks.findIndex((stack) => wins(state.goal, stack));
     if (winner >= 0) return swaps[winner];
     const search = cardSearchFor(state);
-    const solved = search && worked(solve(search, state, stacks, GLANCE));
+    const solved = search && worked(solve(search, state, stacks, FIRST_SEARCH));
     if (solved) return ranked(swaps.map((swap, at) => ({ ...swap, ...solved[at] })))[0];
     const scores = appeal(state, stacks);
     return swaps[scores.indexOf(Math.max(...scores))];
@@ -69,5 +68,6 @@ for await (const line of createInterface({ input: process.stdin })) {
       return { refused: error.message };
     }
   });
-  console.log(JSON.stringify(results));
+  // The engine marks the cards in its sentences, and Python does not.
+  console.log(JSON.stringify(results).replaceAll(MARK, ""));
 }

@@ -21,7 +21,8 @@ def command(
         typer.Option(metavar="ADDRESS", help="Where you will publish it, for a QR code."),
     ] = None,
     force: Annotated[
-        bool, typer.Option("--force", help="Replace an index.html that is not Stackpool's.")
+        bool,
+        typer.Option("--force", help="Replace files that were edited, or are not Stackpool's."),
     ] = False,
     as_json: AsJson = False,
 ) -> None:
@@ -35,9 +36,9 @@ def command(
 
     link = None if url is None else page_link(url, None if deck.is_standard else deck)
     extras = {site.QR_CODE: qr_code(link).encode()} if link else {}
-    site.check_folder(folder := folder.expanduser(), force)
+    site.check_folder(folder := folder.expanduser(), force, bool(link))
     files = site.site_files(deck)
-    site.check_folder(folder, force)  # a changed deck's sheet took a while
+    site.check_folder(folder, force, bool(link))  # a changed deck's sheet took a while
     site.write_site(folder, files | extras)
     size = sum(map(len, files.values()))
     if as_json:

@@ -4,14 +4,16 @@ import { chip, withChips } from "./cards.js";
 import { h, icon } from "./dom.js";
 import { costOf, judge } from "./engine/grades.js";
 import { diagnose } from "./engine/mistakes.js";
-import { capital } from "./engine/words.js";
+import { overshoot } from "./engine/position.js";
+import { capital, marked } from "./engine/words.js";
 import { waiting } from "./parts.js";
 import { basisText, chanceText, figureText } from "./wording.js";
 
 export const swapChips = ({ discard, take }) =>
   h("span.swap", null, chip(discard), icon("arrow"), h("span.unseen", null, " for "), chip(take));
 
-export const instruction = ({ discard, take }) => `Give up ${discard}, take ${take}`;
+export const instruction = ({ discard, take }) =>
+  `Give up ${marked(discard)}, take ${marked(take)}`;
 export const sameSwap = (a, b) => a.discard === b.discard && a.take === b.take;
 
 /** A deck is `doubtful` once it has shown a change that the player was not told of. */
@@ -39,6 +41,16 @@ export function advicePanel({ tone, label, swap, text }, answer, doubtful = fals
   );
 }
 
+/** Why a swap that makes a better hand than the target does not win, if it makes one. */
+function overshot(position, { discard, take }) {
+  const given = position.stack.indexOf(discard);
+  const hand = overshoot(
+    position,
+    position.stack.map((card, at) => (at === given ? take : card)),
+  );
+  return hand && `that makes ${hand.phrase}, and a better hand does not count`;
+}
+
 const faults = new WeakMap(); // by swap, since they take some finding
 
 /** How `swap` stands against the hint's first. It was `advised` if a first look put it first. */
@@ -49,14 +61,16 @@ export function compared(position, hint, swap, advised = false) {
     return { tone: "bad", label: "No chance left", swap, text: hint.advice };
   }
   if (swap === best) {
-    return { tone: "good", label: `${capital(word)} swap`, swap, text: `${capital(hint.reason)}.` };
+    const text = `${capital(overshot(position, swap) ?? hint.reason)}.`;
+    return { tone: "good", label: `${capital(word)} swap`, swap, text };
   }
   const grade = judge(hint, swap);
   const cost = costOf(grade);
-  const other = `the ${word} swap, ${best.discard} for ${best.take}`;
+  const other = `the ${word} swap, ${marked(best.discard)} for ${marked(best.take)}`;
   if (grade.bettered && !faults.has(swap)) faults.set(swap, diagnose(position, swap, best));
-  const why = grade.bettered ? ` ${capital(faults.get(swap))}.` : "";
-  const text = cost ? `Costs ${cost} against ${other}.${why}` : `As good as ${other}.`;
+  const fault = overshot(position, swap) ?? (grade.bettered && faults.get(swap));
+  const why = fault ? ` ${capital(fault)}.` : "";
+  const text = `${cost ? `Costs ${cost} against` : "As good as"} ${other}.${why}`;
   const label = advised ? "First advice" : "Your swap";
   return { tone: grade.faulted ? "warn" : "good", label, swap, text, cost };
 }

@@ -4,16 +4,16 @@
 import { redraw } from "./dom.js";
 import { betterAnswer } from "./server.js";
 
-const KEPT = 400;
+const KEPT = 400; // answers in memory, chosen by judgement
 
 const engine = new Worker(new URL("engine/worker.js", import.meta.url), { type: "module" });
 const answers = new Map();
-let wanted = new Map();
+let asked = new Map();
 let told = "";
 let broken = null;
 
 function keep(key, answer) {
-  if (answers.get(key)?.done) return;
+  if (answers.get(key)?.served) return;
   answers.set(key, { ...answers.get(key), ...answer });
   if (answers.size > KEPT) answers.delete(answers.keys().next().value);
   redraw();
@@ -29,18 +29,21 @@ engine.onerror = ({ message }) => {
 /** Gives the best `value` so far, if any, the `progress` toward a better one, and whether `done`. */
 export function ask(kind, question) {
   const key = JSON.stringify([kind, question]);
-  const answer = answers.get(key) ?? broken ?? {};
-  if (!answer.done) wanted.set(key, { key, kind, question });
-  return answer;
+  asked.set(key, { key, kind, question });
+  return answers.get(key) ?? broken ?? {};
 }
+
+const isOwnEstimate = ({ value, served } = {}) =>
+  !served && (value?.swaps ?? [value]).some((chance) => chance?.basis === "estimated");
 
 /** Call after drawing, to act on what was asked. */
 export function settle() {
-  const jobs = [...wanted.values()];
-  wanted = new Map();
+  const all = [...asked.values()];
+  asked = new Map();
+  const jobs = all.filter(({ key }) => !answers.get(key)?.done);
   const keys = jobs.map(({ key }) => key).join();
   if (keys !== told) engine.postMessage(jobs);
   told = keys;
-  const estimated = jobs.find(({ key }) => answers.get(key)?.value);
-  betterAnswer(estimated, (value) => keep(estimated.key, { value, done: true }));
+  const estimated = all.find(({ key }) => isOwnEstimate(answers.get(key)));
+  betterAnswer(estimated, (value) => keep(estimated.key, { value, done: true, served: true }));
 }

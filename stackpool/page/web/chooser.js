@@ -9,7 +9,7 @@ import { BadInput, counted, percent } from "./engine/words.js";
 import { TARGETS } from "./facts.js";
 import { waiting } from "./parts.js";
 import { save, saved } from "./store.js";
-import { basisText, chanceText, figureText } from "./wording.js";
+import { basisText, chanceText, figureText, oddsText } from "./wording.js";
 
 // Cards that play no part in a hand are shown face down.
 const EXAMPLES = {
@@ -54,7 +54,7 @@ export function targetTiles(deck, start) {
         { onclick: () => start(name) },
         h("span.name", null, h("span.difficulty", null, difficulty), " ", label, " "),
         example(name),
-        h("span.figure", null, odds ? figureText(odds) : "…"),
+        h("span.figure", null, odds ? oddsText(odds, figureText) : "…"),
       );
     }),
   );

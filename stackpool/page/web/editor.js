@@ -1,7 +1,6 @@
-// The view for editing the deck.
+// The Deck view: what is known of the deck, and the ways to add to that.
 
 import { chip, grid, withChips } from "./cards.js";
-import { changeDeck, deckInUse, notesInUse, playing, recount } from "./changes.js";
 import { h, redraw } from "./dom.js";
 import { JOKER } from "./engine/cards.js";
 import {
@@ -10,11 +9,15 @@ import {
   copies,
   describeMissing,
   differences,
+  poolsIn,
   realSize,
   sameDeck,
 } from "./engine/deck.js";
-import { capital } from "./engine/words.js";
+import { deckFrom, entry, isComplete, isContradicted, seenIn } from "./engine/knowledge.js";
+import { capital, counted, marked } from "./engine/words.js";
 import { HOUSE_DECK, PRESETS } from "./facts.js";
+import { HOUSE } from "./formats.js";
+import { decksPanel, filesPanel, recordPanel } from "./keeping.js";
 import { linkField } from "./link.js";
 import {
   attempt,
@@ -27,6 +30,17 @@ import {
   tool,
   typedField,
 } from "./parts.js";
+import {
+  gmHadIt,
+  knownNow,
+  observe,
+  originOf,
+  playing,
+  recordNow,
+  recordOf,
+  recount,
+  startAgain,
+} from "./records.js";
 import { real } from "./store.js";
 import { deckSummary } from "./wording.js";
 
@@ -37,51 +51,75 @@ function setAdding(value) {
   redraw();
 }
 
-/** Add or remove cards as typed. A card that might be missing, once removed, is one fewer missing. */
+/** Add or remove cards as typed. A deck with missing cards keeps the size that the page shows. */
 function edit(text, add) {
-  const before = deckInUse();
-  const deck = attempt(() => changed(before, add ? { add: text } : { remove: text }));
-  if (!deck) return false;
-  const found = add ? 0 : candidates(before).length - candidates(deck).length;
-  const missing = Math.max(0, deck.missing - found);
-  const secret = missing ? { missing } : { missing, counted: false, seen: [] };
-  const did = add ? `adding ${text} to the deck` : `removing ${text} from the deck`;
-  return changeDeck(did, { ...deck, ...secret });
+  const known = knownNow();
+  const before = deckFrom(known);
+  const after = attempt(() => changed(before, add ? { add: text } : { remove: text }));
+  if (!after) return false;
+  const { added, removed } = differences(after, before.cards);
+  // A card that the deck never had is added because it is there, so it cannot be among the missing.
+  const had = originOf(recordOf(recordNow() ?? 0)).deck.cards;
+  const entries = [
+    entry("count", known.pulled || isContradicted(known) ? realSize(before) : ""),
+    entry("add", added),
+    entry("remove", removed),
+    entry(
+      "seen",
+      after.cards.filter((card) => added.includes(card) && !had.includes(card)),
+    ),
+  ].filter((each) => each.text);
+  const some = add ? added : removed;
+  const cards = some.length > 4 || !some.length ? counted(some.length, "card") : marked(...some);
+  return observe(add ? `adding ${cards} to the deck` : `removing ${cards} from the deck`, entries);
 }
 
-function secrets(deck) {
-  const count = (more) => () => recount("counting the deck", realSize(deck) + more);
-  const forget = () => changeDeck("forgetting the cards seen", { ...deck, seen: [] });
+function finding(known, deck) {
+  if (isContradicted(known)) {
+    return `You have seen ${seenIn(known).length} cards, but counted ${known.count}. Either that count was wrong, or the GM has had the deck since.`;
+  }
+  if (deck.unknown) return `You have yet to see ${counted(deck.unknown, "added card")}.`;
+  if (deck.missing) return `${capital(describeMissing(deck))}.`;
+  return isComplete(known) && "You have seen every card.";
+}
+
+function secrets(known, deck) {
+  const size = realSize(deck);
+  const found = finding(known, deck);
+  const unsure = known.unchecked || isContradicted(known);
+  const button = (label, onclick) => h("button.tool", { onclick }, label);
   return panel(
     "A deck changed in secret",
     setting(
       "Cards when you count them",
       stepper(
-        realSize(deck),
-        ["One card fewer", count(-1)],
-        ["One card more", notesInUse().missing > 0 && count(1)],
+        size,
+        ["One card fewer", () => recount(size - 1)],
+        ["One card more", () => recount(size + 1)],
       ),
     ),
-    deck.missing
-      ? h("p.reason", null, withChips(`${capital(describeMissing(deck))}.`))
-      : h("p.quiet", null, "Count fewer, and each game narrows down which cards the GM pulled."),
-    deck.missing > 0 &&
-      deck.seen.length > 0 &&
-      h("button.tool", { onclick: forget }, "The GM has changed it again"),
+    found
+      ? h("p.reason", null, withChips(found))
+      : h("p.quiet", null, "Enter your count, and each game narrows down what the GM changed."),
+    unsure &&
+      button(`I have counted ${size}`, () =>
+        observe(`counting ${size} cards`, [entry("count", size)]),
+      ),
+    button("The GM has changed it again", () => gmHadIt("the GM having had the deck")),
   );
 }
 
 function rulings(deck) {
   const jokers = copies(deck.cards, JOKER);
-  const ruling = (label, name, options) =>
+  const ruling = (label, kind, now, words) =>
     setting(
       label,
       segments(
         label,
-        options.map(([text, value]) => [
-          text,
-          deck[name] === value,
-          () => changeDeck("changing a ruling", { ...deck, [name]: value }),
+        words.map((word) => [
+          capital(word),
+          word === now,
+          () => observe("changing a ruling", [entry(kind, word)]),
         ]),
       ),
     );
@@ -95,15 +133,8 @@ function rulings(deck) {
         ["Add a joker", () => edit(JOKER, true)],
       ),
     ),
-    ruling("A-2-3-4-5 is a straight", "ace_low", [
-      ["Yes", true],
-      ["No", false],
-    ]),
-    jokers > 0 &&
-      ruling("A joker is", "jokers", [
-        ["Wild", "wild"],
-        ["Blank", "blank"],
-      ]),
+    ruling("A-2-3-4-5 is a straight", "ace-low", deck.ace_low ? "yes" : "no", ["yes", "no"]),
+    jokers > 0 && ruling("A joker is", "jokers", deck.jokers, ["wild", "blank"]),
   );
 }
 
@@ -111,38 +142,41 @@ function changes(deck) {
   const { added, removed } = differences(deck);
   const list = (label, cards) =>
     cards.length > 0 && h("p.chips", null, h("span", null, label), cards.map(chip));
-  const { kept } = real.now;
   const house = !sameDeck(HOUSE_DECK, PRESETS.standard) && { house: HOUSE_DECK };
-  const named = { ...PRESETS, ...house, ...(kept && { "your own": kept }) };
-  const preset = ([name, other]) =>
-    h(
-      "button.tool",
-      {
-        "aria-pressed": sameDeck(deck, other),
-        onclick: () => changeDeck(`starting again from the deck "${name}"`, other),
-      },
-      capital(name),
-    );
+  const preset = ([name, other]) => {
+    const did = `starting again from the ${name} deck`;
+    const onclick = () => startAgain(other === HOUSE_DECK ? { ...HOUSE } : { did, deck: other });
+    return h("button.tool", { "aria-pressed": sameDeck(deck, other), onclick }, capital(name));
+  };
   return panel(
     "Against the standard 52",
     list("Added", added),
     list("Removed", removed),
     !added.length && !removed.length && h("p.quiet", null, "No cards added or removed."),
     h("h2.eyebrow", null, "Start again from"),
-    h("div.presets", null, Object.entries(named).map(preset)),
+    h("div.presets", null, Object.entries({ ...PRESETS, ...house }).map(preset)),
   );
 }
 
+/** Short enough for one line of a phone, so that no change of deck moves the cards. */
+function brief(deck) {
+  const jokers = copies(deck.cards, JOKER);
+  const parts = [counted(realSize(deck), "card"), counted(poolsIn(deck), "Pool")];
+  return [...parts, ...(jokers ? [counted(jokers, `${deck.jokers} joker`)] : [])].join(" · ");
+}
+
 export function deckView() {
-  const [deck, game] = [deckInUse(), playing() && real.game];
+  const known = knownNow();
+  const [deck, number] = [deckFrom(known), recordNow()];
+  const title = number ? "A linked deck" : "Your deck";
   const share = () => question("Share this deck", linkField("Link", { deck }), {}, "Close");
   const doubtful = deck.missing && deck.seen.length ? candidates(deck) : [];
   return {
     key: "editing",
     table: real,
     heading: heading(
-      game?.borrowed ? "This game's deck" : "Your deck",
-      deckSummary(deck),
+      number === real.now.using ? title : "This game's deck",
+      brief(deck),
       tool("link", "Link", share, { terse: true }),
     ),
     stage: [
@@ -163,8 +197,15 @@ export function deckView() {
         }),
       ),
     ],
-    aside: [secrets(deck), rulings(deck), changes(deck)],
-    prompt: `Tap a card to ${adding ? "add" : "remove"} it${game ? ", in your game too" : ""}`,
+    aside: [
+      decksPanel(),
+      secrets(known, deck),
+      rulings(deck),
+      changes(deck),
+      recordPanel(),
+      filesPanel(),
+    ],
+    prompt: `Tap a card to ${adding ? "add" : "remove"} it${playing() ? ", in your game too" : ""}`,
     actions: segments("A tap will", [
       ["Remove", !adding, () => setAdding(false)],
       ["Add", adding, () => setAdding(true)],

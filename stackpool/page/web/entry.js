@@ -1,52 +1,79 @@
 // Entering the cards that were dealt, by tapping or typing.
 
 import { grid } from "./cards.js";
-import { askJokers, corrected, recount } from "./changes.js";
 import { h } from "./dom.js";
-import { JOKER, readCards } from "./engine/cards.js";
-import { checked, without } from "./engine/deck.js";
-import { counted } from "./engine/words.js";
-import { POOL_SIZE, STACK_SIZE } from "./facts.js";
-import { deckOf, poolsBefore, present, seenCards, turnOf, withCard } from "./game.js";
+import { readCards } from "./engine/cards.js";
+import { realSize, without } from "./engine/deck.js";
+import { CHANGED, seenIn } from "./engine/knowledge.js";
+import { counted, marked } from "./engine/words.js";
+import { POOL_SIZE } from "./facts.js";
+import {
+  deckOf,
+  knownIn,
+  noting,
+  poolsBefore,
+  present,
+  seenCards,
+  sizeWith,
+  turnOf,
+  withCard,
+  withoutDiscard,
+} from "./game.js";
 import { attempt, question, typedField } from "./parts.js";
+import { askIfChanged, ruled } from "./records.js";
 import { real, tell } from "./store.js";
 
 let typing = false; // whether the last cards were typed, and so where the keyboard should return
 
 export const unseenCards = (game) => without(deckOf(game).cards, seenCards(game));
 
-/** A card that should not be there: an earlier slip of the thumb, or the GM's doing. */
-async function explained(game, next, extra) {
-  const [card] = extra;
+/** Whether cards from earlier games count as seen, which a change by the GM would put in doubt. */
+const remembers = (game) => without(seenIn(knownIn(game)), seenCards(game)).length > 0;
+
+/** The game with an explanation of a card that should not be there, or null if there is none. */
+async function explained(game, card) {
   const earlier = game.cards.lastIndexOf(card);
   const turn = turnOf(earlier);
   const where = turn < 0 ? "the first Stack" : `Pool ${poolsBefore(game) + turn + 1}`;
+  const [name, held] = [marked(card), deckOf(game).cards.includes(card)];
   const answer = await question(
-    `The ${card} ${deckOf(game).cards.includes(card) ? "has been seen already" : "is not in the deck"}`,
-    `${earlier < 0 ? "" : `You entered it in ${where}. `}If the GM slipped it in, add ${extra.join(" ")} to the deck and play on.`,
-    { add: "Add to the deck", ...(earlier >= 0 && { mend: `It was not in ${where}` }) },
+    `The ${name} ${held ? "has been seen already" : "is not in the deck"}`,
+    `${earlier < 0 ? "" : `You entered it in ${where}. `}If the GM slipped it in, add it to the deck and play on.`,
+    {
+      add: "Add to the deck",
+      ...(earlier >= 0 && { mend: `It was not in ${where}` }),
+      ...(game.discards.includes(card) && { discard: "It was not a discard" }),
+      ...(!held && remembers(game) && { changed: "The GM has had the deck again" }),
+    },
   );
-  if (answer !== "add") return answer && withCard(next, earlier, null);
-  const deck = deckOf(next);
-  const jokers = deck.jokers ?? (extra.includes(JOKER) ? await askJokers() : null);
-  if (jokers === "" || !attempt(() => checked({ ...deck, jokers }), "notice")) return null;
-  return jokers === deck.jokers ? next : corrected(next, { ...deck, jokers });
+  if (answer === "mend") return withCard(game, earlier, null);
+  if (answer === "discard") return withoutDiscard(game, card);
+  return answer === "changed" ? noting(game, [CHANGED]) : answer && game;
+}
+
+/** The game with one more card, or null if the player thought better of it. */
+async function dealing(before, place, card) {
+  const expected = unseenCards(before).includes(card) || deckOf(before).unknown > 0;
+  const game = expected ? before : await explained(before, card);
+  const next = game && withCard(game, place, card);
+  const ruling = next && (await ruled([], knownIn(next)));
+  return ruling && (ruling.length ? noting(next, ruling) : next);
 }
 
 export async function enter(cards, typed = false) {
   typing = typed;
-  const { game } = real;
-  const { empty } = present(game);
-  if (cards.length > empty.length) {
-    const fault = `That is ${counted(cards.length, "card")}, and there is room for ${empty.length}.`;
+  let { game } = real;
+  const { empty, ending, pool } = present(game);
+  // Once the Pools have run out, the cards left over go where the next Pool would.
+  const room = ending ? pool.filter((place) => !game.cards[place]) : empty;
+  if (cards.length > room.length) {
+    const fault = `That is ${counted(cards.length, "card")}, and there is room for ${room.length}.`;
     tell({ fault });
     return false;
   }
-  let next = cards.reduce((sofar, card, at) => withCard(sofar, empty[at], card), game);
-  const extra = without(cards, unseenCards(game));
-  if (extra.length) next = await explained(game, next, extra);
-  if (next) real.change(`entering ${cards.join(" ")}`, { game: next });
-  return Boolean(next);
+  for (const [at, card] of cards.entries()) game &&= await dealing(game, room[at], card);
+  if (game) real.change(`entering ${marked(...cards)}`, { game });
+  return Boolean(game);
 }
 
 function enterTyped(text) {
@@ -54,17 +81,23 @@ function enterTyped(text) {
   return cards?.length > 0 && enter(cards, true);
 }
 
-/** The deck has fewer cards than was thought, and this is how the player learns its size. */
+/** Too few cards are left for a Pool, which counts the deck. False if the player cancels. */
 export async function ranOut() {
-  const { position, number } = present(real.game);
+  const { game } = real;
+  const { position, turn } = present(game);
   const shown = position.pool.filter(Boolean).length;
   const counts = [...Array(POOL_SIZE).keys()].slice(shown);
   const left = await question(
     "Has the deck run out?",
-    "Then the GM took some cards away. How many are left over, too few for a Pool? If you tap those in first, the page will know the whole deck.",
+    "How many cards are left over, too few for a Pool? If you tap those in first, the page will know the whole deck.",
     Object.fromEntries(counts.map((count) => [count, String(count)])),
   );
-  if (left) await recount("ending the deck", STACK_SIZE + POOL_SIZE * (number - 1) + Number(left));
+  const size = sizeWith(game, turn, Number(left));
+  const news = remembers(game) && size !== realSize(deckOf(game));
+  const changed = left && (news ? await askIfChanged(size, knownIn(game)) : "no");
+  const entries = changed === "yes" ? [CHANGED] : [];
+  if (changed) real.change("ending the deck", { game: noting(game, entries, Number(left)) });
+  return Boolean(changed);
 }
 
 export function entryPanel(game) {

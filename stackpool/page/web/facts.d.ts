@@ -1,13 +1,27 @@
 // What facts.py generates as facts.js, and the shapes that the engine passes around.
 
-/** As the API spells it. A `counted` deck has one more missing for each card slipped in. */
+/** As in solver/deck.py, but with lists of cards in place of counts. */
 export interface Deck {
   cards: string[];
   jokers: string | null;
   ace_low: boolean;
   missing: number;
   seen: string[];
-  counted?: boolean;
+  unknown: number;
+}
+/** One line of a record, and what a record amounts to. See engine/knowledge.js. */
+export interface Entry {
+  kind: string;
+  text: string;
+}
+export interface Knowledge {
+  possible: string[];
+  shown: string[];
+  count: number | null;
+  pulled: number;
+  unchecked: boolean;
+  jokers: string | null;
+  ace_low: boolean;
 }
 export interface Position {
   target: string;
@@ -28,9 +42,19 @@ export interface Swap {
   discard: string;
   take: string;
 }
-/** `doubt` is how far sampling may have moved its Pools against the first swap's. */
+/** A mean difference between two swaps over the same deals, with its standard error. */
+export interface Difference {
+  gap: number;
+  error: number;
+}
+/** How a swap's rollouts compare with the leading swap's. `bias` allows for their player's errors. */
+export interface Behind {
+  loss: Difference;
+  delay: Difference;
+  bias: number;
+}
 export interface RankedSwap extends Chance, Swap {
-  doubt?: number;
+  behind?: Behind;
 }
 export interface Hint {
   status: string;
@@ -70,6 +94,7 @@ export const RANK_NAMES: string[];
 export const RANK_PLURALS: string[];
 export const SUIT_NAMES: string[];
 export const SUIT_PLURALS: string[];
+export const LEARNED: string;
 export const NUMBERS: string[];
 export const TARGETS: Target[];
 export const TIE: number;

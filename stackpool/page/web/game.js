@@ -2,43 +2,76 @@
 // present is the first Pool that lacks a card or a swap. So anything earlier can be taken back and
 // entered again, and all that came after it still stands.
 
-import { learn, poolsIn, settled } from "./engine/deck.js";
+import { poolsIn } from "./engine/deck.js";
+import { deckFrom, entry, isComplete, knowledgeFrom } from "./engine/knowledge.js";
 import { isTarget } from "./engine/position.js";
 import { POOL_SIZE, STACK_SIZE } from "./facts.js";
 
 const places = (first, length) => Array.from({ length }, (_, step) => first + step);
 
 /**
- * `decks` holds the deck at the start and each correction of it. Cards that the GM slipped in are
- * not there: they follow from the cards dealt, and so go when those are taken back.
- * `discards` and `forgotten` are from before the first Stack, for a game joined under way.
+ * `start` is what was known of the deck as the game began, and `record` is the number of the record
+ * that the game adds to, or null. Each of `notes` has `entries` that were observed at some `turn`,
+ * when `at` cards had been dealt. `discards` and `forgotten` are from before the first Stack, for a
+ * game joined under way, and `recalled` has the turn at which each of those discards was named.
  */
-export const newGame = (target, deck, rest) => ({
+export const newGame = (target, start, rest) => ({
   target,
-  decks: [{ turn: 0, deck }],
+  began: Date.now(),
+  start,
+  record: null,
+  notes: [],
   cards: [],
   swaps: [],
   discards: [],
+  recalled: [],
   forgotten: 0,
   choice: null,
   ...rest,
 });
 
-export const seenCards = (game, most) => [
-  ...game.discards,
+const namedBy = (game, turn) => game.discards.filter((_, at) => game.recalled[at] <= turn);
+
+/** The cards named by some turn, among the first `most` dealt. By default, all of them. */
+export const seenCards = (game, turn = Infinity, most = Infinity) => [
+  ...namedBy(game, turn),
   ...game.cards.slice(0, most).filter(Boolean),
 ];
 
 export const poolsBefore = (game) => (game.discards.length + game.forgotten) / POOL_SIZE;
 
-/** The deck, with all that the game has shown of it, before any conclusion is drawn. */
-export const notesOf = (game) => learn(game.decks.at(-1).deck, seenCards(game));
+/** The size of a deck that has `left` cards when the Pool of this turn is due. */
+export const sizeWith = (game, turn, left) =>
+  STACK_SIZE + POOL_SIZE * (poolsBefore(game) + turn) + left;
 
-export const deckOf = (game) => settled(notesOf(game));
+/** A note with `left` says that the deck ran out. The count follows from the Pools before it. */
+export const noting = (game, entries, left) => ({
+  ...game,
+  notes: [...game.notes, { turn: game.swaps.length, at: game.cards.length, entries, left }],
+});
 
+/** What the game adds to the record of its deck. By default, all of it. */
+export function observations(game, turn = Infinity, most = Infinity) {
+  const seen = (dealt) => entry("seen", seenCards(game, turn, Math.min(dealt, most)));
+  const noted = (note) => [
+    seen(note.at),
+    ...note.entries,
+    ...(note.left >= 0 ? [entry("count", sizeWith(game, note.turn, note.left))] : []),
+  ];
+  const entries = [...game.notes.filter((note) => note.turn <= turn).flatMap(noted), seen(most)];
+  return entries.filter(({ kind, text }) => kind !== "seen" || text);
+}
+
+export const knownIn = (game, turn, most) =>
+  knowledgeFrom(observations(game, turn, most), game.start);
+
+export const deckOf = (game) => deckFrom(knownIn(game));
+
+/** Whether the deck has proved wrong or is being learned, and may hold more surprises. */
 export function inDoubt(game) {
-  const { deck } = game.decks.at(-1);
-  return Boolean(deck.counted) || notesOf(game).cards.length > deck.cards.length;
+  const known = knownIn(game);
+  const grown = known.possible.length > knownIn(game, Infinity, 0).possible.length;
+  return (grown || known.unchecked || known.count !== null) && !isComplete(known);
 }
 
 const put = (list, at, item) =>
@@ -57,35 +90,48 @@ export const withSwap = (game, turn, choice) => ({
   choice: null,
 });
 
+/** The game with one of its named discards forgotten again. */
+export function withoutDiscard(game, card) {
+  const kept = (_, at) => at !== game.discards.lastIndexOf(card);
+  const [discards, recalled] = [game.discards.filter(kept), game.recalled.filter(kept)];
+  return { ...game, discards, recalled, forgotten: game.forgotten + 1 };
+}
+
 export const poolPlaces = (turn) => places(STACK_SIZE + POOL_SIZE * turn, POOL_SIZE);
 export const turnOf = (place) => Math.floor((place - STACK_SIZE) / POOL_SIZE);
 export const FIRST_STACK = places(0, STACK_SIZE);
 
 /**
  * The moment at each Pool, the last being the present. `stack`, `pool` and `empty` hold places,
- * and `position.deck` is the deck as it was known then. `ending` is "won", "lost" or null.
+ * and `known` is what was known of the deck then. `ending` is "won", "lost" or null.
  */
 export function moments(game) {
-  const { target, forgotten } = game;
   const names = (some) => some.map((place) => game.cards[place] ?? null);
+  const { jokers } = knownIn(game); // A ruling holds from the start, once it is known.
   const found = [];
-  let [stack, discards] = [FIRST_STACK, game.discards];
+  let [stack, swappedOut] = [FIRST_STACK, []];
   for (let turn = 0; ; turn++) {
     const [pool, number] = [poolPlaces(turn), poolsBefore(game) + turn + 1];
-    const noted = game.decks.findLast((each) => each.turn <= turn).deck;
-    const jokers = noted.jokers ?? game.decks.at(-1).deck.jokers;
-    const learned = learn({ ...noted, jokers }, seenCards(game, pool.at(-1) + 1));
-    const [deck, notes] = [settled(learned), { ...learned, seen: noted.seen }];
-    const position = { target, deck, stack: names(stack), pool: names(pool), discards, forgotten };
+    const then = knownIn(game, turn, pool.at(-1) + 1);
+    const known = { ...then, jokers: then.jokers ?? jokers };
+    const [deck, named] = [deckFrom(known), namedBy(game, turn)];
+    const position = {
+      target: game.target,
+      deck,
+      stack: names(stack),
+      pool: names(pool),
+      discards: [...named, ...swappedOut],
+      forgotten: POOL_SIZE * poolsBefore(game) - named.length,
+    };
     const spent = number > poolsIn(deck);
     const empty = [...stack, ...(spent ? [] : pool)].filter((place) => !game.cards[place]);
     let ending = null;
     if (!position.stack.includes(null)) ending = isTarget(position) ? "won" : spent ? "lost" : null;
     const [give, take] = game.swaps[turn] ?? [];
     const mending = !ending && turn < game.swaps.length;
-    found.push({ turn, number, stack, pool, empty, position, notes, ending, mending, give, take });
+    found.push({ turn, number, stack, pool, empty, position, known, ending, mending, give, take });
     if (ending || empty.length || !stack.includes(give)) return found;
-    discards = [...discards, ...names([...pool.filter((place) => place !== take), give])];
+    swappedOut = [...swappedOut, ...names([...pool.filter((place) => place !== take), give])];
     stack = stack.map((place) => (place === give ? take : place));
   }
 }

@@ -1,12 +1,12 @@
 // The view of the odds ladder.
 
-import { ownDeck } from "./changes.js";
 import { allOdds } from "./chooser.js";
 import { h } from "./dom.js";
 import { capital } from "./engine/words.js";
 import { TARGETS } from "./facts.js";
 import { heading, waiting } from "./parts.js";
-import { basisText, chanceText, deckSummary, figureText } from "./wording.js";
+import { ownDeck } from "./records.js";
+import { basisText, deckSummary, figureText, oddsText } from "./wording.js";
 
 const pools = (chance) => `${chance.pools.toFixed(2)} Pools`;
 const detail = (odds) =>
@@ -20,7 +20,7 @@ function rung({ label, difficulty }, answer) {
     null,
     h("span.name", null, h("span.difficulty", null, difficulty), " ", label, " "),
     !answer.done && waiting("Solving", answer),
-    h("span.figure", null, odds && chanceText(odds)),
+    h("span.figure", null, odds && oddsText(odds)),
     h(
       "span.meter",
       { "aria-hidden": true },
@@ -47,7 +47,9 @@ export function oddsView() {
       h(
         "p.intro",
         null,
-        "The chance from a fresh shuffle under the best play, and the Pools that an attempt lasts on average.",
+        "The chance from a fresh shuffle, and the Pools that an attempt lasts on average.",
+        answers.some(({ value }) => value?.basis === "estimated") &&
+          " An estimate comes from games by a simpler player, and the best play lies in its range.",
         answers[0].value?.standard && " The white marks are the standard deck's chances.",
       ),
     ],

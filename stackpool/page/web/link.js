@@ -1,13 +1,14 @@
 // Links to a position or a deck. After the # come the arguments of `hint`.
 
-import { learnedDeck, ownDeck, underWay } from "./changes.js";
 import { h } from "./dom.js";
 import { deckOptions, describe, sameDeck } from "./engine/deck.js";
+import { deckFrom, knowledgeFrom, startingFrom } from "./engine/knowledge.js";
 import { readLink } from "./engine/reading.js";
 import { HOUSE_DECK, SHARED_ADDRESS } from "./facts.js";
 import { newGame } from "./game.js";
 import { question } from "./parts.js";
 import { go } from "./places.js";
+import { knownFrom, originOf, ownDeck, puttingAway, recordOf, underWay } from "./records.js";
 import { real } from "./store.js";
 
 const LOCAL = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
@@ -40,53 +41,62 @@ export function linkField(label, position) {
   ];
 }
 
+/** Gives the changes to the real table, or null if the player would rather not. */
 async function openDeck(deck) {
-  const own = ownDeck();
-  const personal = !sameDeck(own, HOUSE_DECK) || real.now.deck;
-  // A deck that is just as an earlier link left it does not push out the player's own.
-  const { linked, kept: earlier } = real.now;
-  const kept = !personal || (earlier && linked && sameDeck(own, linked)) ? earlier : own;
-  if (!sameDeck(own, deck)) {
-    const text = [
-      `The link's deck: ${describe(deck)}.`,
-      personal && "Your own is kept, at the foot of the Deck view.",
-      underWay() && "The game in progress keeps the deck that it has.",
-    ];
-    const body = text.filter(Boolean).join(" ");
-    const choices = { yes: "Use this deck" };
-    if ((personal || underWay()) && !(await question("Change your deck?", body, choices))) return;
-    const game = underWay() ? { ...real.game, borrowed: true } : null;
-    real.change("opening a link", { deck, game, kept, linked: deck });
-  }
-  go(underWay() ? "play" : "deck");
+  const { records, using } = real.now;
+  const linked = { did: "opening a link", deck };
+  // A link that was opened before, or that has the player's own deck, leads back to that record.
+  const found = records.findIndex((_, at) => sameDeck(originOf(recordOf(at)).deck, deck));
+  const learned = found >= 0 && !sameDeck(deckFrom(knownFrom(recordOf(found))), deck);
+  if (found === using && !learned) return {};
+  const text = [
+    `The link's deck: ${describe(deck)}.`,
+    learned ? "You have learned more of it since. Has the GM had it again?" : "Your own is kept.",
+    underWay() && !learned && "The game in progress keeps the deck that it has.",
+  ];
+  const choices = learned
+    ? { yes: "No: keep what I learned", again: "Yes: start again from the link" }
+    : { yes: "Use this deck" };
+  const asks = learned || underWay() || !sameDeck(ownDeck(), HOUSE_DECK);
+  const body = text.filter(Boolean).join(" ");
+  const answer = asks ? await question("Change your deck?", body, choices) : "yes";
+  if (!answer) return null;
+  if (answer === "again") return { ...puttingAway(found, linked), using: found };
+  const table = underWay() ? { records } : puttingAway();
+  if (found >= 0) return { ...table, using: found };
+  return { ...table, records: [...table.records, [linked]], using: records.length };
 }
 
+/** The same, for a position. Its game adds to no record, since its cards may be someone else's. */
 async function openPosition({ target, deck, stack, pool, discards, forgotten }) {
-  const other = !sameDeck(ownDeck(), deck);
-  if (underWay() || (other && learnedDeck())) {
+  const other = !sameDeck(ownDeck(), deck) && !sameDeck(ownDeck(), HOUSE_DECK);
+  if (underWay() || other) {
     const text = [
       underWay() && "It replaces your game, which Undo brings back.",
       other && `It is played on its own deck (${describe(deck)}), and yours is kept.`,
     ];
     const body = text.filter(Boolean).join(" ");
-    if (!(await question("Open the linked position?", body, { yes: "Open it" }))) return;
+    if (!(await question("Open the linked position?", body, { yes: "Open it" }))) return null;
   }
-  const rest = { cards: [...stack, ...pool], discards, forgotten, borrowed: true };
-  real.change("opening a link", { deck: learnedDeck(), game: newGame(target, deck, rest) });
-  go("play");
+  const rest = { cards: [...stack, ...pool], discards, recalled: discards.map(() => 0), forgotten };
+  return { ...puttingAway(), game: newGame(target, knowledgeFrom(startingFrom(deck)), rest) };
 }
 
 export async function openLink() {
-  const fragment = location.hash.slice(1);
-  if (!fragment.includes("=")) return;
-  // From here the game lives in storage, and a reload must not start it again.
-  history.replaceState(history.state, "", location.pathname + location.search);
+  const { hash } = location;
+  if (!hash.includes("=")) return;
   let linked;
   try {
-    linked = readLink(fragment);
+    linked = readLink(hash.slice(1));
   } catch (error) {
     await question("That link cannot be opened", error.message, {}, "Close");
-    return;
   }
-  await ("target" in linked ? openPosition(linked) : openDeck(linked.deck));
+  const changes =
+    linked && (await ("target" in linked ? openPosition(linked) : openDeck(linked.deck)));
+  if (location.hash !== hash) return; // Another link has taken its place.
+  // A reload asks again until the link is answered, and must not start it again after that.
+  history.replaceState(history.state, "", location.pathname + location.search);
+  if (!changes) return;
+  if (Object.keys(changes).length) real.change("opening a link", changes);
+  go(underWay() || "target" in linked ? "play" : "deck");
 }

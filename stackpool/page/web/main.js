@@ -5,6 +5,7 @@ import { settle } from "./answers.js";
 import { h, icon, patch } from "./dom.js";
 import { deckView } from "./editor.js";
 import { capital } from "./engine/words.js";
+import { keepOffline } from "./flight.js";
 import { oddsView } from "./ladder.js";
 import { openLink } from "./link.js";
 import { tool } from "./parts.js";
@@ -12,7 +13,7 @@ import { go } from "./places.js";
 import { playView } from "./play.js";
 import { practiseView } from "./practise.js";
 import { sheetView } from "./sheet.js";
-import { passing, saved, tell } from "./store.js";
+import { passing, saved } from "./store.js";
 import { ignoreStrayTaps } from "./taps.js";
 import { aloud, symbols } from "./wording.js";
 
@@ -67,6 +68,10 @@ const dock = ({ table, actions, prompt, key }) =>
         !prompt &&
         passing.update &&
         h("button", { onclick: () => location.reload() }, "A new version is ready. Reload"),
+      key === "targets" &&
+        !passing.notice &&
+        !passing.update &&
+        h("p.flight", null, passing.flight),
     ),
     h(
       "div.actions",
@@ -103,17 +108,6 @@ function draw() {
   drawn = key;
   const words = aloud(view.spoken || "");
   if (spoken.textContent !== words) spoken.textContent = words;
-}
-
-/** Keep the page for use with no network. A new version waits for the next load. */
-function keepOffline() {
-  const workers = navigator.serviceWorker; // which plain HTTP lacks, except on this computer
-  const version = import.meta.url.split("/").at(-2);
-  workers?.addEventListener("controllerchange", async () => {
-    const index = await (await fetch("./")).text();
-    if (!index.includes(version)) tell({ update: true });
-  });
-  workers?.register("offline.js").catch(() => null);
 }
 
 let due = false;

@@ -3,8 +3,8 @@
 import { swapChips } from "./advice.js";
 import { grid } from "./cards.js";
 import { h } from "./dom.js";
-import { poolsIn, without } from "./engine/deck.js";
-import { counted } from "./engine/words.js";
+import { poolsIn } from "./engine/deck.js";
+import { counted, marked } from "./engine/words.js";
 import { unseenCards } from "./entry.js";
 import { POOL_SIZE, TARGETS } from "./facts.js";
 import {
@@ -14,6 +14,7 @@ import {
   poolsBefore,
   swapOf,
   withCard,
+  withoutDiscard,
   withSwap,
 } from "./game.js";
 import { heading, panel, primary, setting, stepper } from "./parts.js";
@@ -22,7 +23,9 @@ import { real, tell } from "./store.js";
 import { cardOf } from "./table.js";
 
 export const takeBack = (place) =>
-  real.change(`taking back ${real.game.cards[place]}`, { game: withCard(real.game, place, null) });
+  real.change(`taking back ${marked(real.game.cards[place])}`, {
+    game: withCard(real.game, place, null),
+  });
 
 function dealt(game, title, places, swap) {
   function onTap(place) {
@@ -60,19 +63,27 @@ function pool(game, turn) {
 
 function joining(game) {
   const before = poolsBefore(game);
-  const set = (did, pools, discards) => {
-    const named = discards.slice(0, POOL_SIZE * pools);
-    const forgotten = POOL_SIZE * pools - named.length;
-    real.change(did, { game: { ...game, discards: named, forgotten } });
+  const played = (pools) => () => {
+    const kept = (list) => list.slice(0, POOL_SIZE * pools);
+    const [discards, recalled] = [kept(game.discards), kept(game.recalled)];
+    const forgotten = POOL_SIZE * pools - discards.length;
+    real.change("joining late", { game: { ...game, discards, recalled, forgotten } });
   };
-  const played = (pools) => () => set("joining late", pools, game.discards);
-  const room = before + game.swaps.length + 1 < poolsIn(deckOf(game));
+  // The deck may only seem to have run out, because these Pools were not counted.
+  const whole = deckOf({
+    ...game,
+    notes: game.notes.map((note) => ({ ...note, left: undefined })),
+  });
+  const room = before + Math.max(1, game.swaps.length) < poolsIn(whole);
   function onTap(card) {
-    if (game.forgotten && unseenCards(game).includes(card)) {
-      set(`naming the discard ${card}`, before, [...game.discards, card]);
-    } else if (game.discards.includes(card)) {
-      set(`forgetting the discard ${card}`, before, without(game.discards, [card]));
-    } else if (!game.forgotten) tell({ notice: "Every discard is named already." });
+    const { discards, recalled, forgotten, swaps } = game;
+    if (forgotten && unseenCards(game).includes(card)) {
+      const named = { discards: [...discards, card], recalled: [...recalled, swaps.length] };
+      const next = { ...game, ...named, forgotten: forgotten - 1 };
+      real.change(`naming the discard ${marked(card)}`, { game: next });
+    } else if (discards.includes(card)) {
+      real.change(`forgetting the discard ${marked(card)}`, { game: withoutDiscard(game, card) });
+    } else if (!forgotten) tell({ notice: "Every discard is named already." });
   }
   return panel(
     "Joining late",

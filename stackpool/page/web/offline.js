@@ -1,17 +1,21 @@
 // The service worker. `stackpool site` puts VERSION, FILES and SERVED above this line.
 // Each version's files have a folder of their own, so a page that is open never gets a mixture.
 
+const SERVER_MS = 1000; // the wait for `serve` before the kept page is used, chosen by judgement
 const OWN = `stackpool ${registration.scope} `;
 const MADE = `stackpool sheets ${registration.scope}`;
 
 async function install() {
   const cache = await caches.open(OWN + VERSION);
-  await cache.addAll(FILES.map((file) => new Request(file, { cache: "no-cache" })));
-  // A host may still be sending the old index. The browser tries again at the next visit.
-  const index = await (await cache.match("./")).text();
-  if (!index.includes(VERSION)) {
+  try {
+    await cache.addAll(FILES.map((file) => new Request(file, { cache: "no-cache" })));
+    // A host may still be sending the old index. The browser tries again at the next visit.
+    const index = await (await cache.match("./")).text();
+    if (!index.includes(VERSION)) throw new Error("The site is being updated.");
+  } catch (error) {
     await caches.delete(OWN + VERSION);
-    throw new Error("The site is being updated.");
+    for (const page of await clients.matchAll({ includeUncontrolled: true })) page.postMessage("");
+    throw error;
   }
   await skipWaiting();
 }
@@ -39,8 +43,9 @@ async function answer(request) {
   const isIndex = ["", "index.html"].includes(path);
   if (isIndex && SERVED) {
     // The port may have passed to another deck, or to another program altogether.
-    const signal = AbortSignal.timeout(1000);
-    const reply = await fetch(request.url, { signal, redirect: "manual" }).catch(() => null);
+    const late = new Promise((resolve) => setTimeout(resolve, SERVER_MS));
+    const sent = fetch(request.url, { redirect: "manual" }).catch(() => null);
+    const reply = await Promise.race([sent, late]);
     if (reply && reply.status < 500) return reply;
   }
   const file = isIndex ? registration.scope : request;

@@ -2,8 +2,10 @@
 
 import { save, saved } from "./store.js";
 
-/** "targets" or "mend" in place of a game, or "" for the view itself. */
-export const screen = () => history.state?.screen ?? "";
+let closing = false; // whether a screen has been left, though the history has yet to go back
+
+/** "targets", "mend" or "rest" in place of a game, or "" for the view itself. */
+export const screen = () => (closing ? "" : (history.state?.screen ?? ""));
 
 export function go(view, inner = "") {
   if (view !== saved.view || inner !== screen()) {
@@ -19,13 +21,17 @@ export function showGame() {
   go(saved.view);
 }
 
-/** Return at once from a screen, which `history.back` would do only a moment later. */
+/** Return to the game, and leave no step in the history that Back would seem to ignore. */
 export function closeScreen() {
-  history.replaceState({ view: saved.view, screen: "" }, "");
+  // The targets lie before their game in the history, and any other screen after it.
+  if (!screen()) return;
+  history.go(screen() === "targets" ? 1 : -1);
+  closing = true;
   save({});
 }
 
 addEventListener("popstate", ({ state }) => {
-  document.querySelector("dialog").close();
+  if (!closing) document.querySelector("dialog").close();
+  closing = false;
   save({ view: state?.view ?? saved.view });
 });

@@ -2,22 +2,25 @@
 
 import { advicePanel, allSwaps, compared, instruction, sameSwap } from "./advice.js";
 import { ask } from "./answers.js";
-import { endingOf, leaveGame, ownDeck, startGame } from "./changes.js";
 import { targetTiles, taskForm } from "./chooser.js";
 import { h } from "./dom.js";
 import { JOKER } from "./engine/cards.js";
 import { describe } from "./engine/deck.js";
+import { deckFrom } from "./engine/knowledge.js";
+import { overshoot } from "./engine/position.js";
+import { capital, marked } from "./engine/words.js";
 import { enter, entryPanel, ranOut } from "./entry.js";
-import { deckOf, inDoubt, notesOf, placesOf, present, swapOf, withSwap } from "./game.js";
+import { deckOf, inDoubt, knownIn, placesOf, present, swapOf, withSwap } from "./game.js";
 import { mendView, takeBack } from "./mend.js";
 import { heading, primary, tool, waiting } from "./parts.js";
 import { closeScreen, go, screen } from "./places.js";
+import { endingOf, leaveGame, ownDeck, startGame } from "./records.js";
 import { real } from "./store.js";
 import { story } from "./story.js";
-import { endPanel, gameHeading, tableOf } from "./table.js";
-import { chanceText, deckSummary, symbols } from "./wording.js";
+import { endPanel, gameHeading, saveAll, tableOf } from "./table.js";
+import { chanceText, deckSummary } from "./wording.js";
 
-const READ_MS = 1000; // advice that has stood this long may have been followed
+const READ_MS = 1000; // Advice that has stood this long may have been followed. It is a judgement.
 
 const mend = () => go("play", "mend");
 const headingOf = (game, now) =>
@@ -34,7 +37,7 @@ function choosing(game) {
   return {
     key: "targets",
     heading: heading("Choose a target", deckSummary(deck)),
-    stage: [form, targetTiles(deck, startGame)],
+    stage: [form, targetTiles(deck, startGame), saveAll()],
     actions: game && primary("Back to the game", closeScreen),
     spoken,
   };
@@ -45,9 +48,12 @@ function entering(game, now) {
   const left = now.empty.filter((place) => now[name.toLowerCase()].includes(place)).length;
   let prompt =
     left === now.pool.length ? `Tap the five cards of the ${name}` : `${name}: ${left} more`;
+  const better =
+    name === "Pool" && left === now.pool.length && overshoot(now.position, now.position.stack);
+  if (better) prompt = `${capital(better.phrase)} does not count. Tap the Pool`;
   if (now.mending) prompt = `Tap the card that was really in this ${name}`;
   // The deck is solved while the player taps.
-  ask("prepare", { target: game.target, deck: game.decks.at(-1).deck });
+  ask("prepare", { target: game.target, deck: deckFrom(knownIn(game, Infinity, 0)) });
   const late = game.swaps.length
     ? !now.mending && h("button.tool", { onclick: ranOut }, "Out of cards")
     : h("button.tool", { onclick: mend }, "Join late");
@@ -87,7 +93,8 @@ function deciding(game, now, answer) {
   const next = whole && withSwap(game, now.turn, choice);
   const advice = swap && compared(now.position, hint, swap, !game.choice);
   const confirm = () =>
-    whole && real.change(`the swap of ${made.discard} for ${made.take}`, { game: next });
+    whole &&
+    real.change(`the swap of ${marked(made.discard)} for ${marked(made.take)}`, { game: next });
   const onTap = (place, side) => real.choose({ ...choice, [side]: place });
   const wins = whole && !now.mending && present(next).ending === "won";
   const idle = answer.error ?? (hint ? "Tap the two cards." : waiting("Finding the best swap", {}));
@@ -108,15 +115,29 @@ function deciding(game, now, answer) {
   };
 }
 
+/** The cards left after the last Pool, which show the rest of the deck. Five make another Pool. */
+function leftOver(game, now) {
+  const next = now.pool.find((place) => !game.cards[place]);
+  const done = async () => (await ranOut()) && closeScreen();
+  const open = { ...now, ending: null, empty: [next] };
+  return {
+    key: "entering",
+    heading: headingOf(game, now),
+    stage: [tableOf(game, open, { next, onTap: takeBack, action: "take back" }), entryPanel(game)],
+    prompt: "Tap the cards that are left over",
+    actions: [
+      h("button.tool", { onclick: done }, "That is all"),
+      tool("k", "Joker", () => enter([JOKER])),
+    ],
+    spoken: "Tap the cards that are left over.",
+  };
+}
+
 function finished(game, now, hint) {
-  const [before, deck] = [game.decks[0].deck, deckOf(game)];
-  const learned = !game.borrowed && (before.missing || deck.missing) && describe(deck);
-  const more =
-    now.ending === "lost" &&
-    !notesOf(game).counted &&
-    "If a Pool is left, add the GM's extra cards in Deck.";
-  const notes = [learned && symbols(`Your deck: ${learned}.`), more];
-  const { panel, spoken } = endPanel(game, now, hint, ...notes);
+  const [before, deck] = [deckFrom(game.start), deckOf(game)];
+  const learning = [before, deck].some(({ missing, unknown }) => missing || unknown);
+  const learned = game.record !== null && learning && `Your deck: ${describe(deck)}.`;
+  const { panel, spoken } = endPanel(game, now, hint, learned);
   // Each further Pool still shows more of a secret deck, and a slipped-in card can bring hope back.
   const playOn = () => real.choose(placesOf(game, now, hint.swaps[0]));
   return {
@@ -126,6 +147,8 @@ function finished(game, now, hint) {
     aside: [story(game, hint && { dealt: hint.swaps[0], after: hint.swaps[0] })],
     actions: [
       hint && h("button.tool", { onclick: playOn }, "Play on"),
+      now.ending === "lost" &&
+        h("button.tool", { onclick: () => go("play", "rest") }, "Cards left"),
       now.ending === "won"
         ? primary("New game", leaveGame)
         : primary("Try again", () => startGame(game.target)),
@@ -136,7 +159,9 @@ function finished(game, now, hint) {
 
 function gameView(game) {
   const now = present(game);
+  if (now.ending === "lost" && screen() === "rest") return leftOver(game, now);
   if (now.ending) return finished(game, now);
+  if (screen() === "rest") closeScreen(); // Five cards were left, so the game goes on.
   if (now.empty.length) return entering(game, now);
   const answer = ask("hint", now.position);
   return endingOf(game) ? finished(game, now, answer.value) : deciding(game, now, answer);

@@ -2,28 +2,36 @@
 
 import { advicePanel, allSwaps, compared } from "./advice.js";
 import { ask } from "./answers.js";
-import { ownDeck } from "./changes.js";
 import { targetTiles } from "./chooser.js";
 import { h } from "./dom.js";
 import { sameDeck, shuffledDeck } from "./engine/deck.js";
 import { judge } from "./engine/grades.js";
-import { counted } from "./engine/words.js";
+import { deckFrom, knowledgeFrom, startingFrom } from "./engine/knowledge.js";
+import { counted, marked } from "./engine/words.js";
 import { newGame, placesOf, present, swapOf, withSwap } from "./game.js";
 import { heading, primary, waiting } from "./parts.js";
 import { closeScreen, screen, showGame } from "./places.js";
+import { endingOf, mayReplace, ownDeck } from "./records.js";
+import { keepFinished } from "./saved.js";
 import { practice } from "./store.js";
 import { gradedTurns, story } from "./story.js";
 import { endPanel, gameHeading, tableOf } from "./table.js";
-import { deckSummary, VERDICTS } from "./wording.js";
+import { deckSummary, verdictOf } from "./wording.js";
 
-function deal(target) {
+function putAway(did, game) {
+  if (practice.game) keepFinished(practice.game, endingOf(practice.game));
+  practice.change(did, { game });
+}
+
+async function deal(target) {
+  if (!(await mayReplace(practice.game))) return;
   const [deck, first] = [ownDeck(), !practice.game];
-  const game = newGame(target, deck, { cards: shuffledDeck(deck, Math.random) });
-  practice.change("dealing", { game });
+  const dealt = { cards: shuffledDeck(deck, Math.random), practice: true };
+  putAway("dealing", newGame(target, knowledgeFrom(startingFrom(deck)), dealt));
   if (first || screen()) showGame();
 }
 
-const leave = () => practice.change("leaving the game", { game: null });
+const leave = () => putAway("leaving the game", null);
 
 const choosing = (game) => ({
   key: "targets",
@@ -59,7 +67,7 @@ function deciding(game, now) {
     actions: primary("Check my swap", check, { "aria-disabled": !whole }),
     spoken: game.choice
       ? prompt
-      : `Stack: ${stack.join(", ")}. Pool: ${pool.join(", ")}. ${prompt}`,
+      : `Stack: ${marked(...stack)}. Pool: ${marked(...pool)}. ${prompt}`,
   };
 }
 
@@ -69,7 +77,7 @@ function graded(game, now, answer) {
   const grade = hint && judge(hint, swapOf(game, choice));
   const verdict = grade && {
     ...compared(now.position, hint, grade.played),
-    ...VERDICTS[grade.verdict],
+    ...verdictOf(grade, answer),
   };
   const best = grade && placesOf(game, now, verdict.cost ? grade.best : grade.played, choice);
   const next = { ...withSwap(game, now.turn, choice), checked: false };
@@ -119,7 +127,7 @@ export function practiseView() {
   const { game } = practice;
   if (!game || screen() === "targets") return { table: practice, ...choosing(game) };
   const now = present(game);
-  const outdated = !sameDeck(game.decks[0].deck, ownDeck());
+  const outdated = !sameDeck(deckFrom(game.start), ownDeck());
   return {
     table: practice,
     heading: gameHeading(game, now, leave),

@@ -1,10 +1,12 @@
 // What `stackpool serve` can add to the page. Nothing waits for it.
 
 import { deckOptions } from "./engine/deck.js";
+import { worded } from "./engine/reasons.js";
 import { SERVED } from "./facts.js";
 
-const PATIENCE_MS = 30_000;
-const REST_MS = 5_000;
+// Both were chosen by judgement.
+const PATIENCE_MS = 30_000; // the longest wait for an answer
+const REST_MS = 5_000; // the pause after the server fails to give one
 
 let sent = null;
 let restUntil = 0;
@@ -14,7 +16,8 @@ export async function betterAnswer(job, use) {
   if (!SERVED || sent?.key === job?.key) return;
   sent?.control.abort();
   sent = null;
-  if (!job || Date.now() < restUntil) return;
+  // The service has no way to be told of unknown cards.
+  if (!job || job.question.deck.unknown || Date.now() < restUntil) return;
   const { deck, ...question } = job.question;
   const request = { key: job.key, control: new AbortController() };
   sent = request;
@@ -28,7 +31,8 @@ export async function betterAnswer(job, use) {
     });
     if (!reply.ok) throw new Error(reply.statusText);
     const answer = await reply.json();
-    use(job.kind === "odds" ? answer.odds[0] : answer);
+    // A hint is put in words again here, so that its cards are marked.
+    use(job.kind === "odds" ? answer.odds[0] : worded(job.question, answer.swaps));
   } catch {
     if (sent !== request) return;
     [sent, restUntil] = [null, Date.now() + REST_MS];

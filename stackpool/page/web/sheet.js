@@ -1,10 +1,11 @@
 // The view that opens a cheat sheet. The page holds some, and a server can make one for any deck.
 
-import { ownDeck } from "./changes.js";
 import { h, redraw } from "./dom.js";
+import { JOKER } from "./engine/cards.js";
 import { deckOptions, sameDeck } from "./engine/deck.js";
 import { PRESETS, SERVED, SHEETS, TARGETS } from "./facts.js";
 import { heading, waiting } from "./parts.js";
+import { ownDeck } from "./records.js";
 import { makeSheet } from "./server.js";
 import { deckSummary } from "./wording.js";
 
@@ -56,11 +57,17 @@ export function sheetView() {
           h(
             "p.quiet",
             null,
-            "The page holds no sheet for this deck. The standard rules can still be followed, but their figures are the standard deck's.",
-            SERVED && " The computer can search for your deck's own, in up to two minutes.",
+            "The page holds no sheet for this deck. ",
+            deck.cards.includes(JOKER)
+              ? "The standard sheet has no rule for jokers, so use the Play view."
+              : "The standard rules can still be followed, but their figures are the standard deck's.",
+            SERVED &&
+              !deck.unknown &&
+              " The computer can search for your deck's own, in up to two minutes.",
           ),
         !own &&
           SERVED &&
+          !deck.unknown &&
           (making
             ? waiting("Searching for rules. You can play meanwhile", {})
             : h("button.tool", { onclick: () => order(path) }, "Make the sheet")),

@@ -1,46 +1,25 @@
 // Everything that the player has entered, saved after each change. Nothing solved is saved.
+//
+// The real table and the practice table each have an undo of their own. A step of either holds its
+// `game`, and `did` says what led to it. A step of the real table also holds the `records` of the
+// player's decks, and the number of the one that they are `using`.
 
 import { redraw } from "./dom.js";
-import { HOUSE_DECK } from "./facts.js";
+import { fresh, fromText, toText } from "./formats.js";
 
 const KEY = "stackpool";
-const FORMAT = 2;
-const UNDO_STEPS = 200;
-
-// The real table and the practice table each have an undo of their own. In a step, `deck` is the
-// player's own, `kept` one that the `linked` deck replaced, and `did` says what led to the step.
-const emptyTable = () => ({ now: { deck: null, game: null }, past: [], future: [] });
-const fresh = () => ({
-  format: FORMAT,
-  view: "play",
-  task: { text: "", rank: "", crystals: "" },
-  real: emptyTable(),
-  practice: emptyTable(),
-});
-
-/** In format 1 a game had no deck of its own, and a deck no missing cards. */
-function fromFormat1(found) {
-  const step = (old) => {
-    const deck = old.deck && { ...old.deck, missing: 0, seen: [] };
-    const decks = [{ turn: 0, deck: deck ?? HOUSE_DECK }];
-    return { deck, game: old.game && { ...old.game, decks } };
-  };
-  const table = ({ now, past }) => ({ now: step(now), past: past.map(step), future: [] });
-  return { ...found, format: FORMAT, real: table(found.real), practice: table(found.practice) };
-}
+const UNDO_STEPS = 200; // about three games, chosen by judgement
 
 function load() {
   let text = null;
   try {
     text = localStorage.getItem(KEY);
-    let found = JSON.parse(text);
-    if (found.format === 1) found = fromFormat1(found);
-    if (found.format === FORMAT && found.real.now && found.practice.now) return found;
+    return fromText(text);
   } catch {
     // Nothing is saved, or it is damaged, or storage is off, which `save` reports.
+    if (text) write(`${KEY}-unread`, text);
+    return fresh();
   }
-  if (text) write(`${KEY}-unread`, text);
-  return fresh();
 }
 
 function write(key, text) {
@@ -54,8 +33,11 @@ function write(key, text) {
 
 export let saved = load();
 
-/** What is not worth keeping over a reload. `fault` is about what was last typed. */
-export const passing = { notice: null, fault: null, update: false };
+/**
+ * What is not worth keeping over a reload. `fault` is about what was last typed, `counting` is true
+ * until something follows a count, and `flight` says whether the page would open with no network.
+ */
+export const passing = { notice: null, fault: null, counting: false, flight: null, update: false };
 
 export function tell(changes) {
   Object.assign(passing, changes);
@@ -65,7 +47,7 @@ export function tell(changes) {
 export function save(changes, notice = null) {
   saved = { ...saved, ...changes };
   const unsaved = "This browser will not save the game, so a reload would lose it.";
-  tell({ notice: write(KEY, JSON.stringify(saved)) ? notice : unsaved, fault: null });
+  tell({ notice: write(KEY, toText(saved)) ? notice : unsaved, fault: null, counting: false });
 }
 
 function table(name) {

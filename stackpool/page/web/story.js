@@ -6,17 +6,20 @@ import { oddsOf } from "./chooser.js";
 import { h } from "./dom.js";
 import { poolsIn } from "./engine/deck.js";
 import { costOf, judge } from "./engine/grades.js";
-import { moments, poolsBefore, present, swapOf } from "./game.js";
-import { basisText, chanceText, figureText, VERDICTS } from "./wording.js";
+import { deckFrom } from "./engine/knowledge.js";
+import { knownIn, moments, poolsBefore, present, swapOf } from "./game.js";
+import { basisText, chanceText, figureText, verdictOf } from "./wording.js";
 
+// The chart and the edges of its plot, in the units of its viewBox.
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [320, 92, 38, 310, 8, 72];
-const FLOORS = [0.99, 0.9, 0.8, 0.5, 0];
+const FLOORS = [0.99, 0.9, 0.8, 0.5, 0]; // the chances at which its axis may begin
 
 /** Each swap made, with its `grade` once that is known. The latest is asked for first. */
 export function gradedTurns(game) {
   const graded = (turn) => {
-    const hint = ask("hint", turn.position).value;
-    return { ...turn, grade: hint && judge(hint, swapOf(game, turn)) };
+    const answer = ask("hint", turn.position);
+    const grade = answer.value && judge(answer.value, swapOf(game, turn));
+    return { ...turn, grade, verdict: grade && verdictOf(grade, answer) };
   };
   return moments(game).slice(0, -1).reverse().map(graded).reverse();
 }
@@ -54,8 +57,7 @@ function chart(points, pools) {
   );
 }
 
-function turnLine(game, { number, give, take, grade }) {
-  const verdict = grade && VERDICTS[grade.verdict];
+function turnLine(game, { number, give, take, grade, verdict }) {
   const cost = grade && grade.verdict !== "moot" && costOf(grade);
   return h(
     "li.line",
@@ -79,7 +81,7 @@ function turnLine(game, { number, give, take, grade }) {
 /** `latest` is the point for the Pool on the table, if its chance may be shown. */
 export function story(game, latest) {
   const [turns, now] = [gradedTurns(game), present(game)];
-  const start = !poolsBefore(game) && oddsOf(game.decks[0].deck, game.target).value;
+  const start = !poolsBefore(game) && oddsOf(deckFrom(knownIn(game, 0, 0)), game.target).value;
   const points = [
     start && { number: 0, dealt: start, after: start },
     ...turns.map(

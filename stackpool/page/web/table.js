@@ -2,13 +2,16 @@
 
 import { face, suitClass } from "./cards.js";
 import { h, icon } from "./dom.js";
+import { download, zip } from "./download.js";
 import { poolsIn } from "./engine/deck.js";
 import { targetOf } from "./engine/rules.js";
 import { counted } from "./engine/words.js";
 import { linkField } from "./link.js";
 import { heading, question, tool } from "./parts.js";
-import { savedGame } from "./record.js";
-import { cardName, deckInBrief } from "./wording.js";
+import { endingOf } from "./records.js";
+import { finishedWith, gameName, gameText } from "./saved.js";
+import { practice, real, saved } from "./store.js";
+import { cardName, deckInBrief, symbols } from "./wording.js";
 
 const ROWS = {
   give: { row: "stack", name: "Stack", tag: "Give up" },
@@ -69,17 +72,23 @@ export function tableOf(game, moment, marks = {}) {
   );
 }
 
+/** A button that saves every finished game, if there is one. */
+export function saveAll() {
+  const open = [real.game, practice.game].filter(Boolean);
+  const files = open.reduce((all, game) => finishedWith(game, endingOf(game), all), saved.finished);
+  const count = Object.keys(files).length;
+  const onclick = () => download("stackpool-games.zip", zip(files));
+  return count > 0 && h("button.tool", { onclick }, `Save all finished games (${count})`);
+}
+
 function share(game, { position, ending, empty }) {
-  const text = savedGame(game);
-  const file = {
-    href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`,
-    download: `${game.target}-${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}.txt`,
-  };
+  const onclick = () => download(gameName(game), gameText(game));
   const body = [
     ending || empty.length
       ? linkField("Link to this deck", { deck: position.deck })
       : linkField("Link to this position", position),
-    h("a.tool", file, "Save the game as a file"),
+    h("button.tool", { onclick }, "Save the game as a file"),
+    saveAll(),
   ];
   return question("Share this game", body, {}, "Close");
 }
@@ -112,7 +121,7 @@ export function endPanel(game, { ending, number }, hint, ...details) {
     "section.panel.ending",
     { class: ending ?? "lost" },
     h("h2", null, title),
-    lines.map((line) => h("p", null, line)),
+    lines.map((line) => h("p", null, symbols(line))),
   );
   return { panel, spoken: [title, ...lines].join(" ") };
 }

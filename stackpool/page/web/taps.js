@@ -1,5 +1,6 @@
 // A thumb often taps twice. The second tap would land on whatever the first one put there.
 
+// A tap this soon after another, and this near it, is taken for a stray. Both are judgements.
 const STRAY_MS = 400;
 const STRAY_PIXELS = 24;
 

@@ -1,5 +1,6 @@
-// `hint` and `odds`. Each yields a first answer soon, and returns the best that it can reach.
-// In between it yields only its progress, so that other work can have a turn.
+// The page's `hint` and `odds`. Each is a generator, so that the worker can put it aside for a more
+// urgent question. It yields a first answer soon, then better ones, and returns the best that it
+// can reach. In between it yields only its progress.
 
 /** @import { Chance, Deck, Hint, Position, RankedSwap, Swap } from "../facts.js" */
 /** @import { State } from "./position.js" */
@@ -15,15 +16,24 @@ import { stackAfter, stateOf } from "./position.js";
 import { whyImpossible, worded } from "./reasons.js";
 import { targetOf, wins, withinReach } from "./rules.js";
 
-// Look-ups that a search may take: before the first answer, and before the second.
-export const [GLANCE, SEARCH] = [150_000, 20_000_000];
+// These budgets trade waiting against accuracy, and were chosen by judgement. `stackpool benchmark
+// page` measures both.
+export const FIRST_SEARCH = 150_000; // look-ups that an exact search gets before the first answer
+const LONG_SEARCH = 20_000_000; // and before the second
+// Rollouts for the first answer and for the second. `Race.run` explains the names.
 export const ROUNDS = [
   { few: 4, many: 50, finalists: 1, ifSure: 1 },
   { few: 300, many: 3000, finalists: 3, ifSure: 9 },
 ];
-const OPENING_GAMES = [400, 20_000];
+// The fewest and the most rollouts after that, for a swap whose grade is in doubt. The most gives a
+// standard error of about a quarter of a point, so that a mistake of one point can be seen.
+const GRADING_GAMES = /** @type {const} */ ([600, 19_200]);
+const OPENING_GAMES = [400, 20_000]; // rollouts from a fresh shuffle, for each of the two answers
 
-/** @template T @param {Generator<number, T>} work @param {number} from @param {number} to */
+/**
+ * Run `work`, and report its progress as the stretch `from` to `to` of the whole.
+ * @template T @param {Generator<number, T>} work @param {number} from @param {number} to
+ */
 function* reporting(work, from, to) {
   for (;;) {
     const step = work.next();
@@ -33,7 +43,7 @@ function* reporting(work, from, to) {
 }
 
 /**
- * The steps that hints and odds share: a glance at a search, an estimate, then each at length.
+ * The steps that hints and odds share: a short search, a rough estimate, then each at length.
  * @template T
  * @param {State} state @param {Deck} deck @param {number[][]} stacks
  * @param {(chances: Chance[]) => T} solved @param {(round: number) => Generator<number, T>} estimate
@@ -42,13 +52,13 @@ function* reporting(work, from, to) {
 function* answer(state, deck, stacks, solved, estimate) {
   const table = tableFor(state, tally(deck.cards));
   const search = table ?? cardSearchFor(state);
-  let chances = search && (yield* reporting(solve(search, state, stacks, GLANCE), 0, 0));
+  let chances = search && (yield* reporting(solve(search, state, stacks, FIRST_SEARCH), 0, 0));
   if (chances) return solved(chances);
   yield { value: yield* reporting(estimate(0), 0, 0), progress: 0 };
   const small = smallTableFor(state, tally(deck.cards));
   const split = small ? 0.1 : search ? 0.4 : 0;
   const second = small?.table ?? search;
-  chances = second && (yield* reporting(solve(second, state, stacks, SEARCH), 0, split));
+  chances = second && (yield* reporting(solve(second, state, stacks, LONG_SEARCH), 0, split));
   if (chances) return solved(chances);
   const value = yield* reporting(estimate(1), split, small ? 0.2 : 1);
   if (!small) return value;
@@ -63,7 +73,7 @@ export function* prepare(game) {
   const state = stateOf(game);
   const small = smallTableFor(state, tally(game.deck.cards));
   if (small) yield* reporting(solve(small.table, state, [[]], Infinity), 0, 0);
-  yield* reporting(ifTold(state, tally(game.deck.cards), [[]], SEARCH), 0, 0);
+  yield* reporting(ifTold(state, tally(game.deck.cards), [[]], LONG_SEARCH), 0, 0);
 }
 
 /** Each value's level: the first of the sorted values that it ties with. @param {number[]} values @param {number} tie */
@@ -100,13 +110,14 @@ export function swapsOf({ stack, pool }) {
 /** @param {Position} position @returns {Work<Hint>} */
 export function* hint(position) {
   const state = stateOf(position);
-  const { goal, unseen, poolsLeft } = state;
+  const { goal, poolsLeft } = state;
   if (wins(goal, position.stack.map(numbered))) return worded(position, []);
   const swaps = swapsOf(position);
   const stacks = swaps.map((swap) => stackAfter(state, swap));
+  // A swap that wins, or leaves no hope, needs no search. The others are `open`.
   const plain = stacks.map((stack) => {
     if (wins(goal, stack)) return exactly(0, 0);
-    return withinReach(goal, stack, unseen, poolsLeft) ? null : exactly(1, poolsLeft);
+    return withinReach(state, stack) ? null : exactly(1, poolsLeft);
   });
   const open = [...swaps.keys()].filter((at) => !plain[at]);
   const openStacks = open.map((at) => stacks[at]);
@@ -126,15 +137,22 @@ export function* hint(position) {
       state,
       tally(position.deck.cards),
       openStacks,
-      round ? SEARCH : GLANCE,
+      round ? LONG_SEARCH : FIRST_SEARCH,
     );
     if (told) race.rankBy(told);
     const found = yield* race.run(ROUNDS[round]);
+    return raced(found);
+  }
+  /** @param {{at: number, chance: Chance}[]} found */
+  function raced(found) {
     const settled = swaps.flatMap((swap, at) => (plain[at] ? { ...swap, ...plain[at] } : []));
     const estimated = found.map(({ at, chance }) => ({ ...swaps[open[at]], ...chance }));
     return worded(position, ranked([...settled, ...estimated]));
   }
-  return yield* answer(state, position.deck, openStacks, solved, estimate);
+  const value = yield* answer(state, position.deck, openStacks, solved, estimate);
+  if (!race || !value.swaps[0].behind) return value;
+  yield { value, progress: 0 };
+  return raced(yield* reporting(race.settle(...GRADING_GAMES), 0, 1));
 }
 
 /**

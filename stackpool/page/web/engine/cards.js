@@ -26,7 +26,7 @@ const plainText = (text) =>
   [...text.replace(pattern("invisible"), "").normalize("NFKC")]
     .map((sign) => SYMBOLS[sign] ?? sign)
     .join("")
-    .replace(pattern("gap before suit"), "")
+    .replace(pattern("gap before suit"), "$1")
     .replace(pattern("in words"), (_, rank, suit) => {
       return (RANKS[RANK_NAMES.indexOf(rank.toLowerCase())] ?? rank) + suit[0];
     });

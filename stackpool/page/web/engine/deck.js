@@ -1,4 +1,5 @@
-// Decks: changing them, learning them and describing them, as in solver/deck_options.py.
+// A deck as the solvers take it: changing it, checking it, shuffling it and putting it in words.
+// Its twins are solver/deck.py and solver/deck_words.py. A list of cards here is in card order.
 
 /** @import { Deck } from "../facts.js" */
 
@@ -13,13 +14,16 @@ import {
   SUIT_PLURALS,
 } from "../facts.js";
 import { JOKER, readList, spread, tally, tooMany } from "./cards.js";
-import { BadInput, counted, inLetters } from "./words.js";
+import { BadInput, counted, inLetters, marked } from "./words.js";
 
 /** @param {string[]} cards @param {string} card */
 export const copies = (cards, card) => cards.filter((other) => other === card).length;
 
-/** @param {string[]} a @param {string[]} b @param {(a: number, b: number) => number} count */
-function merge(a, b, count) {
+/**
+ * The list that has, of each card, `count` of its copies in the two lists.
+ * @param {string[]} a @param {string[]} b @param {(a: number, b: number) => number} count
+ */
+export function merge(a, b, count) {
   const others = tally(b);
   return spread(tally(a).map((own, card) => count(own, others[card])));
 }
@@ -27,8 +31,8 @@ function merge(a, b, count) {
 /** `cards`, less one copy for each of `taken`. @param {string[]} cards @param {string[]} taken */
 export const without = (cards, taken) => merge(cards, taken, (a, b) => a - b);
 
-/** @param {Deck} deck */
-export const realSize = (deck) => deck.cards.length - deck.missing;
+/** What a count of the deck would give. @param {Deck} deck */
+export const realSize = (deck) => deck.cards.length - deck.missing + deck.unknown;
 
 /** @param {Deck} deck */
 export const poolsIn = (deck) => Math.floor((realSize(deck) - STACK_SIZE) / POOL_SIZE);
@@ -38,29 +42,20 @@ export const candidates = (deck) => without(deck.cards, deck.seen);
 
 /** Once the missing cards are certain, they are simply removed. @param {Deck} deck @returns {Deck} */
 export function settled(deck) {
-  const { cards, jokers, ace_low, missing } = deck;
+  const { cards, missing } = deck;
   const doubtful = candidates(deck);
   if (missing && missing < doubtful.length && new Set(doubtful).size > 1) return deck;
   const left = without(cards, doubtful.slice(0, missing));
-  return { cards: left, jokers, ace_low, missing: 0, seen: [] };
+  return { ...deck, cards: left, missing: 0, seen: [] };
 }
 
-/**
- * The deck once these cards have come out of one shuffle. One that it could not supply was slipped
- * in, which in a counted deck means one more missing.
- * @param {Deck} deck @param {string[]} dealt @returns {Deck}
- */
-export function learn(deck, dealt) {
-  const seen = merge(deck.seen, dealt, Math.max);
-  const cards = merge(deck.cards, seen, Math.max);
-  const missing = deck.missing + (deck.counted ? cards.length - deck.cards.length : 0);
-  return { ...deck, cards, seen, missing: Math.min(missing, cards.length - seen.length) };
-}
+/** The deck once these cards, which it holds, count as seen. @param {Deck} deck @param {string[]} dealt */
+export const havingDealt = (deck, dealt) => ({ ...deck, seen: merge(deck.seen, dealt, Math.max) });
 
-/** @param {Deck} deck */
+/** The deck, if it is a legal one. Otherwise it throws `BadInput`. @param {Deck} deck */
 export function checked(deck) {
   const [size, doubtful] = [realSize(deck), candidates(deck).length];
-  if (deck.cards.length > MAX_CARDS) throw tooMany();
+  if (deck.cards.length + deck.unknown > MAX_CARDS) throw tooMany();
   if (deck.missing > doubtful) {
     const of = `${deck.missing}, of only ${doubtful} that have not been seen`;
     throw new BadInput(`Too many cards are missing: ${of}.`);
@@ -100,7 +95,7 @@ export function changed(deck, { add = "", remove = "", seen = "" }) {
   };
 }
 
-/** @param {Deck} deck */
+/** @param {{cards: string[]}} deck */
 export const differences = (deck, base = PRESETS.standard.cards) => ({
   added: without(deck.cards, base),
   removed: without(base, deck.cards),
@@ -117,6 +112,7 @@ export function deckOptions(given) {
     jokers: deck.cards.includes(JOKER) && deck.jokers,
     missing: deck.missing,
     seen: deck.seen.join(""),
+    count: deck.unknown && realSize(deck), // which only a link takes
   };
   const set = Object.fromEntries(Object.entries(options).filter(([, value]) => value));
   return deck.ace_low ? set : { ...set, ace_low: false };
@@ -143,9 +139,13 @@ export function shuffle(items, random) {
   return items;
 }
 
-/** @param {Deck} deck @param {() => number} random */
-export const shuffledDeck = (deck, random) =>
-  shuffle([...deck.seen, ...shuffle(candidates(deck), random).slice(deck.missing)], random);
+/** One deal. It also picks the missing cards, and the unknown ones. @param {Deck} deck @param {() => number} random */
+export function shuffledDeck(deck, random) {
+  const { cards: any } = PRESETS.standard;
+  const extra = Array.from({ length: deck.unknown }, () => any[Math.floor(random() * any.length)]);
+  const present = shuffle(candidates(deck), random).slice(deck.missing);
+  return shuffle([...deck.seen, ...present, ...extra], random);
+}
 
 /** With whole ranks and suits by name. @param {string[]} cards @param {string | null} jokers */
 function inWords(cards, jokers = null) {
@@ -156,8 +156,11 @@ function inWords(cards, jokers = null) {
     const all = (/** @type {string} */ word) => FAMILIES[word].every((c) => some.includes(c));
     const whole = [...(SUIT_PLURALS.every(all) ? [] : RANK_PLURALS), ...SUIT_PLURALS].filter(all);
     const singles = some.filter((card) => !whole.some((word) => FAMILIES[word].includes(card)));
-    if (times > 1) parts.push(...[...whole, ...singles].map((word) => `${times}x ${word}`));
-    else parts.push(...whole, singles.join(" "));
+    if (times > 1)
+      parts.push(
+        ...[...whole, ...singles.map((card) => marked(card))].map((word) => `${times}x ${word}`),
+      );
+    else parts.push(...whole, marked(...singles));
   }
   const wild = copies(cards, JOKER);
   if (wild) parts.push(counted(wild, jokers ? `${jokers} joker` : "joker"));
@@ -186,8 +189,9 @@ export function describe(deck) {
     return `, ${parts.filter(Boolean).join("; ") || "the standard deck"}`;
   };
   const [changes] = [1, 2, 3, 0].map(against).sort((a, b) => a.length - b.length);
+  const more = deck.unknown ? `; plus ${inLetters(deck.unknown)} that you have yet to see` : "";
   const text = deck.missing
     ? `${realSize(deck)} cards left of ${deck.cards.length}${changes}; ${describeMissing(deck)}`
-    : `${realSize(deck)} cards${changes}`;
+    : `${realSize(deck)} cards${changes}${more}`;
   return deck.ace_low ? text : `${text}; no low ace`;
 }

@@ -1,11 +1,14 @@
-// Estimates for what no search covers. docs/page.md gives the method and how well it does.
+// Estimates for what no search covers. A quick measure of each Stack's appeal ranks the swaps.
+// Rollouts, all on the same deals, then check that ranking and give the chances. docs/page.md gives
+// the method and how well it does.
 
-/** @import { Chance } from "../facts.js" */
+/** @import { Behind, Chance, Difference } from "../facts.js" */
 /** @import { Outcomes } from "./playouts.js" */
 /** @import { State } from "./position.js" */
 
 import { NETWORKS, POOL_SIZE, TARGETS, TIE } from "../facts.js";
-import { exactly } from "./exact.js";
+import { exactly, isKnown } from "./exact.js";
+import { inDoubt } from "./grades.js";
 import { countsOf } from "./groups.js";
 import { FEWEST_POOLS_LEFT, fitted } from "./network.js";
 import { Player } from "./player.js";
@@ -14,14 +17,21 @@ import { sum } from "./position.js";
 import { JOKER, STRAIGHT, STRAIGHT_FLUSH } from "./rules.js";
 import { poolsToStraight } from "./straights.js";
 
+// The weights of a player to whom distant plans count for much, chosen by judgement. See player.js.
 const PATIENT = { base: 0.8, pull: 0.3 };
-const Z = 1.96;
-const CONVINCING = 3; // standard errors
+const Z = 1.96; // standard errors either side of a 95% interval
+// Standard errors by which rollouts must favour a swap to overrule the ranking. It is high by
+// judgement, since up to 24 swaps get the chance.
+const CONVINCING = 3;
+// How far the rollouts' player may misjudge a difference early in a straight flush, where it is
+// weakest, as a share of one game's standard deviation. On 475 such swaps, from seeds that the
+// benchmark does not use, 0.02 left none of `hint`'s mistakes unmarked and 0.04 began to.
+const EARLY_BIAS = 0.025;
 
 /** @param {number[]} numbers */
 const mean = (numbers) => sum(numbers) / numbers.length;
 
-/** @param {State} state */
+/** Whether this is a straight flush early enough for the fitted networks. @param {State} state */
 const hasNetwork = ({ goal, poolsLeft }) =>
   goal.target === STRAIGHT_FLUSH && poolsLeft >= FEWEST_POOLS_LEFT;
 
@@ -32,7 +42,7 @@ const hasNetwork = ({ goal, poolsLeft }) =>
 export function fittedChances(state, stacks) {
   const { goal, stack, pool, unseen, poolsLeft } = state;
   const usual = poolsLeft <= NETWORKS.firstPoolsLeft && sum(unseen) === POOL_SIZE * poolsLeft + 2;
-  if (!hasNetwork(state) || !usual || !goal.aceLow || state.missing) return null;
+  if (!hasNetwork(state) || !usual || !goal.aceLow || !isKnown(state)) return null;
   const counts = countsOf([...stack, ...pool]).map((count, card) => count + unseen[card]);
   if (counts[JOKER] || Math.max(...counts) > 1) return null;
   return stacks.map((after) => {
@@ -78,22 +88,26 @@ export function appeal(state, stacks) {
   });
 }
 
-/** How much more `rival` has than `leader` over the games that both played. @param {number[]} rival @param {number[]} leader */
-function margin(rival, leader) {
+/**
+ * The mean of `rival` less `leader` over the deals that both played, and its standard error.
+ * @param {number[]} rival @param {number[]} leader @returns {Difference}
+ */
+function difference(rival, leader) {
   const gaps = rival.slice(0, leader.length).map((value, game) => value - leader[game]);
   const gap = mean(gaps);
   // One extra game's worth of spread keeps a few lucky games from deciding.
   const spread = sum(gaps.map((each) => (each - gap) ** 2)) + 1;
-  return { gap, doubt: (CONVINCING * Math.sqrt(spread)) / gaps.length };
+  return { gap, error: Math.sqrt(spread) / gaps.length };
 }
 
 /** Whether `rival` clearly wins more, or sooner if neither ever fails. @param {Outcomes} rival @param {Outcomes} leader */
 function beats(rival, leader) {
-  const fails = rival.lost.includes(1) || leader.lost.includes(1);
-  const { gap, doubt } = fails
-    ? margin(rival.lost, leader.lost)
-    : margin(rival.pools, leader.pools);
-  return gap < -doubt;
+  const [loss, delay] = [
+    difference(rival.lost, leader.lost),
+    difference(rival.pools, leader.pools),
+  ];
+  const { gap, error } = rival.lost.includes(1) || leader.lost.includes(1) ? loss : delay;
+  return gap < -CONVINCING * error;
 }
 
 /** An end of Wilson's interval, which stays right near 0 and 1. @param {number} share @param {number} games @param {number} side */
@@ -125,7 +139,7 @@ function chanceOf({ goal }, { lost, spoilt }, win, pools) {
 /** Neither 0 nor 1 is proved, so an estimate stays half a game short of both. @param {number} fail @param {number} games */
 const winOf = (fail, games) => 1 - Math.min(Math.max(fail, 0.5 / games), 1 - 0.5 / games);
 
-/** The nearest sequence that never falls. @param {number[]} values @param {number[]} weights */
+/** Isotonic regression: the nearest sequence that never falls. @param {number[]} values @param {number[]} weights */
 function rising(values, weights) {
   /** @type {{total: number, weight: number, size: number}[]} */
   const blocks = [];
@@ -159,8 +173,7 @@ export class Race {
 
   /**
    * Play `few` games for every swap and `many` for the `finalists`, of which there are `ifSure`
-   * where games are short and all won. Gives each swap's chance and its place `at` among the
-   * Stacks, best first.
+   * where games are short and all won. It yields the share done, and gives the `standings`.
    * @param {{few: number, many: number, finalists: number, ifSure: number}} round
    */
   *run({ few, many, finalists, ifSure }) {
@@ -172,26 +185,69 @@ export class Race {
     const most = outcomes[first].lost.includes(1) ? finalists : ifSure;
     const ahead = [...new Set([first, ...rivals, ...close])].slice(0, most);
     for (const done of this.games.playUpTo(ahead, many)) yield (1 + done) / 2;
-    const leader = ahead.reduce((best, at) => (beats(outcomes[at], outcomes[best]) ? at : best));
+    this.elect(ahead);
+    return this.standings(rising);
+  }
+
+  /**
+   * Go on with the swaps whose grade is still in doubt, doubling their games up to `most`. By then
+   * each difference from the leader can stand by itself, whatever the ranking says.
+   * @param {number} first @param {number} most
+   */
+  *settle(first, most) {
+    const { outcomes } = this.games;
+    for (let games = first; games <= most; games *= 2) {
+      const [leader, ...rest] = this.order;
+      const open = rest.filter((at) => inDoubt(this.behind(outcomes[at], outcomes[leader])));
+      if (!open.length) break;
+      for (const done of this.games.playUpTo([leader, ...open], games)) {
+        yield ((1 + done) * games) / (2 * most);
+      }
+      this.elect([leader, ...open]);
+    }
+    return this.standings((gaps) => gaps);
+  }
+
+  /** What a swap gives up against the leader. @param {Outcomes} own @param {Outcomes} leader @returns {Behind} */
+  behind(own, leader) {
+    const risk = mean(own.lost);
+    return {
+      loss: difference(own.lost, leader.lost),
+      delay: difference(own.pools, leader.pools),
+      bias: hasNetwork(this.state) ? EARLY_BIAS * Math.sqrt(risk * (1 - risk)) : 0,
+    };
+  }
+
+  /** The first of these swaps leads, unless a later one beats it. @param {number[]} some */
+  elect(some) {
+    const { outcomes } = this.games;
+    const leader = some.reduce((best, at) => (beats(outcomes[at], outcomes[best]) ? at : best));
     this.order = [leader, ...this.order.filter((at) => at !== leader)];
-    const ranked = this.order.map((at) => outcomes[at]);
+  }
+
+  /**
+   * Each swap's chance and its place `at` among the Stacks, the leader's first. A chance is the
+   * leader's less the difference from it, once `smooth` has had the differences in ranked order.
+   * @param {(gaps: number[], games: number[]) => number[]} smooth
+   */
+  standings(smooth) {
+    const ranked = this.order.map((at) => this.games.outcomes[at]);
     const games = ranked.map(({ lost }) => lost.length);
-    const [lost, pools] = /** @type {const} */ (["lost", "pools"]).map((part) =>
-      ranked.map((each) => margin(each[part], ranked[0][part])),
-    );
-    const [failGaps, poolsGaps] = [lost, pools].map((margins) =>
-      rising(
-        margins.map(({ gap }) => gap),
+    const lags = ranked.map((each) => this.behind(each, ranked[0]));
+    const [losses, delays] = /** @type {const} */ (["loss", "delay"]).map((part) =>
+      smooth(
+        lags.map((each) => each[part].gap),
         games,
       ).map((gap, place) => (place ? Math.max(0, gap) : 0)),
     );
-    const sure = mean(ranked[0].lost) < 0.01; // so that the swaps rank by their Pools too
+    const [fail, pools] = [mean(ranked[0].lost), mean(ranked[0].pools)];
     return ranked.map((each, place) => {
-      const win = winOf(mean(ranked[0].lost) + failGaps[place], many);
-      const later = sure || !failGaps[place] ? poolsGaps[place] : pools[place].gap;
-      const length = Math.min(Math.max(1, mean(ranked[0].pools) + later), this.state.poolsLeft);
-      const chance = chanceOf(this.state, each, win, length);
-      return { at: this.order[place], chance: { ...chance, doubt: pools[place].doubt } };
+      const win = winOf(fail + losses[place], games[0]);
+      // Where chances are all but equal, swaps rank by their Pools, so none may seem quicker.
+      const later = fail < 0.01 || !losses[place] ? delays[place] : lags[place].delay.gap;
+      const length = Math.min(Math.max(1, pools + later), this.state.poolsLeft);
+      const chance = { ...chanceOf(this.state, each, win, length), behind: lags[place] };
+      return { at: this.order[place], chance };
     });
   }
 }

@@ -1,4 +1,7 @@
 // Exact chances: choosing a search, and running it a little at a time.
+//
+// A "table" is a search whose groups hold for a whole deck, so it is kept and serves every later
+// position. A "card search" tells every live card apart, and is made afresh for one position.
 
 /** @import { Chance } from "../facts.js" */
 /** @import { Group } from "./groups.js" */
@@ -11,28 +14,32 @@ import { seeded, sum } from "./position.js";
 import { QUADS, ROYAL } from "./rules.js";
 import { CHOOSE, Search } from "./search.js";
 
-const SLICE = 150_000; // look-ups between pauses
-const TOLD_DECKS = 48;
-const TABLES_KEPT = 8;
+// These four were chosen by judgement.
+const SLICE = 150_000; // look-ups between pauses: a few milliseconds
+const TOLD_DECKS = 48; // the fewest decks that `ifTold` averages over
+const TABLES_KEPT = 8; // in memory: one for each target
 const MOST_LIVE = 20; // different unseen cards, past which a search card by card is not tried
 
 /** @type {Map<string, Search>} */
 const tables = new Map();
 
-/** A risk too small to show beside 1 must still not read as certainty. @param {number} fail @param {number} pools @returns {Chance} */
+/** An exact chance. A risk too small to show beside 1 must still not read as certainty. @param {number} fail @param {number} pools @returns {Chance} */
 export function exactly(fail, pools) {
   const win = fail > 0 ? Math.min(1 - fail, 1 - 2 ** -53) : 1;
   return { win, low: win, high: win, basis: "exact", pools };
 }
 
-/** @param {State} state */
+/** Whether every unseen card is as likely as the next to be dealt, which a search needs. @param {State} state */
+export const isKnown = ({ missing, unknown }) => !missing && !unknown;
+
+/** The counts of the cards that are not yet discarded. @param {State} state */
 const inPlay = ({ stack, pool, unseen }) =>
   countsOf([...stack, ...pool]).map((count, card) => count + unseen[card]);
 
 /** The table for the whole deck, or else for the cards in play. @param {State} state @param {number[]} deck */
 export function tableFor(state, deck) {
   const groups = tableGroups(state.goal, deck) ?? tableGroups(state.goal, inPlay(state));
-  return groups && !state.missing ? keptTable(state, groups) : null;
+  return groups && isKnown(state) ? keptTable(state, groups) : null;
 }
 
 /** The same, if it is small enough to finish, with its size. @param {State} state @param {number[]} deck */
@@ -43,7 +50,7 @@ export function smallTableFor(state, deck) {
   const [counts, left] = [inPlay(state), sum(unseen) + stack.length - STACK_SIZE];
   for (const groups of [deck, counts].map((cards) => tableGroups(goal, cards))) {
     const positions = groups ? countPositions(groups, counts, left, poolsLeft) : Infinity;
-    if (groups && positions <= most && !state.missing)
+    if (groups && positions <= most && isKnown(state))
       return { table: keptTable(state, groups), positions };
   }
   return null;
@@ -65,7 +72,7 @@ export function cardSearchFor(state) {
   const { groups, plans } = cardGroups(state.goal, inPlay(state));
   const live = groups.filter(({ members }) => state.unseen[members[0]]).length;
   const small = live <= MOST_LIVE || (state.poolsLeft <= 1 && state.stack.length);
-  return small && !state.missing ? new Search(state.goal, groups, plans) : null;
+  return small && isKnown(state) ? new Search(state.goal, groups, plans) : null;
 }
 
 /**

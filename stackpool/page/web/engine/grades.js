@@ -1,10 +1,37 @@
 // Grading a swap as far as the evidence goes, as in strategies/advisor/grading.py.
+//
+// The page's own intervals are too wide to grade by. But its rollouts play every swap on the same
+// deals, so the difference between two swaps is known far better than the chance of either.
 
-/** @import { Hint, RankedSwap, Swap } from "../facts.js" */
+/** @import { Behind, Hint, RankedSwap, Swap } from "../facts.js" */
 
 import { ERRORS, POOLS_ERROR, POOLS_TIE, SLOW_POOLS, TIE } from "../facts.js";
 
-const NEGLIGIBLE = Math.min(...Object.values(ERRORS));
+const FLOORS = Object.values(ERRORS); // the least loss for each grade of error
+const NEGLIGIBLE = Math.min(...FLOORS);
+// Standard errors either side of a difference: about 95%.
+const SURE = 2;
+// The standard error, as a chance, below which it is not worth more rollouts to tell one grade of
+// error from the next. It is chosen by judgement.
+const FINE_ENOUGH = 0.005;
+
+/** The least and the most chance that a swap gives up, by its rollouts. @param {Behind} behind */
+function lossRange({ loss, bias }) {
+  const doubt = SURE * loss.error + bias;
+  return [loss.gap - doubt, loss.gap + doubt];
+}
+
+/** Whether more rollouts could change a swap's grade. @param {Behind} behind */
+export function inDoubt(behind) {
+  const { loss, delay, bias } = behind;
+  const [least, most] = lossRange(behind);
+  if (loss.error > FINE_ENOUGH && FLOORS.some((floor) => least < floor && floor < most))
+    return true;
+  // A grade is looked at again after each doubling, so it must be a standard error clear to stand.
+  if (least - loss.error >= NEGLIGIBLE) return false;
+  const mayBeFault = loss.gap + (SURE + 1) * loss.error - bias > 2 * NEGLIGIBLE;
+  return mayBeFault || Math.abs(delay.gap - POOLS_ERROR - SLOW_POOLS) < SURE * delay.error;
+}
 
 /** The least delay that can be held against a swap. @param {RankedSwap} played @param {RankedSwap} best */
 function sureDelay(played, best) {
@@ -12,18 +39,19 @@ function sureDelay(played, best) {
   if (best.basis === "exact" && played.basis === "exact") return delay;
   if (!best.pools) return 1; // it passed over a win
   // Short of certainty, the slower swap may yet have the better chance.
-  return best.low < 1 - NEGLIGIBLE ? 0 : delay - (played.doubt ?? POOLS_ERROR);
+  return best.win < 1 - NEGLIGIBLE ? 0 : delay - POOLS_ERROR;
 }
 
-/** @param {Hint} hint @param {Swap} swap */
+/** The `verdict` on a swap, and whether it is `faulted`. @param {Hint} hint @param {Swap} swap */
 export function judge({ status, swaps }, { discard, take }) {
   const [best] = swaps;
   const [played] = swaps.filter((each) => each.discard === discard && each.take === take);
-  const least = Math.max(0, best.low - played.high);
-  const most = Math.max(
-    0,
-    ...swaps.map((rival) => (rival === played ? 0 : rival.high - played.low)),
-  );
+  const rivals = swaps.filter((rival) => rival !== played);
+  // The least and the most chance that it can have given up.
+  const [least, most] =
+    best.behind && played.behind
+      ? lossRange(played.behind)
+      : [best.low - played.high, Math.max(0, ...rivals.map((rival) => rival.high - played.low))];
   const error = Object.keys(ERRORS).find((name) => least >= ERRORS[name]);
   let verdict = most < NEGLIGIBLE ? "good" : "unclear";
   if (status === "lost") verdict = "moot";
@@ -33,7 +61,7 @@ export function judge({ status, swaps }, { discard, take }) {
   } else if (error) verdict = error;
   else if (sureDelay(played, best) >= SLOW_POOLS) verdict = "slow";
   const faulted = verdict === error || verdict === "slow";
-  const exact = most - least <= TIE && played.basis === "exact";
+  const exact = most - Math.max(0, least) <= TIE && played.basis === "exact";
   return {
     verdict,
     played,

@@ -1,4 +1,6 @@
-// Which cards a target cannot tell apart, as in solver/methods/tables/grouping.py.
+// Which cards a target cannot tell apart. For four of a kind, say, suits do not matter, so each rank
+// is one group and a position is only a count for each. That makes an exact search small enough.
+// "Junk" is any card that can no longer help. The twin is solver/methods/tables/grouping.py.
 
 /** @import { Goal } from "./rules.js" */
 /**
@@ -23,7 +25,10 @@ import {
   TWO_PAIR,
 } from "./rules.js";
 
-const [ALIKE, ROYAL_PART, LONE] = [1, 2, 6]; // kinds
+// Kinds of group.
+const ALIKE = 1; // any of the ranks or suits that the target treats alike
+const ROYAL_PART = 2; // plus a suit: the single royal cards of a suit that also has duplicates
+const LONE = 6; // plus a card: that card alone
 
 /** @param {number} length @param {number} first @param {number} step */
 const range = (length, first = 0, step = 1) => Array.from({ length }, (_, at) => first + step * at);
@@ -39,7 +44,7 @@ const group = (kind, least, members, step = 1) => ({
 /** @param {number} card */
 const lone = (card) => group(LONE + card, 1, [card]);
 
-/** @param {number} suit @param {number[]} counts @param {number} wilds */
+/** The groups of one suit, for the royal flush. @param {number} suit @param {number[]} counts @param {number} wilds */
 function royal(suit, counts, wilds) {
   const cards = range(STACK_SIZE, 4 * TEN + suit, 4);
   const single = cards.filter((card) => counts[card] < 2);

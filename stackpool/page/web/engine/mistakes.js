@@ -1,14 +1,25 @@
-// What was wrong with a swap, as in strategies/advisor/mistakes.py.
+// What was wrong with a swap. It tries the possible faults from the plainest on, and words the first
+// that sets this swap apart from the better one. The twin is strategies/advisor/mistakes.py.
 
 /** @import { Position, Swap } from "../facts.js" */
 /** @import { State } from "./position.js" */
 
-import { CARDS, RANK_PLURALS, STACK_SIZE, SUIT_PLURALS, TARGETS } from "../facts.js";
+import { CARDS, RANK_PLURALS, STACK_SIZE, SUIT_PLURALS } from "../facts.js";
 import { numbered } from "./cards.js";
 import { stackAfter, stateOf, sum } from "./position.js";
 import { Prospects, rankSign, some } from "./reasons.js";
-import { ANY, FLUSH, JOKER, KINDS, plansFor, STRAIGHT, targetOf, wins } from "./rules.js";
-import { counted, inLetters, listed } from "./words.js";
+import {
+  ANY,
+  betterHand,
+  FLUSH,
+  JOKER,
+  KINDS,
+  plansFor,
+  STRAIGHT,
+  targetOf,
+  wins,
+} from "./rules.js";
+import { counted, inLetters, listed, marked } from "./words.js";
 
 /** The fewest swaps that could win, and the unseen cards that would make it one fewer. @param {State} state @param {number[]} stack */
 function nearness({ goal, unseen }, stack) {
@@ -41,7 +52,8 @@ function planName({ goal }, plan) {
   const [[first], [last]] = [plan[0], plan[plan.length - 1]];
   if (goal.target === FLUSH) return `a flush in ${SUIT_PLURALS[first]}`;
   if (goal.target === STRAIGHT) return `a straight from ${rankSign(first)} to ${rankSign(last)}`;
-  if (plan.length === STACK_SIZE) return `a run from ${CARDS[first]} to ${CARDS[last]}`;
+  if (plan.length === STACK_SIZE)
+    return `a run from ${marked(CARDS[first])} to ${marked(CARDS[last])}`;
   return plan.map(([rank, need]) => `${inLetters(need)} ${RANK_PLURALS[rank]}`).join(" with ");
 }
 
@@ -52,7 +64,11 @@ function closed({ pool, discards }, state, swap, plan) {
   if (state.goal.wild) short.push(JOKER);
   const { groupOf } = plansFor(state.goal);
   const the = (/** @type {string[]} */ cards) =>
-    listed(cards.filter((card) => short.includes(groupOf[numbered(card)])).map((c) => `the ${c}`));
+    listed(
+      cards
+        .filter((card) => short.includes(groupOf[numbered(card)]))
+        .map((c) => `the ${marked(c)}`),
+    );
   const name = planName(state, plan);
   const verdict = `${name} ${name.startsWith("a ") ? "is" : "are"} no longer possible`;
   if (new Prospects(state, [...state.stack, ...state.pool]).of(plan).short) {
@@ -64,7 +80,7 @@ function closed({ pool, discards }, state, swap, plan) {
     the([swap.discard]),
   ];
   const acts = [
-    lost && `taking the ${swap.take} discards ${lost}`,
+    lost && `taking the ${marked(swap.take)} discards ${lost}`,
     given && `you gave up ${given}`,
   ];
   return `${acts.filter(Boolean).join(", and ")}, so ${verdict}`;
@@ -76,13 +92,10 @@ export function diagnose(position, played, best) {
   const { goal, poolsLeft } = state;
   const stacks = [played, best].map((swap) => stackAfter(state, swap));
   if (wins(goal, stacks[1])) {
-    const higher = TARGETS.slice(goal.target);
-    const made = higher.findLast(({ difficulty }) =>
-      wins({ ...goal, target: difficulty }, stacks[0]),
-    );
+    const made = betterHand(goal, stacks[0]);
     return made
       ? `that makes ${made.phrase}, and a better hand does not count`
-      : `the ${best.take} would have made ${phrase} at once`;
+      : `the ${marked(best.take)} would have made ${phrase} at once`;
   }
   const { groupOf, plans } = plansFor(goal);
   const [mine, better] = stacks.map((stack) => new Prospects(state, stack));

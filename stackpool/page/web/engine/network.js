@@ -1,10 +1,14 @@
-// The straight flush's fitted values, as in strategies/run_values.py and solver/methods/runs/lines.py.
+// The straight flush's fitted values: small neural networks, one for each number of Pools left.
+// A "run" is a stretch of one suit's cards in play that could still hold the hand. Each run has a
+// learned vector, and their sum is the network's input. The twins are strategies/run_values.py and
+// solver/methods/runs/lines.py.
 
 import { NETWORKS } from "../facts.js";
 import { ACE, JOKER } from "./rules.js";
 
 const { count, firstPoolsLeft, runs: RUNS, shapes: SHAPES } = NETWORKS;
-const [CODES, LINES] = [1 << 14, 1 << 13];
+const CODES = 1 << 14; // the codes that a run can have: see `runCodes`
+const LINES = 1 << 13; // the sets of cards that one suit can have, from a low ace to the king
 const WIDTH = SHAPES[0][0] - 1; // a layer's last row is its bias
 const LAYERS = SHAPES.reduce((size, [rows, units]) => size + rows * units, 0);
 export const FEWEST_POOLS_LEFT = firstPoolsLeft - count + 1;

@@ -1,13 +1,16 @@
-// The player behind the estimates, after strategies/counting.py. It weighs each plan by how easily
-// the unseen cards can fill it, and makes the swap that leaves the greatest sum of weights.
+// The player of the rollouts, after strategies/counting.py. A plan is one way to make the hand, and
+// a gap is a card that it still lacks. The player weighs each plan by how easily the unseen cards
+// can fill its gaps, and makes the swap that leaves the greatest sum of weights.
 
 /** @import { Goal } from "./rules.js" */
 
 import { MAX_CARDS, POOL_SIZE, STACK_SIZE, TARGETS } from "../facts.js";
 import { JOKER, KINDS, plansFor, winsWith } from "./rules.js";
 
-export const WIN = 1e9;
-const EASIEST = 0.8; // a missing card is never as good as a held one
+export const WIN = 1e9; // the score of a swap that wins, above any sum of weights
+// The most that a gap multiplies a weight by. It is below 1, by judgement, since a card still to
+// come is never as good as one held.
+const EASIEST = 0.8;
 
 export class Player {
   /** @param {Goal} goal */
@@ -30,14 +33,14 @@ export class Player {
     this.nearMiss = false; // whether a Pool card could fill a plan, in the position last scored
   }
 
-  /** @param {number} supply */
+  /** What a gap multiplies a weight by, if `supply` unseen cards could fill it. @param {number} supply */
   ease(supply) {
     if (supply <= 0) return 0;
     const whole = supply | 0;
     return this.eases[whole] + (supply - whole) * (this.eases[whole + 1] - this.eases[whole]);
   }
 
-  /** @param {Int32Array} plan */
+  /** The weight of a plan, which lists each group and then the cards needed. @param {Int32Array} plan */
   weigh(plan) {
     const { held, left } = this;
     const jokers = this.goal.wild ? held[JOKER] : 0;

@@ -1,4 +1,4 @@
-// Seeded games, played to the end.
+// Rollouts: seeded games from a position, played to the end by the player of player.js.
 
 /** @import { State } from "./position.js" */
 /**
@@ -12,9 +12,9 @@ import { shuffle } from "./deck.js";
 import { cardsOf } from "./groups.js";
 import { Player, WIN } from "./player.js";
 import { seeded, sum } from "./position.js";
-import { wins } from "./rules.js";
+import { JOKER, wins } from "./rules.js";
 
-const SLICE = 250; // decisions between pauses
+const SLICE = 250; // decisions between pauses: a few milliseconds, chosen by judgement
 
 /** The unseen cards, with each that may be missing counted by its chance of being there. @param {number[]} unseen @param {number[]} candidates @param {number} missing */
 export function expected(unseen, candidates, missing) {
@@ -37,17 +37,22 @@ export class Playouts {
     this.outcomes = stacks.map(() => ({ lost: [], pools: [], spoilt: 0 }));
   }
 
-  /** @param {number} game */
+  /** The order of the cards in one game, and those that it gives for the unknown ones. @param {number} game */
   deal(game) {
     const random = seeded(this.seed ^ Math.imul(game + 1, 0x2c1b3c6d));
     const present = shuffle([...this.doubtful], random).slice(this.state.missing);
-    return shuffle(this.known.concat(present), random);
+    const added = Array.from({ length: this.state.unknown }, () => Math.floor(random() * JOKER));
+    return { order: shuffle(this.known.concat(present, added), random), added };
   }
 
-  /** @param {number[]} start @param {number[]} order @param {Outcomes} outcomes */
-  play(start, order, outcomes) {
+  /**
+   * Play one game, add it to `outcomes`, and give its Pools. The player is told the unknown cards.
+   * @param {number[]} start @param {{order: number[], added: number[]}} deal @param {Outcomes} outcomes
+   */
+  play(start, { order, added }, outcomes) {
     const { goal, missing, poolsLeft } = this.state;
     const [unseen, candidates] = [[...this.state.unseen], [...this.state.candidates]];
+    for (const card of added) unseen[card]++;
     let dealt = 0;
     const draw = (/** @type {number} */ count) => {
       const cards = order.slice(dealt, dealt + count);
@@ -78,11 +83,11 @@ export class Playouts {
     const first = Math.min(games, ...which.map((at) => this.outcomes[at].lost.length));
     let decisions = 0;
     for (let game = first; game < games; game++) {
-      const order = this.deal(game);
+      const deal = this.deal(game);
       for (const at of which) {
         const outcomes = this.outcomes[at];
         if (outcomes.lost.length > game) continue;
-        decisions += 1 + this.play(this.stacks[at], order, outcomes);
+        decisions += 1 + this.play(this.stacks[at], deal, outcomes);
       }
       if (decisions < SLICE) continue;
       decisions = 0;

@@ -1,18 +1,20 @@
-// A position in numbers, for the solvers.
+// A position in numbers, for the solvers. A card is its number, and a list of counts has the
+// copies of each of the 53 kinds of card.
 
 /** @import { Deck, Position, Swap } from "../facts.js" */
 /** @import { Goal } from "./rules.js" */
 /**
  * `unseen` is by card, and includes the `missing` cards and any forgotten discards. `candidates`
- * are those of them that could be missing. An opening has no Stack or Pool yet.
+ * are those of them that could be missing. `unknown` more cards are in the deck, though nobody has
+ * seen what they are. An opening has no Stack or Pool yet.
  * @typedef {{goal: Goal, stack: number[], pool: number[], unseen: number[], poolsLeft: number,
- *   missing: number, candidates: number[]}} State
+ *   missing: number, candidates: number[], unknown: number}} State
  */
 
 import { POOL_SIZE } from "../facts.js";
 import { JOKER, numbered, tally } from "./cards.js";
-import { learn, poolsIn, settled, without } from "./deck.js";
-import { targetOf, wins } from "./rules.js";
+import { havingDealt, poolsIn, settled, without } from "./deck.js";
+import { betterHand, targetOf, wins } from "./rules.js";
 
 /** @param {number[]} numbers */
 export const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
@@ -30,7 +32,7 @@ export const isTarget = (position) => wins(goalOf(position), position.stack.map(
 /** @param {{target: string, deck: Deck} & Partial<Position>} position @returns {State} */
 export function stateOf({ target, deck: given, stack = [], pool = [], discards = [], ...rest }) {
   const dealt = [...stack, ...pool, ...discards];
-  const deck = settled(learn(given, dealt));
+  const deck = settled(havingDealt(given, dealt));
   const unseen = without(deck.cards, dealt);
   const doubtful = deck.missing ? without(deck.cards, deck.seen) : [];
   // Where any unseen card could be missing, the missing ones are just like forgotten discards.
@@ -44,8 +46,13 @@ export function stateOf({ target, deck: given, stack = [], pool = [], discards =
     poolsLeft: poolsIn(deck) - played,
     missing,
     candidates: tally(missing ? doubtful : []),
+    unknown: deck.unknown,
   };
 }
+
+/** The better hand that these cards make in place of the target, if any. @param {Position} position @param {string[]} stack */
+export const overshoot = (position, stack) =>
+  isTarget({ ...position, stack }) ? undefined : betterHand(goalOf(position), stack.map(numbered));
 
 /** @param {State} state @param {Swap} swap */
 export function stackAfter({ stack }, { discard, take }) {

@@ -1,13 +1,14 @@
-// Links and Tasks, read and checked as `hint` and `task` would.
+// Links, Tasks and deck files, read and checked as `hint`, `task` and `deck` would.
 
-/** @import { Deck, Position } from "../facts.js" */
+/** @import { Deck, Knowledge, Position } from "../facts.js" */
 
-import { PATTERNS, POOL_SIZE, STACK_SIZE, TARGETS } from "../facts.js";
-import { JOKER, readCards } from "./cards.js";
-import { changed, checked, copies, learn, poolsIn, settled, without } from "./deck.js";
+import { LEARNED, NUMBERS, PATTERNS, POOL_SIZE, PRESETS, STACK_SIZE, TARGETS } from "../facts.js";
+import { JOKER, readCards, readList } from "./cards.js";
+import { changed, checked, copies, havingDealt, poolsIn, settled, without } from "./deck.js";
+import { deckFrom, entry, knowledgeFrom } from "./knowledge.js";
 import { BadInput, capital, counted, listed, quote } from "./words.js";
 
-const DECK_PARTS = ["deck", "add", "remove", "jokers", "ace_low", "missing", "seen"];
+const DECK_PARTS = ["deck", "add", "remove", "jokers", "ace_low", "missing", "seen", "count"];
 const POSITION_PARTS = ["target", "stack", "pool", "discards", "forgotten"];
 
 /** @param {string} text @param {string} name */
@@ -34,8 +35,12 @@ function readDeck({ deck = "standard", jokers = "", ace_low = "true", missing = 
     throw new BadInput(`ace_low is true or false, not ${quote(ace_low)}.`);
   }
   const rulings = { jokers: joker || null, ace_low: /^(true|yes|on)$/.test(low) };
-  const base = changed({ ...rulings, cards: [], missing: 0, seen: [] }, { add: deck });
+  const base = changed({ ...rulings, cards: [], missing: 0, seen: [], unknown: 0 }, { add: deck });
   const found = { ...changed(base, changes), missing: wholeNumber(missing, "missing") };
+  if (changes.count) {
+    const more = wholeNumber(changes.count, "count") - found.cards.length;
+    [found.missing, found.unknown] = [Math.max(0, -more), Math.max(0, more)];
+  }
   if (joker ? !/^(blank|wild)$/.test(joker) : found.cards.includes(JOKER)) {
     throw new BadInput("It must say what a joker is, with jokers=blank or jokers=wild.");
   }
@@ -65,7 +70,7 @@ function readPosition(given, deck) {
     const times = `${counted(copies(dealt, extra), "time")}, but its deck has ${copies(deck.cards, extra) || "none"}`;
     throw new BadInput(`${extra} appears ${times}.`);
   }
-  checked({ ...learn(deck, dealt), missing: deck.missing });
+  checked(havingDealt(deck, dealt));
   return { target, deck: settled(deck), stack, pool, discards, forgotten };
 }
 
@@ -73,7 +78,10 @@ function readPosition(given, deck) {
 export function readLink(fragment) {
   /** @type {Record<string, string>} */
   const given = {};
-  for (const [typed, text] of new URLSearchParams(fragment)) {
+  // A link that ends a sentence often takes the full stop, or a closing bracket, along with it.
+  for (const [typed, text] of new URLSearchParams(
+    fragment.replace(/(\(\w+\))?[.,;:!?>)]*$/, "$1"),
+  )) {
     const name = typed.trim().toLowerCase().replace("-", "_");
     if (![...DECK_PARTS, ...POSITION_PARTS, "effort"].includes(name)) {
       throw new BadInput(`A link has no part named ${quote(typed)}.`);
@@ -86,6 +94,74 @@ export function readLink(fragment) {
   const deck = readDeck(given);
   const isPosition = POSITION_PARTS.some((name) => name in given);
   return isPosition ? readPosition(given, deck) : { deck: settled(deck) };
+}
+
+/** The entry for a line of a deck file, which is the player's `own` or was learned. @param {string} kind @param {string} rest @param {Knowledge} known @param {boolean} own */
+function readEntry(kind, rest, known, own) {
+  const word = rest.replace(/["']/g, "").toLowerCase();
+  if (kind === "seen" && word === "none") return entry(kind, word);
+  if (kind === "seen") {
+    const held = known.count === null ? known.possible : deckFrom(known).cards;
+    const { cards, whole } = word === "all" ? { cards: held, whole: [] } : readList(rest);
+    const families = held.filter((card) => whole.includes(card));
+    return entry(kind, [...cards, ...without(families, cards)]);
+  }
+  if (kind === "remove" && own) {
+    const left = changed({ ...PRESETS.standard, cards: known.possible }, { remove: rest });
+    return entry(kind, without(known.possible, left.cards));
+  }
+  if (/^(add|remove|listed)$/.test(kind)) return entry(kind, Object.values(readList(rest)).flat());
+  if (kind === "jokers" && /^(wild|blank)$/.test(word)) return entry(kind, word);
+  if (kind === "ace-low" && /^(yes|true|on)$/.test(word)) return entry(kind, "yes");
+  if (kind === "ace-low" && /^(no|false|off)$/.test(word)) return entry(kind, "no");
+  if (kind === "changed" && !word) return entry(kind);
+  if (!/^(count|missing)$/.test(kind)) throw new BadInput(`${kind} cannot be ${quote(rest)}.`);
+  const number = word.replace(/\s*cards?$/, "");
+  return entry(
+    kind,
+    NUMBERS.includes(number) ? NUMBERS.indexOf(number) : wholeNumber(number, kind),
+  );
+}
+
+/** The record in a deck file, as solver/deck_file.py reads it. @param {string} text */
+export function readDeckFile(text) {
+  const raw = text.split(/\r\n?|\n/).map((line) => line.trim());
+  const learned = raw.findIndex((line) => line.startsWith(LEARNED));
+  let heading = ""; // such as "add:" on a line of its own, over a list
+  const lines = raw.flatMap((line, at) => {
+    const said = line.split("#")[0].trim();
+    const { dash, plus, key, rest } =
+      said.match(new RegExp(PATTERNS["deck line"], "i"))?.groups ?? {};
+    let kind = (key ?? "").toLowerCase().replace(/^ace.*/, "ace-low");
+    if (kind) heading = /^(add|remove|seen)$/.test(kind) && !rest ? kind : "";
+    else kind = plus ? "add" : heading || (dash ? "remove" : "");
+    return said ? { at, kind, rest, bullet: dash && !key && /^.\s/.test(said) } : [];
+  });
+  if (!lines.length) throw new BadInput("It lists no cards and no changes.");
+  const ofCards = lines.filter(({ kind }) => /^(add|remove|)$/.test(kind));
+  const bulleted = ofCards.length > 1 && ofCards.every(({ bullet }) => bullet);
+  if (bulleted && ofCards.flatMap(({ rest }) => readList(rest).cards).length >= STACK_SIZE) {
+    throw new BadInput("Its dashes could list the whole deck, or the cards to remove.");
+  }
+  const entries = [entry("deck", ofCards[0]?.kind === "" ? [] : PRESETS.standard.cards)];
+  let known = knowledgeFrom(entries);
+  for (const { at, kind, rest } of lines) {
+    const own = learned < 0 || at < learned;
+    const earlier = lines.filter((line) => line.at < at).map((line) => line.kind);
+    try {
+      if (!kind && earlier.some((each) => /^(add|remove)$/.test(each))) {
+        throw new BadInput("Cards after a change are unclear. Begin the line with add or remove.");
+      }
+      if (own && /^(jokers|ace-low|missing|count)$/.test(kind) && earlier.includes(kind)) {
+        throw new BadInput(`${kind} is set twice.`);
+      }
+      entries.push(readEntry(kind || "add", rest, known, own));
+      known = knowledgeFrom(entries.slice(-1), known);
+    } catch (error) {
+      throw error instanceof BadInput ? new BadInput(`Line ${at + 1}: ${error.message}`) : error;
+    }
+  }
+  return entries;
 }
 
 /** @param {string} task @param {string} rank @param {string} crystals */

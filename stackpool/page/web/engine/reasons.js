@@ -1,4 +1,5 @@
-// A hint in words, as in strategies/advisor/reasons.py and hints.py.
+// A hint in words. Its reason names the plan that the Stack is nearest, and what can still fill it.
+// The twins are strategies/advisor/reasons.py and hints.py.
 
 /** @import { Deck, Hint, Position, RankedSwap } from "../facts.js" */
 /** @import { State } from "./position.js" */
@@ -25,7 +26,7 @@ import {
   winsWith,
   withinReach,
 } from "./rules.js";
-import { capital, counted, inLetters, listed } from "./words.js";
+import { capital, counted, inLetters, listed, marked } from "./words.js";
 
 /** @param {number} count @param {string} noun @param {string} plural */
 export const some = (count, noun, plural) =>
@@ -79,7 +80,8 @@ function explain(state, stack) {
       ? `${own[0]} held, ${inLetters(left[named[0]])} unseen`
       : `${listed([...own, ...jokers])} held; ${listed(more)} unseen`;
   }
-  const name = (/** @type {number} */ g) => (goal.target === STRAIGHT ? rankSign(g) : CARDS[g]);
+  const name = (/** @type {number} */ g) =>
+    goal.target === STRAIGHT ? rankSign(g) : marked(CARDS[g]);
   const own = listed([...have.map(name), ...jokers]);
   if (!own) {
     return `nothing held helps yet, but ${name(gaps[0])} to ${name(gaps[gaps.length - 1])} is still open`;
@@ -97,8 +99,9 @@ function explain(state, stack) {
 
 /** Why no shuffle of the deck can win, or null if one can. @param {{target: string, deck: Deck}} game */
 export function whyImpossible({ target, deck }) {
-  const { goal, unseen } = stateOf({ target, deck });
-  if (withinReach(goal, [], unseen, STACK_SIZE)) return null;
+  const state = stateOf({ target, deck });
+  const { goal, unseen } = state;
+  if (withinReach({ ...state, poolsLeft: STACK_SIZE }, [])) return null;
   const absent = RANK_PLURALS.filter((_, r) => r >= TEN && !sum(unseen.slice(4 * r, 4 * r + 4)));
   return goal.target === ROYAL && absent.length > (goal.wild ? unseen[JOKER] : 0)
     ? `the deck has no ${absent.join(" or ")}`
@@ -115,11 +118,13 @@ export function worded(position, swaps) {
       : "";
   const forgotten = anyOf(position.forgotten, "forgotten discard", "did not name");
   const missing = anyOf(position.deck.missing, "missing card", "have not seen");
-  const assumption = `${forgotten} ${missing}`.trim() || null;
+  const added = `The deck holds ${counted(state.unknown, "added card")} that you have yet to see.`;
+  const unknown = state.unknown && `${added} Each is taken to be any of the 52 standard cards.`;
+  const assumption = [forgotten, missing, unknown].filter(Boolean).join(" ") || null;
   if (swaps.some(({ high }) => high > 0)) {
     const stack = stackAfter(state, best);
     const reason = wins(state.goal, stack) ? `that makes ${phrase}` : explain(state, stack);
-    const advice = `Give up the ${best.discard}, take the ${best.take}: ${reason}.`;
+    const advice = `Give up the ${marked(best.discard)}, take the ${marked(best.take)}: ${reason}.`;
     return { status: "open", advice, reason, assumption, swaps };
   }
   const late = state.poolsLeft

@@ -1,4 +1,5 @@
-// The exact search:  fail(position) = mean over Pools of the least fail(position after a swap).
+// The exact search, which is expectimax with a table of the positions already solved:
+//     fail(position) = the mean, over Pools, of the least fail(position after a swap).
 // A position is the cards held and unseen in each group. Pools that differ only by alike groups are
 // visited once, and a Pool that holds a winning card is not visited at all.
 
@@ -11,9 +12,9 @@ import { seeded, sum } from "./position.js";
 import { BLANK, JOKER, KINDS, plansFor, QUADS, wins, winsWith } from "./rules.js";
 
 const JUNK = 0; // the group of the cards that can only ever fill a place in the Stack
-const ROW = MAX_CARDS + 1;
-const SLOT = 3; // a key, the chance of failing and the expected Pools
-const VISIT_WORK = 250; // what it costs to begin on a position, in look-ups
+const ROW = MAX_CARDS + 1; // the stride of any array that is indexed by a number of cards
+const SLOT = 3; // numbers in a slot of the hash table: a key, the chance of failing and the expected Pools
+const VISIT_WORK = 250; // what it costs to begin on a position, in look-ups, by judgement
 
 const PAUSE = Symbol("pause");
 
@@ -24,7 +25,7 @@ export const CHOOSE = Array.from({ length: ROW }, (_, n) => {
   return ways;
 });
 
-/** A key is a sum of these, so a swap changes it by two subtractions. 47 bits keep sums exact. @param {number} seed @param {number} length */
+/** Zobrist hashing: a key is a sum of these, so a swap changes it by two subtractions. 47 bits keep sums exact. @param {number} seed @param {number} length */
 function randomKeys(seed, length) {
   const random = seeded(Math.imul(seed + 1, 0x2c1b3c6d));
   return Float64Array.from({ length }, () => random() * 2 ** 47 + Math.floor(random() * 2 ** 15));
@@ -159,9 +160,14 @@ export class Search {
     }
   }
 
-  /** @param {number[]} held @param {number[]} unseen @param {number} poolsLeft @param {number} key */
+  /**
+   * The chance of failing and the expected Pools, for a position that is not in the table yet.
+   * @param {number[]} held @param {number[]} unseen @param {number} poolsLeft @param {number} key
+   */
   visit(held, unseen, poolsLeft, key) {
     const { goal, groups, keys } = this;
+    // `holders` are the groups with a card in the Stack, and `places` says where one such card is.
+    // `order` lists the groups that a Pool may draw on without winning at once.
     /** @type {number[][]} */
     const [stack, holders, places, order] = [[], [], [], []];
     for (let at = 0; at < held.length; at++) {
@@ -192,6 +198,8 @@ export class Search {
     // By place in the order: where its run of alike groups ends.
     const ends = order.map((at) => 1 + order.findLastIndex((other) => trait(other) === trait(at)));
     const givers = this.junkIsWorst && held[JUNK] ? [JUNK] : holders;
+    // For the Pool being dealt: the cards that it leaves, the groups to take from, and each swap's
+    // chance of failing and Pools. `total` sums those two for the best swap, over all Pools.
     const left = [...unseen];
     const takers = Array(POOL_SIZE).fill(JUNK);
     const options = new Float64Array(2 * POOL_SIZE * STACK_SIZE);

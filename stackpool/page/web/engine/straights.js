@@ -8,15 +8,17 @@ import { byPlanGroup } from "./groups.js";
 import { sum } from "./position.js";
 import { JOKER, plansFor } from "./rules.js";
 
-const DEPTH = 4; // Pools looked ahead. Past that, each missing card counts as a Pool and a bit.
-const FAILURE = 20; // what running out of Pools counts as
+// These two were chosen by judgement.
+const DEPTH = 4; // Pools looked ahead. Past that, a hand takes a Pool for each gap and a bit more.
+const FAILURE = 20; // the Pools that running out of cards counts as
 const RANKS = 13;
 const WILD = 1 << RANKS; // a hand is a bit for each rank held, plus this for each wild joker
 
+// By a set of ranks: how many it has.
 const BITS = new Uint8Array(WILD);
 for (let ranks = 1; ranks < WILD; ranks++) BITS[ranks] = BITS[ranks >> 1] + (ranks & 1);
 
-/** @param {Goal} goal @param {number[][]} stacks @param {number[]} unseen @param {number} poolsLeft */
+/** The Pools that each Stack can expect to need. @param {Goal} goal @param {number[][]} stacks @param {number[]} unseen @param {number} poolsLeft */
 export function poolsToStraight(goal, stacks, unseen, poolsLeft) {
   const left = byPlanGroup(goal, unseen);
   const supply = [...left.slice(0, RANKS), left[JOKER]];

@@ -5,7 +5,13 @@ import { NUMBERS } from "../facts.js";
 /** Input that cannot be read or breaks the rules. Its message is for the player. */
 export class BadInput extends Error {}
 
-/** @param {string} text */
+/** It goes before each card in a sentence, so that the word "As" is never taken for the ace. */
+export const MARK = "\ue000";
+
+/** Cards for a sentence, which the page draws or speaks as cards. @param {string[]} cards */
+export const marked = (...cards) => cards.map((card) => MARK + card).join(" ");
+
+/** A user's text, short enough for a message. @param {string} text */
 export const quote = (text) => `'${text.length > 58 ? `${text.slice(0, 55)}...` : text}'`;
 
 /** @param {string} text */

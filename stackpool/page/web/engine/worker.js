@@ -8,7 +8,7 @@ import { loadNetworks } from "./network.js";
 
 /** @type {Record<string, (question: any) => Job["work"]>} */
 const WORK = { hint, odds, prepare };
-const REPORT_MS = 250;
+const REPORT_MS = 250; // between reports of progress, chosen by judgement
 
 /** @type {Job[]} */
 let jobs = [];
