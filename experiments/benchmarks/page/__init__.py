@@ -3,7 +3,6 @@
 The page's engine runs under Node, or in Chromium for the timings, and is held against `hint`.
 """
 
-import random
 import shutil
 import tempfile
 from collections.abc import Iterator
@@ -16,7 +15,7 @@ from stackpool.experiments.benchmarks.page.decks import AWKWARD, typical_deck
 from stackpool.experiments.benchmarks.page.engine import Engine, engine_of, position_json
 from stackpool.experiments.benchmarks.page.grades import agreement
 from stackpool.solver.batch import Batch, CardArray, Floats, Ints, best_moves
-from stackpool.solver.cards import CARDS, JOKER, parse_cards
+from stackpool.solver.cards import parse_cards
 from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import make_deck
 from stackpool.solver.game import Game

@@ -39,11 +39,17 @@ export const isComplete = (known) => seenIn(known).length === known.count;
 /** Whether they have seen more: the count was wrong, or the GM has had the deck. @param {Knowledge} known */
 export const isContradicted = (known) => known.count !== null && seenIn(known).length > known.count;
 
+/** The cards seen outrank a count that is too low. @param {Knowledge} known */
+const sizeOf = (known) =>
+  known.count === null
+    ? known.possible.length - known.pulled
+    : Math.max(known.count, seenIn(known).length);
+
 /** The deck to play on. This is the one place where conclusions are drawn. @param {Knowledge} known @returns {Deck} */
 export function deckFrom(known) {
   const { possible, count, jokers, ace_low } = known;
   const seen = seenIn(known);
-  const size = count === null ? possible.length - known.pulled : Math.max(count, seen.length);
+  const size = sizeOf(known);
   const cards = count !== null && seen.length >= count ? seen : possible;
   const [missing, unknown] = [cards.length - size, size - cards.length].map((n) => Math.max(0, n));
   return settled({ cards, jokers, ace_low, missing, seen, unknown });
@@ -86,7 +92,7 @@ function after(known, { kind, text }) {
     case "listed":
       return seeing(after(after(known, CHANGED), entry("count", cards.length)), cards);
     case "changed": {
-      const pulled = Math.max(0, known.possible.length - realSize(deckFrom(known)));
+      const pulled = Math.max(0, known.possible.length - sizeOf(known));
       return { ...known, shown: [], count: null, pulled, unchecked: true };
     }
     case "jokers":
