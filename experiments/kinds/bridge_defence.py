@@ -1,4 +1,10 @@
-"""When defence is worth a Turn, and how the advice for a fight compares with simpler play."""
+"""A study of when defence is worth a Turn, and how the advice for a fight compares with simpler
+play.
+
+One crew fights each enemy many times in each way of playing that CREWS lists. Fight number n draws
+on the same dice however it is played, so each way is compared with the advice fight by fight, which
+narrows the intervals.
+"""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -24,10 +30,13 @@ ADVICE = "The advice"
 
 
 def _without(*entries: str) -> bridge.Habit:
+    """The habit of never taking these entries."""
     return lambda choices: [choice for choice in choices if choice.entry not in entries]
 
 
 def _always(entry: str) -> bridge.Habit:
+    """The habit of opening a Turn with this entry whenever somebody can."""
+
     def habit(choices: Sequence[bridge.Choice]) -> Sequence[bridge.Choice]:
         opening = (c for c in choices if c.order.opens_turn and not c.order.directed)
         return [choice for choice in opening if choice.entry == entry] or choices
@@ -60,7 +69,9 @@ class Config(Settings):
 def _play(config: Config, enemy: int, crew: str, shard: Shard) -> dict[str, list[int]]:
     scenario = bridge.load(config.crew, target=config.enemies[enemy])
     fight = bridge.Fight(scenario, CREWS[crew](scenario))
-    endings = list(fight.endings(shard.seed, range(shard.start, shard.start + shard.size)))
+    # Each enemy has fights of other numbers, and so other dice, which lets their results be pooled.
+    first = enemy * config.fights + shard.start
+    endings = list(fight.endings(shard.seed, range(first, first + shard.size)))
     counts = {entry: [ending.entries[entry] for ending in endings] for entry in DEFENCES}
     return counts | {
         key: [getattr(e, key) for e in endings] for key in ("won", "rounds", "breaches")
@@ -69,21 +80,29 @@ def _play(config: Config, enemy: int, crew: str, shard: Shard) -> dict[str, list
 
 def jobs(config: Config) -> Iterator[Job]:
     for enemy, target in enumerate(config.enemies):
-        bridge.fight(config.crew, target=target)  # A fault in it is found before any work.
+        bridge.fight(config.crew, target=target)  # An error in it is found before any work.
         for crew in CREWS:
             yield Job((enemy, crew), partial(_play, config, enemy, crew), config.fights, 1000)
 
 
-def _rows(config: Config, results: Results, enemy: int) -> Iterator[dict[str, Any]]:
-    advised = results.joined((enemy, ADVICE))["won"]
+def _rows(results: Results, name: str, enemies: Sequence[int]) -> Iterator[dict[str, Any]]:
+    """A row of summary.csv for each way of playing, over the fights against these enemies.
+
+    `gap` is its chance of winning less that of the advice.
+    """
+
+    def fights(crew: str) -> dict[str, Any]:
+        parts = [results.joined((enemy, crew)) for enemy in enemies]
+        return {key: np.concatenate([part[key] for part in parts]) for key in parts[0]}
+
+    advised = fights(ADVICE)["won"]
     for crew in CREWS:
-        found = results.joined((enemy, crew))
+        found = fights(crew)
         won = found.pop("won")
         win = intervals.proportion(won.sum(), len(won))
         gap = intervals.paired((won & ~advised).sum(), (advised & ~won).sum(), len(won))
         yield {
-            "enemy": bridge.load(config.crew, target=config.enemies[enemy]).target.name
-            or f"Enemy {enemy + 1}",
+            "enemy": name,
             "crew": crew,
             **dict(
                 zip(("win", "low", "high", "gap", "gap_low", "gap_high"), (*win, *gap), strict=True)
@@ -93,7 +112,10 @@ def _rows(config: Config, results: Results, enemy: int) -> Iterator[dict[str, An
 
 
 def report(config: Config, results: Results) -> Report:
-    studies = [list(_rows(config, results, enemy)) for enemy in range(len(config.enemies))]
+    names = [bridge.load(config.crew, target=target).target.name for target in config.enemies]
+    groups = [(name or f"Enemy {enemy + 1}", [enemy]) for enemy, name in enumerate(names)]
+    groups += [("All enemies", list(range(len(names))))] * (len(names) > 1)
+    studies = [list(_rows(results, *group)) for group in groups]
     wins = [
         {"Crew": rows[0]["crew"]} | {row["enemy"]: f"{row['win']:.0%}" for row in rows}
         for rows in zip(*studies, strict=True)

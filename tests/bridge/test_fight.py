@@ -408,12 +408,16 @@ def test_the_interval_for_breaches_holds_where_they_are_rare():
 
 def test_the_study_runs(cli, tmp_path):
     (tmp_path / "crew.toml").write_bytes((EXAMPLES / "c.toml").read_bytes())
+    weapon = "{ type = 'energy', dice = 4, range = 'close' }"
+    enemy = f"[[enemies]]\ncrew = 'basic'\nweapons = [{weapon}]"
     (tmp_path / "study.toml").write_text(
-        "kind = 'bridge-defence'\ncrew = 'crew.toml'\nfights = 4\n[[enemies]]\ncrew = 'basic'\n"
-        "scale = 2\nweapons = [{ type = 'energy', dice = 4, range = 'close' }]\n"
+        f"kind = 'bridge-defence'\ncrew = 'crew.toml'\nfights = 2\n{enemy}\nscale = 1\n"
+        f"{enemy}\nscale = 2"
     )
     assert cli("run", tmp_path / "study.toml", "--out", tmp_path / "out", "--jobs", 1).status == 0
     with (tmp_path / "out" / "summary.csv").open(encoding="utf-8") as file:
         rows = list(csv.DictReader(file))
-    assert len(rows) == 11
+    assert len(rows) == 3 * 11
+    first, second, pooled = (float(row["rounds"]) for row in rows[::11])
+    assert (rows[-1]["enemy"], pooled) == ("All enemies", (first + second) / 2)
     assert (rows[0]["crew"], float(rows[0]["gap"])) == ("The advice", 0)
