@@ -18,7 +18,7 @@ from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.odds import target_odds
 from stackpool.strategies.counting import Counting
-from stackpool.strategies.estimates import estimate_opening
+from stackpool.strategies.estimates.openings import estimate_opening
 from stackpool.strategies.methods import solved_opening
 from stackpool.strategies.misinformed import Unaware
 from stackpool.strategies.simulator import Strategy, play_out

@@ -15,7 +15,7 @@ from stackpool.solver.methods.tables import store
 from stackpool.solver.methods.tables.table import DeckTable, deck_table
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.odds import STANDARD_ODDS, standard_odds
-from stackpool.strategies.estimates import estimate_opening
+from stackpool.strategies.estimates.openings import estimate_opening
 from stackpool.strategies.methods import solved_opening
 from stackpool.strategies.optimal import Optimal
 from stackpool.strategies.simulator import play_out
@@ -25,8 +25,7 @@ EFFORT = 30  # times the work that `odds` gives a changed deck
 
 
 def standard_slots(table: DeckTable) -> Slots:
-    held, unseen, _ = table.openings(STANDARD)
-    return table.solve(empty_slots(), held, unseen, STANDARD.pools, thorough=True)
+    return table.solve(empty_slots(), table.openings(STANDARD)[0], thorough=True)
 
 
 def probe(target: Target) -> float:

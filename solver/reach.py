@@ -15,26 +15,37 @@ def within_reach(
     pools_left: int,
     deck: Deck = STANDARD,
 ) -> bool:
-    """Whether some order of the unseen cards, and some choice of those missing, lets it win."""
+    """Whether some order of the unseen cards, and some choice of those missing, lets a Stack win.
+
+    `unseen` is a count for each card. An empty `stack` asks whether the unseen cards alone can.
+    It tries to build a winning hand one card at a time, in card order.
+    """
     held = tally(stack)
     cards = [card for card in range(KINDS) if held[card] or unseen[card]]
-    doubtful = list(map(min, unseen, deck.candidates)) if deck.missing else NO_CARDS
+    candidates = list(map(min, unseen, deck.candidates)) if deck.missing else NO_CARDS
+    held_from = [sum(held[card:]) for card in cards]  # The cards held from each of those on.
 
     def extend(hand: tuple[int, ...], first: int, takes: int, spare: int) -> bool:
-        if not wins(goal, hand + (ANY,) * (STACK_SIZE - len(hand))):
+        """`takes` of the hand's cards must come from Pools, and `spare` more candidates can be
+        there. The next card is `cards[first]` or a later one."""
+        lacking = STACK_SIZE - len(hand)
+        if not wins(goal, hand + (ANY,) * lacking):
             return False
         # Unknown cards could be whatever the hand still lacks, at one Pool each.
-        if STACK_SIZE - len(hand) <= min(deck.unknown, pools_left - takes):
+        if lacking <= min(deck.unknown, pools_left - takes):
             return True
         for index, card in enumerate(cards[first:], first):
+            if takes + lacking - held_from[index] > pools_left:
+                break
             copies, most = hand.count(card), held[card] + unseen[card]
-            needed, left = takes + (copies >= held[card]), spare - (copies >= most - doubtful[card])
+            needed = takes + (copies >= held[card])
+            left = spare - (copies >= most - candidates[card])
             fits = copies < most and needed <= pools_left and left >= 0
             if fits and extend((*hand, card), index, needed, left):
                 return True
         return False
 
-    return extend((), 0, 0, sum(doubtful) - deck.missing)
+    return extend((), 0, 0, sum(candidates) - deck.missing)
 
 
 LACKS = {

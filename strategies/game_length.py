@@ -12,8 +12,8 @@ from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.compiled.kernel import bit_count, kernel
 from stackpool.solver.methods.runs.lines import HELD, POOLS_LEFT, UNSEEN, live_cards, live_windows
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
-from stackpool.strategies.learned.features import Singles
 from stackpool.strategies.learned.network import Network
+from stackpool.strategies.learned.vectors import Singles
 
 WEIGHTS = Path(__file__).with_name("data") / "game_length.npz"
 FAIL, WON = 0, STACK_SIZE + 1  # two of the features

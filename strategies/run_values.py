@@ -13,8 +13,8 @@ from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.compiled.kernel import kernel
 from stackpool.solver.methods.runs.lines import HELD, PLAIN_RUNS, POOLS_LEFT, has_won, run_codes
 from stackpool.solver.rules import STACK_SIZE
-from stackpool.strategies.learned.features import Singles
 from stackpool.strategies.learned.network import Network
+from stackpool.strategies.learned.vectors import Singles
 
 RUNS = np.unique(PLAIN_RUNS[np.bitwise_count(PLAIN_RUNS) <= 1 + STACK_SIZE])  # first, "no run"
 RUN_INDEX = np.searchsorted(RUNS, PLAIN_RUNS).astype(np.int16)  # by a run's code

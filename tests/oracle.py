@@ -1,8 +1,9 @@
 """The rules written plainly, card by card, with no symmetry and no code shared with the solvers."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from itertools import combinations, combinations_with_replacement
+from math import comb
 
 JOKER = 52
 
@@ -68,25 +69,55 @@ def solver(target, wild=False, ace_low=True):
 
 def secret_solver(target, wild=False, ace_low=True):
     """A function from (Stack, cards known to be unseen, candidates, missing, Pools left) to the
-    best chance of a player who does not know which candidates are missing. No two may be alike."""
+    (chance, expected Pools) of a player who does not know which candidates are missing.
+
+    The player's belief is every deck that may be left, each with the number of ways to get there.
+    """
 
     @cache
-    def value(stack, known, candidates, missing, pools_left):
-        if (won := target in targets_made(stack, wild, ace_low)) or not pools_left:
-            return float(won)
-        pools = Counter(
-            pool
-            for there in combinations(candidates, len(candidates) - missing)
-            for pool in combinations(sorted(known + there), 5)
-        )
-        win = 0.0
-        for pool, ways in pools.items():
-            rest = [tuple(c for c in cards if c not in pool) for cards in (known, candidates)]
-            stacks = {
-                tuple(sorted((*kept, take))) for kept in combinations(stack, 4) for take in pool
-            }
-            game = (*rest, missing, pools_left - 1) if pools_left > 1 else ((), (), 0, 0)
-            win += ways * max(value(after, *game) for after in stacks)
-        return win / pools.total()
+    def wins(stack):
+        return target in targets_made(stack, wild, ace_low)
 
-    return value
+    @cache
+    def stacks_after(stack, take):
+        return {tuple(sorted((*kept, take))) for kept in combinations(stack, 4)}
+
+    @cache
+    def losing_cards(stack):
+        return {c for c in range(53) if not any(map(wins, stacks_after(stack, c)))}
+
+    @cache
+    def beliefs_after(belief):
+        """For each Pool that may come, its chance and the belief that follows."""
+        decks_after = defaultdict(Counter)
+        for deck, ways in belief:
+            for places in combinations(range(len(deck)), 5):
+                rest = tuple(card for place, card in enumerate(deck) if place not in places)
+                decks_after[tuple(deck[place] for place in places)][rest] += ways
+        total = sum(decks.total() for decks in decks_after.values())
+        return [(pool, d.total() / total, tuple(d.items())) for pool, d in decks_after.items()]
+
+    @cache
+    def value(stack, belief, pools_left):
+        if wins(stack) or not pools_left:
+            return float(wins(stack)), 0.0
+        if pools_left == 1:
+            loses = losing_cards(stack).__contains__
+            losers = [(sum(map(loses, deck)), ways) for deck, ways in belief]
+            pools = comb(len(belief[0][0]), 5) * sum(ways for _, ways in belief)
+            return 1 - sum(ways * comb(count, 5) for count, ways in losers) / pools, 1.0
+        win, length = 0.0, 1.0
+        for pool, chance, after in beliefs_after(belief):
+            stacks = set().union(*(stacks_after(stack, take) for take in pool))
+            options = [value(each, after, pools_left - 1) for each in stacks]
+            best = max(won for won, _ in options)
+            win += chance * best
+            length += chance * min(more for won, more in options if won >= best - 1e-12)
+        return win, length
+
+    def from_knowledge(stack, known, candidates, missing, pools_left):
+        there = combinations(candidates, len(candidates) - missing)
+        belief = Counter(tuple(sorted((*known, *cards))) for cards in there)
+        return value(tuple(sorted(stack)), tuple(belief.items()), pools_left)
+
+    return from_knowledge

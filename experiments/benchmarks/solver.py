@@ -43,8 +43,7 @@ def _solving() -> Iterator[Measurement]:
     for target in filter(partial(deck_table, STANDARD), Target):
         table = deck_table(STANDARD, target)
         assert table
-        held, unseen, _ = table.openings(STANDARD)
-        solve = partial(table.solve, empty_slots(), held, unseen, STANDARD.pools, thorough=True)
+        solve = partial(table.solve, empty_slots(), table.openings(STANDARD)[0], thorough=True)
         yield Measurement(f"Solve {target} from nothing", min(map(seconds, [solve] * 2)), "s")
 
 

@@ -19,7 +19,7 @@ from stackpool.solver import progress
 from stackpool.solver.deck import Deck
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
-from stackpool.strategies.estimates import ROOM_ABOVE
+from stackpool.strategies.estimates.openings import ROOM_ABOVE
 
 _PROPOSAL_WORK = 600
 _FRESH_SHARE = 0.2

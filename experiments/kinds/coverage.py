@@ -19,8 +19,9 @@ from stackpool.solver.reach import why_impossible
 from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.hints import rank_swaps, swap_chances
-from stackpool.strategies.estimates import Estimates, estimate_opening
-from stackpool.strategies.estimates.games import Games
+from stackpool.strategies.estimates import Estimates
+from stackpool.strategies.estimates.openings import estimate_opening
+from stackpool.strategies.estimates.rollouts import Rollouts
 from stackpool.strategies.learned import shipped_policy
 from stackpool.strategies.methods import appraise, look_up_method, solved_opening
 from stackpool.strategies.simulator import play_out
@@ -118,7 +119,7 @@ def _race(target: Target, shard: Shard) -> dict[str, Floats]:
         if look_up_method(one.deck, target):
             fail, pools = np.array(appraise(one)[:2])[:, 0, moves]
         else:
-            games = Games(shipped_policy(target), rng, lambda work: None)
+            games = Rollouts(shipped_policy(target), rng, lambda work: None)
             waiting = one.rows(np.zeros(len(moves) * _RACE_GAMES, int))
             seeds = np.tile(games.seeds(_RACE_GAMES), len(moves))
             played = games.play(waiting.after(moves.repeat(_RACE_GAMES)), seeds)

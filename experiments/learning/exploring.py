@@ -11,8 +11,9 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.rules import MOVES
 from stackpool.solver.shorthand import MAX_CARDS
 from stackpool.solver.targets import Target
-from stackpool.strategies.learned.features import Singles, describe
+from stackpool.strategies.learned.features import describe
 from stackpool.strategies.learned.policy import Policy
+from stackpool.strategies.learned.vectors import Singles
 from stackpool.strategies.simulator import deals, play
 
 _GAMES_AT_ONCE = 2048

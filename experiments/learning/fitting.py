@@ -9,9 +9,9 @@ from sklearn.linear_model import Ridge
 from sklearn.neural_network import MLPRegressor
 
 from stackpool.solver.batch import Flags, Floats, Values
-from stackpool.strategies.learned.features import Singles
 from stackpool.strategies.learned.network import OUTPUTS, Network
 from stackpool.strategies.learned.policy import costs_of
+from stackpool.strategies.learned.vectors import Singles
 
 HIDDEN = (32, 16)
 _RIDGE = 0.02  # keeps whitening from magnifying a feature that hardly varies

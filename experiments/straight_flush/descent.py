@@ -8,8 +8,8 @@ from scipy import sparse
 from stackpool.solver import progress
 from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.methods.runs.lines import POOLS_LEFT
-from stackpool.strategies.learned.features import Singles
 from stackpool.strategies.learned.network import Network
+from stackpool.strategies.learned.vectors import Singles
 from stackpool.strategies.run_values import RUNS, RunValues, add_vectors, run_indices
 
 UNITS = (32, 48, 24, 2)  # in a run's vector, and in each layer of the network

@@ -15,8 +15,8 @@ from stackpool.solver.methods.tablebase.lookup import Tablebase
 from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
 from stackpool.strategies.game_length import length_features
-from stackpool.strategies.learned.features import Singles
 from stackpool.strategies.learned.network import Network
+from stackpool.strategies.learned.vectors import Singles
 from stackpool.strategies.simulator import play, shuffles
 
 

@@ -1,5 +1,8 @@
-"""Outs: the cards that would win at once. They come from the winning hands alone, so they hold for
-every target and ruling. A set of cards is a mask, with a bit for each different card.
+"""Outs: the cards that would win at once if they were dealt.
+
+They are found from the winning hands alone, so they hold for every target and ruling. One table
+lists, for every four cards, the fifth cards that complete a winning hand. A set of cards is an
+integer with a bit for each of the 53 kinds of card.
 """
 
 from functools import lru_cache
@@ -7,45 +10,47 @@ from math import comb
 
 import numpy as np
 
-from stackpool.solver.batch import CountArray, Ints
+from stackpool.solver.batch import CardArray, CountArray, Ints
 from stackpool.solver.cards import KINDS
-from stackpool.solver.compiled.kernel import inner, kernel, trailing_zeros
+from stackpool.solver.compiled.kernel import in_place_kernel, inner, trailing_zeros
 from stackpool.solver.compiled.stacks import Stack
-from stackpool.solver.rules import ANY, BLANK, Goal, wins
+from stackpool.solver.rules import ANY, BLANK, POOL_SIZE, STACK_SIZE, Goal, wins
 
-# Four sorted cards, repeats allowed, are numbered by adding one entry from each row.
+# Four sorted cards, repeats allowed, are numbered by adding one entry from each row. This is the
+# combinatorial number system, and it leaves no gaps in the table.
 _PLACES = np.array([[comb(card + k, k + 1) for card in range(BLANK + 2)] for k in range(4)])
 
 
-@inner
-def _place(a: int, b: int, c: int, d: int) -> int:
-    a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
-    a, c, b, d = min(a, c), max(a, c), min(b, d), max(b, d)
-    return int(a + _PLACES[1, min(b, c)] + _PLACES[2, max(b, c)] + _PLACES[3, d])
-
-
-@kernel
-def _tabulate(goal: Goal) -> Ints:
-    table = np.zeros(_PLACES[3, -1], np.int64)
+@in_place_kernel
+def _tabulate(goal: Goal, table: Ints) -> None:
     for a in range(KINDS):
         for b in range(a, KINDS):
             for c in range(b, KINDS):
-                for d in range(c, ANY + 1 if wins(goal, (a, b, c, ANY, ANY)) else 0):
-                    for card in range(KINDS if wins(goal, (a, b, c, d, ANY)) else 0):
-                        table[_place(a, b, c, d)] |= wins(goal, (a, b, c, d, card)) << card
-    return table
+                for d in range(c, ANY + 1):
+                    # Trying ANY first skips the cards that cannot lead to a win.
+                    for card in range(ANY, -1, -1):
+                        won = wins(goal, (a, b, c, d, card))
+                        if card == ANY and not won:
+                            break
+                        place = a + _PLACES[1, b] + _PLACES[2, c] + _PLACES[3, d]
+                        table[place] |= (won and card != ANY) << card
 
 
 @lru_cache(maxsize=16)
 def fifth_cards(goal: Goal) -> Ints:
     """The table that `fifths` reads."""
-    return _tabulate(goal)
+    table = np.zeros(_PLACES[3, -1], np.int64)
+    _tabulate(goal, table)
+    return table
 
 
 @inner
 def fifths(table: Ints, a: int, b: int, c: int, d: int) -> int:
     """The cards that make a winning hand with these four. One may be ANY. A BLANK has none."""
-    return int(table[_place(a, b, c, d)])
+    a, b, c, d = min(a, b), max(a, b), min(c, d), max(c, d)
+    a, c, b, d = min(a, c), max(a, c), min(b, d), max(b, d)
+    place = a + _PLACES[1, min(b, c)] + _PLACES[2, max(b, c)] + _PLACES[3, d]
+    return table[place]  # type: ignore[no-any-return]
 
 
 @inner
@@ -68,6 +73,29 @@ def three_kept(stack: Stack, first: int, second: int) -> tuple[int, int, int]:
     low = 0 if first else 1 if second > 1 else 2
     high = 4 if second < 4 else 3 if first < 3 else 2
     return stack[low], stack[10 - first - second - low - high], stack[high]
+
+
+@inner
+def outs_after_moves(table: Ints, stack: Stack, pool: CardArray, outs: Ints) -> int:
+    """Fill `outs` with the set of outs after each of the 25 moves. Returns the moves that win now,
+    as a set with a bit for each."""
+    winning = 0
+    for place in range(STACK_SIZE):
+        kept = outs_without(table, stack, place)
+        for take in range(POOL_SIZE):
+            outs[POOL_SIZE * place + take] = kept
+            winning |= (kept >> pool[take] & 1) << POOL_SIZE * place + take
+    # Any other out uses the card taken and three of the old Stack.
+    for first in range(STACK_SIZE):
+        for second in range(first + 1, STACK_SIZE):
+            a, b, c = three_kept(stack, first, second)
+            fourths = fifths(table, a, b, c, ANY + 0)
+            for take in range(POOL_SIZE):
+                if fourths >> pool[take] & 1:
+                    more = fifths(table, a, b, c, pool[take] + 0)
+                    outs[POOL_SIZE * first + take] |= more
+                    outs[POOL_SIZE * second + take] |= more
+    return winning
 
 
 @inner

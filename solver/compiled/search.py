@@ -12,7 +12,7 @@ import numpy as np
 
 from stackpool.solver import progress
 from stackpool.solver.batch import Ints
-from stackpool.solver.compiled.kernel import inner, kernel
+from stackpool.solver.compiled.kernel import in_place_kernel, inner
 from stackpool.solver.compiled.memo import Slots, empty_slots, find
 
 BURST = 2048  # the most positions that one burst visits
@@ -30,7 +30,7 @@ def store(slots: Slots, key: int, fail: float, pools: float) -> None:
     slot["key"], slot["fail"], slot["pools"] = key, fail, pools
 
 
-@kernel
+@in_place_kernel
 def _copy_into(slots: Slots, larger: Slots) -> None:
     for slot in slots:
         if slot["key"]:

@@ -36,8 +36,8 @@ def best_of(fail: Floats, pools: Floats, count: int) -> tuple[float, float]:
     """The least chance of failing among `count` options, and the fewest Pools that tie with it."""
     least, fewest = 2.0, np.inf
     for option in range(count):
-        least = min(least, fail[option])
+        least = fail[option] if fail[option] < least else least
     for option in range(count):
-        if fail[option] <= least + TIE:
-            fewest = min(fewest, pools[option])
+        tied = (fail[option] <= least + TIE) & (pools[option] < fewest)
+        fewest = pools[option] if tied else fewest
     return least, fewest

@@ -1,4 +1,11 @@
-"""Telling Stacks apart by samples on shared deals, with most of the work spent on the best."""
+"""Racing: telling Stacks apart by samples on shared deals, with most of the work spent on the best.
+
+Samples are taken in rounds that double in size. After each, a Stack's gap to the leader is
+estimated from the samples and from a prior, and a Stack that cannot be much better than the leader
+drops out. Gaps are far less noisy than the values themselves, because the deals are shared.
+
+The tuned numbers here were set by trial on solved positions like those in results/coverage.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -6,86 +13,135 @@ from typing import NamedTuple
 import numpy as np
 
 from stackpool.solver.batch import Floats, Ints
-from stackpool.strategies.estimates.games import Games, stake
+from stackpool.strategies.estimates.decisions import error_scale
+from stackpool.strategies.estimates.rollouts import Rollouts
 from stackpool.strategies.learned.policy import POOL_COST
 
-NOISE = 0.5  # the spread of samples to expect, as a share of the stake
-_FIRST_SAMPLES = 4
+# The standard deviation to expect of one sample, as a share of the error scale. Tuned.
+EXPECTED_SPREAD = 0.5
+# That expectation counts as this many samples, since a few real ones can agree by luck. Tuned.
+_EXPECTED_SAMPLES = 4
+_FIRST_ROUND = 4  # The samples of each Stack in the first round: the fewest that show a spread.
+# A sample's mean contradicts a prior if their squared gap is over this many times its variance.
+# That is a little over three standard errors.
+_CONTRADICTION = 10
+# The leader's prior is doubted this many times more for its own value than for its gaps, since
+# much of a forecast's error is common to all the Stacks. Tuned.
+_COMMON_ERROR = 3
+# Every Stack stays in until its standard error is under this many times the goal, or until it has
+# had this share of the work, so that the poor swaps get useful intervals too. Both are judgements.
+_ROUGH_ERROR = 4
+_ROUGH_SHARE = 1 / 6
+# The rivals may have at most this share of the work. The rest narrows the leader's own interval,
+# which is the one that a player reads. It is a judgement.
+_CONTEST_SHARE = 0.75
+_LEAST_SCALE = 1e-4  # A chance of failing is never taken to be known better than this.
 
-# From Stacks and a seed for each, to rows that begin with the failure and the Pools.
+# Takes the numbers of some Stacks and a seed for each. Returns a column for each, whose first two
+# rows are a sample of its value.
 Sampler = Callable[[Ints, Ints], Floats]
 
 
 class Belief(NamedTuple):
-    """Each has two rows, the failure and the Pools, and a column for each Stack."""
+    """What is believed of the Stacks' values. Each array is 2 × Stacks."""
 
-    values: Floats
-    doubts: Floats  # of each value against the best Stack's
+    means: Floats
+    deviations: Floats  # The standard deviation of each one's gap to the best Stack.
 
 
 class Race(NamedTuple):
-    belief: Belief
-    means: Floats  # the failures that the samples alone give
-    errors: Floats  # their standard errors
-    samples: Floats  # by row, Stack and sample; NaN once a Stack has dropped out
+    belief: Belief  # This draws on both the prior and the samples.
+    sampled: Floats  # For each Stack, the chance of failing by the samples alone.
+    errors: Floats  # For each Stack, the standard error of that.
+    samples: Floats  # The sampler's rows × Stacks × samples. It is NaN once a Stack drops out.
 
 
-def scales(fail: Floats) -> Floats:
-    """Two rows: the size of errors in each failure, and in Pools."""
-    return np.array([stake(fail) + 1e-4, np.ones_like(fail)])
+def error_scales(fail: Floats) -> Floats:
+    """2 × Stacks: the scale of errors in each chance of failing, and in its Pools."""
+    return np.array([error_scale(fail) + _LEAST_SCALE, np.ones_like(fail)])
 
 
-def standard_error(samples: Floats, expected: Floats) -> Floats:
-    """Of means along the last axis. The spread `expected` counts as four samples more, since a few
-    can agree by luck."""
+def standard_error(samples: Floats, expected_spread: Floats) -> Floats:
+    """The standard errors of the means along the last axis, leaving out NaN."""
     count = (~np.isnan(samples)).sum(axis=-1)
-    variance = (count * np.nanvar(samples, axis=-1) + 4 * expected**2) / (count + 3)
-    return np.asarray(np.sqrt(variance / count))
+    squares = count * np.nanvar(samples, axis=-1) + _EXPECTED_SAMPLES * expected_spread**2
+    return np.asarray(np.sqrt(squares / (count + _EXPECTED_SAMPLES - 1) / count))
 
 
-def _blend(forecast: Floats, doubt: Floats, mean: Floats, error: Floats) -> Belief:
-    """A forecast and a sample's mean, each weighted by its precision. A forecast that the sample
-    contradicts is doubted the more."""
-    variance = doubt**2 + ((mean - forecast) ** 2 - 10 * (doubt**2 + error**2)).clip(0)
+def _widened(deviations: Floats, misses: Floats, errors: Floats) -> Floats:
+    """A prior's deviations, raised to match how far it misses the samples of all the Stacks.
+
+    On an odd deck the forecasts can be several times worse than usual, and no single Stack's few
+    samples would show that (empirical Bayes). Each array is 2 × Stacks.
+    """
+    beyond_noise = (misses**2 - errors**2).sum(axis=1) / (deviations**2).sum(axis=1)
+    return np.asarray(deviations * np.sqrt(beyond_noise.clip(1))[:, None])
+
+
+def _posterior(prior: Floats, deviation: Floats, mean: Floats, error: Floats) -> Belief:
+    """Weigh a prior and a sample's mean by their precisions.
+
+    A prior that the sample contradicts is trusted less, since forecasts are now and then far out.
+    """
+    excess = (mean - prior) ** 2 - _CONTRADICTION * (deviation**2 + error**2)
+    variance = deviation**2 + excess.clip(0)
     share = variance / (variance + error**2)
-    return Belief(forecast + share * (mean - forecast), error * np.sqrt(share))
+    return Belief(prior + share * (mean - prior), error * np.sqrt(share))
 
 
-def race(games: Games, sample: Sampler, prior: Belief, work: float, goal: float) -> Race:
-    """Sample in doubling rounds. A Stack drops out once it cannot be much better than the leader,
-    and the leader stops once its standard error is under `goal`, or the `work` is done."""
-    forecast, start, count = prior.values, games.work, _FIRST_SAMPLES
-    racing, leader = np.arange(forecast.shape[1]), int(forecast[0].argmin())
-    rounds, scale = [], scales(forecast[0])
+def race(rollouts: Rollouts, sample: Sampler, prior: Belief, work: float, goal: float) -> Race:
+    """Race the Stacks until the leader's standard error is under `goal` and no other Stack may be
+    better by much, or until `work` more has been done."""
+    stacks, start = prior.means.shape[1], rollouts.work
+    racing, leader = np.arange(stacks), int(prior.means[0].argmin())
+    rounds, count, scale = [], _FIRST_ROUND, error_scales(prior.means[0])
     while True:
-        before = games.work
-        found = sample(racing.repeat(count), np.tile(games.seeds(count), len(racing)))
-        rounds.append(np.full((len(found), forecast.shape[1], count), np.nan))
+        before = rollouts.work
+        found = sample(racing.repeat(count), np.tile(rollouts.seeds(count), len(racing)))
+        sample_work = (rollouts.work - before) / found.shape[1]
+        rounds.append(np.full((len(found), stacks, count), np.nan))
         rounds[-1][:, racing] = found.reshape(len(found), -1, count)
-        samples, each = np.concatenate(rounds, axis=2), (games.work - before) / found.shape[1]
-        scale = np.maximum(scale, scales(np.nanmean(samples[0], axis=1)))
-        gaps = samples[:2] - samples[:2, [leader]]
-        own, apart = (
-            standard_error(samples[:2], NOISE * scale),
-            standard_error(gaps, NOISE * scale / 2),
+        samples = np.concatenate(rounds, axis=2)
+
+        # The leader so far has played every round, so the others are measured against it.
+        yardstick = leader
+        scale = np.maximum(scale, error_scales(np.nanmean(samples[0], axis=1)))
+        gaps = samples[:2] - samples[:2, [yardstick]]
+        own_errors = standard_error(samples[:2], EXPECTED_SPREAD * scale)
+        gap_errors = standard_error(gaps, EXPECTED_SPREAD * scale / 2)
+        prior_gaps, sampled_gaps = (
+            prior.means - prior.means[:, [yardstick]],
+            np.nanmean(gaps, axis=2),
         )
-        gap, doubt = _blend(
-            forecast - forecast[:, [leader]], prior.doubts, np.nanmean(gaps, axis=2), apart
+        deviations = _widened(prior.deviations, sampled_gaps - prior_gaps, gap_errors)
+        gap, deviation = _posterior(prior_gaps, deviations, sampled_gaps, gap_errors)
+        leader = racing[(gap[0] + POOL_COST * gap[1])[racing].argmin()]
+
+        at_best = gap[0] - gap[0, leader] - 2 * np.maximum(deviation[0], deviation[0, leader])
+        staying = at_best < -goal / 4
+        # A prior alone may not put out a Stack that the samples could well favour.
+        staying |= sampled_gaps[0] - sampled_gaps[0, leader] - gap_errors[0] < -goal
+        staying[leader] = own_errors[0, leader] > goal
+        if rollouts.work - start < _ROUGH_SHARE * work:
+            staying |= own_errors[0] > _ROUGH_ERROR * goal
+        if not staying[racing].any():
+            break
+        racing = racing[staying[racing] | (racing == leader)]
+        affordable = int(
+            (start + _CONTEST_SHARE * work - rollouts.work) / (sample_work * len(racing))
         )
-        # The last leader played every round, so the others are measured against it.
-        yardstick, leader = leader, racing[(gap[0] + POOL_COST * gap[1])[racing].argmin()]
-        going = gap[0] - gap[0, leader] - 2 * np.maximum(doubt[0], doubt[0, leader]) < -goal / 4
-        going[leader] = own[0, leader] > goal
-        going |= (own[0] > 4 * goal) & (games.work - start < work / 6)
-        if not going[racing].any():
+        if affordable < _FIRST_ROUND and staying[leader]:
+            racing = np.array([leader])
+            affordable = int((start + work - rollouts.work) / sample_work)
+        count = min(samples.shape[2], affordable)
+        if count <= samples.shape[2] // 8:  # So small a round would change next to nothing.
             break
-        racing = racing[going[racing] | (racing == leader)]
-        count = min(samples.shape[2], int((start + work - games.work) / (each * len(racing))))
-        if count <= samples.shape[2] // 8:
-            break
+
     level = samples[:2, yardstick].mean(axis=1)
-    base = _blend(forecast[:, yardstick], 3 * prior.doubts[:, yardstick], level, own[:, yardstick])
-    shared = (~np.isnan(samples[0])).mean(axis=1)
-    errors = np.sqrt(shared * own[0] ** 2 + (1 - shared) * apart[0] ** 2)
-    belief = Belief(base.values[:, None] + gap, doubt)
+    doubt = _COMMON_ERROR * deviations[:, yardstick]
+    base = _posterior(prior.means[:, yardstick], doubt, level, own_errors[:, yardstick])
+    # A Stack that dropped out early is known mostly through its gap to the yardstick.
+    played = (~np.isnan(samples[0])).mean(axis=1)
+    errors = np.sqrt(played * own_errors[0] ** 2 + (1 - played) * gap_errors[0] ** 2)
+    belief = Belief(base.means[:, None] + gap, deviation)
     return Race(belief, level[0] + np.nanmean(gaps[0], axis=1), errors, samples)

@@ -1,42 +1,46 @@
-"""What the learned player sees of a Stack after a swap.
+"""What the learned player sees of a Stack after a swap: a row of numbers, its *features*.
 
-Each distance gives the same few measures of its lines. Nothing here says what any of them is
-worth: that is learned.
+patterns.py defines the terms. The row has three parts: a few features of the deck, the same seven
+for each distance, and some of the Stack as a whole. docs/learning.md says what each one measures.
+Nothing here says what any of them is worth, since that is learned. Square roots and small factors
+only bring them to a similar size, and are fixed by the shipped networks.
+
+Estimates spend most of their time here, so the 25 moves of a position share what work they can.
+A card changes only the patterns that use it. So the patterns are weighed once for the Stack as it
+is, and once more for each card on the table. A move then weighs only those that use both its cards.
 """
 
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from stackpool.solver.batch import Batch, CardArray, Floats, Ints
 from stackpool.solver.cards import JOKER, KINDS
-from stackpool.solver.compiled.kernel import bit_count, inner, kernel
-from stackpool.solver.compiled.outs import count_of, fifth_cards, outs_of
-from stackpool.solver.compiled.stacks import Stack, five, swapped
-from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE, Goal, wins
+from stackpool.solver.compiled.kernel import bit_count, in_place_kernel, inner, trailing_zeros
+from stackpool.solver.compiled.outs import count_of, fifth_cards, outs_after_moves
+from stackpool.solver.compiled.stacks import five, swapped
+from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE, Goal
 from stackpool.solver.targets import Target
 from stackpool.strategies.learned import suits
-from stackpool.strategies.learned.lines import (
-    EXISTS,
-    IN_TIME,
-    MISSING,
-    MIXED,
-    SOON,
-    Lines,
+from stackpool.strategies.learned.patterns import (
+    PROSPECT,
+    Patterns,
+    Prospects,
     Supply,
-    ease,
-    lines_for,
-    supply_for,
+    new_supply,
+    patterns_for,
+    refilled,
+    shares_for,
     weigh,
 )
+from stackpool.strategies.learned.vectors import Singles
 
-Singles = NDArray[np.float32]
-
-# Each feature's name, and its group.
+# Each feature's name, with the name of the set that a training config can switch on or off.
 OF_THE_DECK = {"dealt": "deck", "pace": "deck", "wilds held": "deck", "wilds unseen": "deck"}
 OF_A_DISTANCE = {
-    "lines": "plans",
+    "patterns": "plans",
     "in time": "supply",
     "soon": "supply",
     "soonest": "supply",
@@ -44,9 +48,9 @@ OF_A_DISTANCE = {
     "shared outs": "outs",
     "kept": "stack",
 }
-OF_THE_HAND = {  # format 1 lacks these
-    "any line": "supply",
-    "best line": "supply",
+OF_THE_HAND = {  # Weights of format 1 lack these.
+    "any pattern": "supply",
+    "best pattern": "supply",
     "winning cards": "hands",
     "one in time": "hands",
     "one soon": "hands",
@@ -59,277 +63,319 @@ OF_THE_HAND = {  # format 1 lacks these
 }
 GROUPS = ("plans", "supply", "outs", "stack", "deck", "hands")
 _FIRST, _WIDTH = len(OF_THE_DECK), len(OF_A_DISTANCE)
-_TABLE = STACK_SIZE + POOL_SIZE  # cards
-_SHARES = 16  # in a card, where some may be missing
+_TABLE = STACK_SIZE + POOL_SIZE  # The cards on the table: the Stack's, and then the Pool's.
+_SHARES = 16  # The shares in a card, where some may be missing. It only has to be fine enough.
+_MOST_DIGITS = 16  # The binary digits in the largest count of shares, with room to spare.
 
-# In place of a row of features: the move wins; another move wins; no line is left to fill.
+# These stand in `row_of` in place of a row of features. The move wins; another move wins, so this
+# one was not described; or no pattern is left alive.
 WON, PASSED_OVER, HOPELESS = -1, -2, -3
+
+# Patterns are weighed for several versions of the Stack. Versions 0 to 9 give up or take that card
+# of the table, and do nothing else. These are the other two.
+_UNCHANGED, _SWAPPED = _TABLE, _TABLE + 1
+
+# For each version of the Stack up to _UNCHANGED, the cards that it gains.
+_CHANGES = np.array([-1] * STACK_SIZE + [1] * POOL_SIZE + [0])
+# For each number of gaps, a factor that keeps one sure pattern from hiding all the others.
+_DISCOUNTS = 1 - 1 / (2.0 + np.arange(STACK_SIZE + 1)) ** 2
+
+# The sum of the prospects at one distance.
+_TOTAL = np.dtype(
+    [
+        *((name, float) for name in ("exists", "in_time", "soon", "soonest")),
+        ("needs", np.int64),  # The set of needs that some pattern has.
+        ("shared", np.int64),  # The set of needs that two or more patterns have.
+    ]
+)
 
 
 def feature_groups(target: Target) -> list[str]:
-    """The group of each of the target's features, in order."""
-    distances = len(lines_for(Goal(int(target))).missing_at)
+    """For each of the target's features, in order, the name of its set."""
+    distances = len(patterns_for(Goal(int(target))).gaps_at)
     return [*OF_THE_DECK.values(), *[*OF_A_DISTANCE.values()] * distances, *OF_THE_HAND.values()]
 
 
 class _Scratch(NamedTuple):
-    table: Ints  # the groups of the Stack's cards, then the Pool's
-    digits: Ints  # by binary digit: the slots whose group has that digit in `left`
-    open_lines: Ints  # those that some swap might leave alive
-    tags: Ints  # by card on the table: equal for cards that play the same part
-    known: Floats  # by open line, before the swap; the last row is for a line that it changes
-    rescues: Floats  # by open line
-    sums: Floats  # by distance: lines, in time, soon, soonest
-    unions: Ints  # by distance: slots in a line, and in two
-    marks: Ints  # by move: equal for those that must have the same features
+    """What the kernel works out for the position at hand."""
+
+    groups: Ints  # For each card on the table, its group.
+    roles: Ints  # For each card on the table, a number that is equal for cards that are alike.
+    outs: Ints  # For each move, the set of cards that would then win at once.
+    marks: Ints  # For each move, a number that is equal for moves with the same features.
+    digits: Ints  # For each binary digit, the needs whose group has it in its unseen shares.
+    in_play: Ints  # For each card, its shares on the table or unseen.
+    alive: Ints  # For each version of the Stack, the set of its weighed patterns that are alive.
+    prospects: Prospects  # Versions × patterns.
+    rescues: Floats  # For each pattern, as in `suits.find_rescues`.
+    totals: NDArray[Any]  # For each distance, a _TOTAL.
+
+
+def _new_scratch(patterns: Patterns) -> _Scratch:
+    sizes = _TABLE, _TABLE, MOVES, MOVES, _MOST_DIGITS, KINDS, _SWAPPED + 1
+    groups, roles, outs, marks, digits, in_play, alive = (np.zeros(n, np.int64) for n in sizes)
+    prospects = np.zeros((_SWAPPED + 1, len(patterns.needs)), PROSPECT)
+    rescues, totals = np.zeros(len(patterns.needs)), np.zeros(len(patterns.gaps_at), _TOTAL)
+    return _Scratch(groups, roles, outs, marks, digits, in_play, alive, prospects, rescues, totals)
 
 
 @inner
-def _filled(lines: Lines, supply: Supply, stack: Stack) -> int:
-    filled = 0
-    for card in stack:
-        slots = lines.slots_of[lines.group_of[card]]
-        filled |= slots & ((slots & -slots) << supply.held[lines.group_of[card]]) - 1
-    return filled
+def _count_cards(
+    patterns: Patterns, supply: Supply, groups: Ints, unseen: Ints, digits: Ints
+) -> int:
+    """Fill in the supply's `held` and `left`, and `digits`. Returns the number of digits in use.
 
-
-@inner
-def _cards_for(work: _Scratch, slots: int, digits: int) -> int:
-    cards = 0
-    for digit in range(digits):
-        cards += bit_count(slots & work.digits[digit]) << digit
-    return cards
-
-
-@inner
-def _sum_lines(
-    lines: Lines,
-    supply: Supply,
-    work: _Scratch,
-    count: int,
-    filled: int,
-    changed: int,
-    mixed: int,
-    wild: bool,
-    pools_left: int,
-) -> tuple[float, float, float, float]:
-    """Add each line that can still be filled to its distance. Returns the chance that none is and
-    that the best is, and the shares of them that end in one suit, unless rescued and even so."""
-    for distance in range(len(lines.missing_at)):
-        for measure in range(4):
-            work.sums[distance, measure] = 0
-        work.unions[distance, 0] = work.unions[distance, 1] = 0
-    none, best, total, suited, lost = 1.0, 0.0, 1e-30, 0.0, 0.0
-    for index in range(count):
-        line = work.open_lines[index]
-        mask, at = lines.masks[line], index
-        if mask & changed:
-            at = len(lines.masks)
-            weigh(lines, supply, mask & ~filled, wild, work.known[at])
-        in_time, soon = work.known[at, IN_TIME], work.known[at, SOON]
-        missing = int(work.known[at, MISSING])
-        if in_time > 0 and missing <= pools_left:
-            distance = lines.distance_of[line] + missing
-            work.sums[distance, 0] += work.known[at, EXISTS]
-            work.sums[distance, 1] += in_time
-            work.sums[distance, 2] += soon
-            work.sums[distance, 3] = max(work.sums[distance, 3], soon)
-            work.unions[distance, 1] |= work.unions[distance, 0] & mask
-            work.unions[distance, 0] |= mask
-            chance = in_time * supply.apart[missing]
-            none, best = none * (1 - chance * (1 - 1 / (2 + missing) ** 2)), max(best, chance)
-            if mixed != -1:
-                weight = chance * soon / (1 << 2 * missing)
-                total += weight
-                if not mask & mixed:
-                    suited += weight * (1 - work.known[at, MIXED])
-                    lost += weight * (1 - work.rescues[index])
-    return none, best, suited / total, lost / total
-
-
-@inner
-def _measure(
-    lines: Lines, work: _Scratch, filled: int, wanted: int, digits: int, pace: float, out: Singles
-) -> None:
-    """Write each distance's features. Outs and cards kept also count those of nearer ones."""
-    nearer = shared = 0
-    for distance in range(len(lines.missing_at)):
-        if lines.missing_at[distance] == 0:
-            nearer = shared = 0
-        shared |= work.unions[distance, 1] | nearer & work.unions[distance, 0]
-        nearer |= work.unions[distance, 0]
-        at = _FIRST + _WIDTH * distance
-        for measure in range(4):
-            out[at + measure] = np.sqrt(np.float32(work.sums[distance, measure]))
-        out[at + 4] = _cards_for(work, nearer & wanted, digits) * pace
-        out[at + 5] = _cards_for(work, shared & wanted, digits) * pace
-        out[at + 6] = bit_count(nearer & filled)
-
-
-@inner
-def _survey(lines: Lines, supply: Supply, work: _Scratch, wild: bool, pools_left: int) -> int:
-    """Find the open lines, and tag the cards on the table. Returns the number of lines."""
-    present = possible = 0
-    for group in work.table:
-        free = lines.slots_of[group] & ~present
-        present |= free & -free
-    for slot in range(len(lines.group_at)):
-        possible |= (supply_for(lines, supply, slot) > 0) << slot
-    for group in work.table[STACK_SIZE:]:
-        free = lines.slots_of[group] & ~possible
-        possible |= free & -free
-    jokers = -(-supply.left[JOKER] // supply.shares) if wild else 0
-    on_table = 0
-    for group in work.table:
-        on_table += wild and group == JOKER
-    count = useful = 0
-    for line, mask in enumerate(lines.masks):
-        supplied = bit_count(mask & ~possible) <= jokers + on_table
-        near = bit_count(mask & ~present) <= pools_left + on_table
-        if (supplied and near) or (wild and not lines.whole):
-            work.open_lines[count] = line
-            count += 1
-            useful |= mask
-    for place, group in enumerate(work.table):
-        if not (lines.slots_of[group] & useful or (wild and group == JOKER)):
-            work.tags[place] = 0
-        elif lines.alike and group != JOKER:
-            work.tags[place] = 64 + 8 * supply.left[group] + supply.held[group]
-        else:
-            work.tags[place] = 1 + group
+    With `digits`, adding up the shares of a set of needs takes one step a digit, not one a need.
+    """
+    for group in range(KINDS):
+        supply.held[group] = supply.left[group] = 0
+    for place in range(STACK_SIZE):
+        supply.held[groups[place]] += 1
+    for card in range(KINDS):
+        supply.left[patterns.group_of[card]] += unseen[card]
+    used = 0
+    for group in range(JOKER):
+        used |= supply.left[group]
+    count = 0
+    while used >> count:
+        needs = 0
+        for group in range(JOKER):
+            needs |= patterns.needs_of[group] * (supply.left[group] >> count & 1)
+        digits[count] = needs
+        count += 1
     return count
 
 
 @inner
-def _count_cards(lines: Lines, supply: Supply, work: _Scratch, shares: Ints) -> int:
-    """Fill in `held`, `left` and `digits`. Returns the number of digits in use."""
-    for group in range(KINDS):
-        supply.held[group] = supply.left[group] = 0
-    for group in work.table[:STACK_SIZE]:
-        supply.held[group] += 1
-    for card in range(KINDS):
-        supply.left[lines.group_of[card]] += shares[card]
-    groups, most, digits = lines.group_at[-1] + 1, 0, 0
-    for group in range(groups):
-        most |= supply.left[group]
-    while most >> digits:
-        slots = 0
-        for group in range(groups):
-            slots |= lines.slots_of[group] * (supply.left[group] >> digits & 1)
-        work.digits[digits] = slots
-        digits += 1
-    return digits
+def _survey(patterns: Patterns, supply: Supply, groups: Ints, roles: Ints) -> int:
+    """Fill in `roles`, and return the set of patterns that some move might leave alive."""
+    on_table = possible = jokers_on_table = 0
+    for need in range(len(patterns.group_at)):
+        possible |= (shares_for(patterns, supply, need) > 0) << need
+    for place in range(_TABLE):
+        needs = patterns.needs_of[groups[place]]
+        free = needs & ~on_table
+        on_table |= free & -free
+        free = needs & ~possible if place >= STACK_SIZE else 0
+        possible |= free & -free
+        jokers_on_table += supply.wild and groups[place] == JOKER
+    jokers = jokers_on_table + (-(-supply.left[JOKER] // supply.shares) if supply.wild else 0)
+    hopeful = 0
+    for pattern in range(len(patterns.needs)):
+        supplied = bit_count(patterns.needs[pattern] & ~possible) <= jokers
+        near = bit_count(patterns.needs[pattern] & ~on_table) <= supply.pools_left + jokers_on_table
+        hopeful |= ((supplied and near) or (supply.wild and not patterns.whole)) << pattern
+    for place in range(_TABLE):
+        group = groups[place]
+        if group == JOKER:
+            roles[place] = supply.wild * (1 + JOKER)
+        elif not patterns.using[group] & hopeful:
+            roles[place] = 0
+        elif patterns.alike:
+            roles[place] = 64 + 8 * supply.left[group] + supply.held[group]
+        else:
+            roles[place] = 1 + group
+    return hopeful
 
 
-@kernel
+@inner
+def _add_up(
+    patterns: Patterns, work: _Scratch, give: int, take: int, safe: int
+) -> tuple[float, float, float, float]:
+    """Fill in `totals` for the move that exchanges these two cards of the table.
+
+    Returns a rough chance that no pattern comes off, the best pattern's chance, the share of the
+    patterns that would end as a flush, and the share that even an off-suit card would not rescue.
+    `safe` is the set of patterns that cannot end as a flush.
+    """
+    given, taken = patterns.using[work.groups[give]], patterns.using[work.groups[take]]
+    none, best, weights, suited, lost = 1.0, 0.0, 1e-30, 0.0, 0.0
+    # Each version of the Stack speaks for the patterns that just its own change touches.
+    for version, touched in (
+        (_UNCHANGED + 0, ~(given | taken)),
+        (give, ~taken),
+        (take, ~given),
+        (_SWAPPED + 0, given & taken),
+    ):
+        alive = work.alive[version] & touched
+        while alive:
+            pattern = trailing_zeros(alive)
+            alive &= alive - 1
+            prospect, needs = work.prospects[version, pattern], patterns.needs[pattern]
+            gaps, chance, soon = prospect["gaps"], prospect["chance"], prospect["soon"]
+            total = work.totals[patterns.distance_of[pattern] + gaps]
+            total["exists"] += prospect["exists"]
+            total["in_time"] += prospect["in_time"]
+            total["soon"] += soon
+            total["soonest"] = max(total["soonest"], soon)
+            total["shared"] |= total["needs"] & needs
+            total["needs"] |= needs
+            none, best = none * (1 - chance * _DISCOUNTS[gaps]), max(best, chance)
+            if safe != -1:
+                weight = chance * soon / (1 << 2 * gaps)
+                weights += weight
+                if not safe >> pattern & 1:
+                    suited += weight * prospect["suited"]
+                    lost += weight * (1 - work.rescues[pattern])
+    return none, best, suited / weights, lost / weights
+
+
+@inner
+def _write_distances(
+    patterns: Patterns, work: _Scratch, filled: int, digits: int, pace: float, out: Singles
+) -> None:
+    """Write each distance's features from `totals`, and clear those for the next move.
+
+    The outs and the cards kept at a distance also count those of the nearer ones.
+    """
+    wanted = (filled << 1 | patterns.firsts) & ~filled  # These are each group's next need.
+    nearer = shared = outs = shared_outs = kept = 0
+    for distance in range(len(work.totals)):
+        total, at = work.totals[distance], _FIRST + _WIDTH * distance
+        if patterns.gaps_at[distance] == 0:  # Patterns of another size begin here.
+            nearer = shared = outs = shared_outs = kept = 0
+        out[at] = out[at + 1] = out[at + 2] = out[at + 3] = 0
+        if total["needs"]:
+            out[at], out[at + 1] = _root(total["exists"]), _root(total["in_time"])
+            out[at + 2], out[at + 3] = _root(total["soon"]), _root(total["soonest"])
+            shared |= total["shared"] | nearer & total["needs"]
+            nearer |= total["needs"]
+            outs, shared_outs, kept = 0, 0, bit_count(nearer & filled)
+            for digit in range(digits):
+                outs += bit_count(nearer & wanted & work.digits[digit]) << digit
+                shared_outs += bit_count(shared & wanted & work.digits[digit]) << digit
+            total["exists"] = total["in_time"] = total["soon"] = total["soonest"] = 0
+            total["needs"] = total["shared"] = 0
+        out[at + 4], out[at + 5], out[at + 6] = outs * pace, shared_outs * pace, kept
+
+
+@inner
+def _root(number: float) -> float:
+    return math.sqrt(np.float32(number))
+
+
+@in_place_kernel
 def _describe_rows(
-    goal: Goal,
-    lines: Lines,
+    patterns: Patterns,
     fifth_cards: Ints,
     supply: Supply,
+    work: _Scratch,
     stacks: CardArray,
     pools: CardArray,
     unseen: Ints,
-    pools_left: int,
     pace: float,
     every: bool,
     features: Singles,
-) -> tuple[Ints, int]:
-    distances, size = len(lines.missing_at), len(lines.masks)
-    work = _Scratch(
-        np.zeros(_TABLE, np.int64),
-        np.zeros(16, np.int64),
-        np.zeros(size, np.int64),
-        np.zeros(_TABLE, np.int64),
-        np.zeros((size + 1, 5)),
-        np.zeros(size),
-        np.zeros((distances, 4)),
-        np.zeros((distances, 2), np.int64),
-        np.zeros(MOVES, np.int64),
-    )
-    table, counts, off_suit = work.table, np.zeros(KINDS, np.int64), np.zeros(3)
-    row_of, used, firsts = np.empty((len(stacks), MOVES), np.int64), 0, 0
-    for slots in lines.slots_of:
-        firsts |= slots & -slots
+    row_of: Ints,
+) -> int:
+    """Fill `features` and `row_of`, as in `Afterstates`. Returns the number of rows of features.
+
+    `unseen` is positions × 53, in shares. `pace` is the share of the unseen cards in one Pool.
+    """
+    used, share_pace, held = 0, pace / supply.shares, supply.held
     for row in range(len(stacks)):
-        before, over = five(stacks[row]), False
+        before, stack, pool = five(stacks[row]), stacks[row], pools[row]
+        winning_moves = outs_after_moves(fifth_cards, before, pool, work.outs)
         for move in range(MOVES):
-            won = wins(goal, swapped(before, move // POOL_SIZE, pools[row, move % POOL_SIZE]))
-            row_of[row, move] = WON if won else PASSED_OVER if pools_left else HOPELESS
-            over |= won
-        if (over and not every) or not pools_left:
+            lesser = PASSED_OVER if supply.pools_left else HOPELESS
+            row_of[row, move] = WON if winning_moves >> move & 1 else lesser
+        if (winning_moves and not every) or not supply.pools_left:
             continue
+
         for place in range(STACK_SIZE):
-            table[place] = lines.group_of[stacks[row, place]]
-            table[STACK_SIZE + place] = lines.group_of[pools[row, place]]
-        digits = _count_cards(lines, supply, work, unseen[row])
-        count = _survey(lines, supply, work, goal.wild, pools_left)
+            work.groups[place] = patterns.group_of[stack[place]]
+            work.groups[STACK_SIZE + place] = patterns.group_of[pool[place]]
+        digits = _count_cards(patterns, supply, work.groups, unseen[row], work.digits)
+        hopeful = _survey(patterns, supply, work.groups, work.roles)
         suit, threat = 0, 0.0
-        if lines.suited:
-            cards = stacks[row], pools[row], unseen[row]
-            suit, threat = suits.commonest_suit(lines, supply, *cards, counts)
-        filled = _filled(lines, supply, before)
-        for index in range(count):
-            line = work.open_lines[index]
-            weigh(lines, supply, lines.masks[line] & ~filled, goal.wild, work.known[index])
-            work.rescues[index] = suits.rescue(lines, supply, line, goal.wild) if threat else 0.0
+        if patterns.flush_copies:
+            suit, threat = suits.commonest_suit(
+                patterns, supply, stack, pool, unseen[row], work.in_play
+            )
+        if threat:
+            suits.find_rescues(patterns, supply, work.rescues)
+
+        filled_before = 0
+        for place in range(STACK_SIZE):
+            filled_before = refilled(patterns, held, filled_before, work.groups[place])
+        for version in range(_UNCHANGED + 1):
+            group, change = work.groups[version % _TABLE], _CHANGES[version]
+            chosen = hopeful & patterns.using[group] if change else hopeful
+            held[group] += change
+            filled = refilled(patterns, held, filled_before, group)
+            prospects = work.prospects[version]
+            work.alive[version] = weigh(patterns, supply, chosen, filled, threat > 0, prospects)
+            held[group] -= change
+
         for move in range(MOVES):
             work.marks[move] = -1
-            if row_of[row, move] == WON:
+            if winning_moves >> move & 1:
                 continue
-            place, take = move // POOL_SIZE, STACK_SIZE + move % POOL_SIZE
-            stack = swapped(before, place, pools[row, move % POOL_SIZE])
-            given, taken = table[place], table[take]
-            outs = count_of(outs_of(fifth_cards, stack), unseen[row])
-            mark = 0 if given == taken else 1 + (work.tags[place] << 16 | work.tags[take])
-            mark = move if threat else mark << 16 | outs
-            work.marks[move], twin = mark, 0
-            while work.marks[twin] != mark:
+            give, take = move // POOL_SIZE, STACK_SIZE + move % POOL_SIZE
+            given, taken = work.groups[give], work.groups[take]
+            outs = count_of(work.outs[move], unseen[row])
+            mark = 0 if given == taken else 1 + (work.roles[give] << 16 | work.roles[take])
+            # Under a threat the suits of the cards matter too, so no two moves count as alike.
+            work.marks[move], twin = move if threat else mark << 16 | outs, 0
+            while work.marks[twin] != work.marks[move]:
                 twin += 1
             if twin < move:
                 row_of[row, move] = row_of[row, twin]
                 continue
-            supply.held[given] -= 1
-            supply.held[taken] += 1
-            filled, mixed = _filled(lines, supply, stack), -1
-            changed = lines.slots_of[given] | lines.slots_of[taken]
-            changed |= -1 if goal.wild and max(given, taken) == JOKER else 0
+
+            held[given] -= 1
+            held[taken] += 1
+            filled = refilled(patterns, held, refilled(patterns, held, filled_before, given), taken)
+            chosen = hopeful & patterns.using[given] & patterns.using[taken]
+            prospects = work.prospects[_SWAPPED]
+            work.alive[_SWAPPED] = weigh(patterns, supply, chosen, filled, threat > 0, prospects)
+            safe, off_cards, off_held, off_left = -1, 0, 0, 0
             if threat:
-                mixed = suits.off_suit_held(lines, supply, stack, suit, goal.wild, off_suit)
-            none, best, suited, lost = _sum_lines(
-                lines, supply, work, count, filled, changed, mixed, goal.wild, pools_left
+                after = swapped(before, give, pool[move % POOL_SIZE])
+                safe, off_cards, off_held, off_left = suits.off_suit_held(
+                    patterns, supply, after, suit
+                )
+            none, best, suited, lost = _add_up(patterns, work, give, take, safe)
+
+            out = features[used]
+            out[0], out[1] = pace * supply.pools_left, pace
+            out[2], out[3] = (
+                supply.wild * held[JOKER],
+                supply.wild * supply.left[JOKER] * share_pace,
             )
+            _write_distances(patterns, work, filled, digits, share_pace, out)
+            at = _FIRST + _WIDTH * len(work.totals)
+            out[at], out[at + 1] = 3 * _root(_root(none) + 0.0), 3 * best
+            out[at + 2] = outs * share_pace
+            out[at + 3], out[at + 4] = 2 * supply.in_time[outs], 2 * supply.soon[outs]
+            out[at + 5], out[at + 6] = 3 * threat * suited, 3 * threat * _root(lost)
+            out[at + 7], out[at + 8] = threat, threat * _root(off_cards + 0.0)
+            out[at + 9], out[at + 10] = threat * off_held, threat * supply.in_time[off_left]
+            held[given] += 1
+            held[taken] -= 1
+
+            # Patterns that are halves of a plan ignore jokers, so with those there is always hope.
             row_of[row, move] = HOPELESS
-            if best or (goal.wild and not lines.whole):
-                out, each = features[used], pace / supply.shares
-                out[0], out[1] = pace * pools_left, pace
-                out[2] = goal.wild * supply.held[JOKER]
-                out[3] = goal.wild * supply.left[JOKER] * each
-                _measure(lines, work, filled, (filled << 1 | firsts) & ~filled, digits, each, out)
-                out = out[_FIRST + _WIDTH * distances :]
-                out[0], out[1], out[2] = 3 * np.sqrt(np.sqrt(none)), 3 * best, outs * each
-                out[3], out[4] = 2 * supply.ease[outs, IN_TIME], 2 * supply.ease[outs, SOON]
-                out[5], out[6], out[7] = 3 * threat * suited, 3 * threat * np.sqrt(lost), threat
-                for measure in range(3):
-                    out[8 + measure] = threat * off_suit[measure]
+            if best or (supply.wild and not patterns.whole):
                 row_of[row, move] = used
                 used += 1
-            supply.held[given] += 1
-            supply.held[taken] -= 1
-    return row_of, used
+    return used
 
 
 class Afterstates(NamedTuple):
-    """Where the moves of some positions lead."""
+    """Where the moves of some positions lead. An *afterstate* is a Stack just after its swap."""
 
-    features: Singles  # a row for each different result that is still in doubt
-    row_of: Ints  # by position and move: a row of `features`, or WON, PASSED_OVER or HOPELESS
+    features: Singles  # A row for each different afterstate whose result is still in doubt.
+    row_of: Ints  # Positions × 25: a row of `features`, or WON, PASSED_OVER or HOPELESS.
 
 
 def describe(batch: Batch, *, every: bool = False, blind: bool = False) -> Afterstates:
-    """With `every`, the moves that pass over a win are described too. `blind` features are
-    those of format 1, which takes any five cards of a suit for a flush."""
-    lines, shares, count = lines_for(batch.goal), 1, batch.unseen_count
+    """The features of every move's afterstate.
+
+    With `every`, moves that pass over a win are described too. `blind` gives the features that
+    weights of format 1 were trained on, which take any five cards of a suit for a flush.
+    """
+    patterns, shares, count = patterns_for(batch.goal), 1, batch.unseen_count
     unseen = batch.unseen.astype(np.int64)
     if batch.deck.uneven:
         shares, count, candidates = _SHARES, count - batch.deck.missing, batch.candidates()
@@ -337,11 +383,11 @@ def describe(batch: Batch, *, every: bool = False, blind: bool = False) -> After
         unseen = np.ceil(shares * (unseen - absent)).astype(np.int64)
     if batch.target == Target.FLUSH and max(batch.deck.counts) > 1 and not blind:
         unseen[:, :JOKER] *= suits.could_flush(batch)
-    held, left, off_suit = np.zeros((3, KINDS), np.int64)
-    supply = Supply(held, left, off_suit, shares, *ease(count, batch.pools_left, shares))
-    width = _FIRST + _WIDTH * len(lines.missing_at) + len(OF_THE_HAND)
+    supply = new_supply(count, batch.pools_left, shares, batch.goal.wild)
+    width = _FIRST + _WIDTH * len(patterns.gaps_at) + len(OF_THE_HAND)
     features = np.empty((MOVES * len(batch), width), np.float32)
-    game = batch.goal, lines, fifth_cards(batch.goal), supply
-    rows = batch.stacks, batch.pools, unseen, batch.pools_left
-    row_of, used = _describe_rows(*game, *rows, POOL_SIZE / max(1, count), every, features)
+    row_of = np.empty((len(batch), MOVES), np.int64)
+    game = patterns, fifth_cards(batch.goal), supply, _new_scratch(patterns)
+    positions = batch.stacks, batch.pools, unseen, POOL_SIZE / max(1, count)
+    used = _describe_rows(*game, *positions, every, features, row_of)
     return Afterstates(features[:used], row_of)

@@ -1,39 +1,50 @@
-"""Looking one Pool ahead, with as little luck as a sample allows.
+"""Looking one Pool ahead of a Stack, with as little luck as a sample allows.
 
-A Pool that holds an out wins, so only the others are dealt, and the chance of that is counted.
-A Stack's Pools go through the cards without repeating one, so each card comes about as often as it
-should. Stacks with the same seed meet the same Pools, as far as their cards allow.
+Three things keep the sample's noise down:
+
+- A Pool that holds an out wins, so only the others are dealt, and the chance of an out is
+  calculated (conditional Monte Carlo).
+- A Stack's Pools go through the unseen cards without repeating one, so each card comes about as
+  often as it should (stratified sampling).
+- Stacks with the same seed meet the same Pools, as far as their cards allow (common random
+  numbers).
 """
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from stackpool.solver.batch import Batch, CardArray, CountArray, Floats, Ints, Values
 from stackpool.solver.cards import KINDS
-from stackpool.solver.compiled.kernel import inner, kernel
-from stackpool.solver.compiled.outs import fifth_cards, outs_of
+from stackpool.solver.compiled.kernel import in_place_kernel, inner
+from stackpool.solver.compiled.outs import count_of, fifth_cards, outs_of
 from stackpool.solver.compiled.stacks import CHOOSE, five
 from stackpool.solver.rules import POOL_SIZE
 from stackpool.strategies.learned.policy import POOL_COST, Policy
 
-_DECISIONS_AT_ONCE = 20_000
+_POSITIONS_AT_ONCE = 20_000  # This keeps the arrays of a look-ahead to a few tens of megabytes.
 
 
 @inner
 def _mix(bits: int) -> int:
+    """A random-looking number made from another, after the generator SplitMix64."""
     bits = (bits ^ bits >> 30 & 0x3FFFFFFFF) * 0x3F58476D1CE4E5B9
     bits = (bits ^ bits >> 27 & 0x1FFFFFFFFF) * 0x14D049BB133111EB
     return bits ^ bits >> 31 & 0x1FFFFFFFF
 
 
 @inner
-def _shuffle(counts: CountArray | Ints, skip: int, seed: int, order: Ints) -> int:
-    """Order the cards outside the set `skip`, and count them. A card's place among the others
-    depends only on the seed, so that like sets of cards get like orders."""
+def _shuffle(counts: CountArray, skip: int, seed: int, order: Ints) -> int:
+    """Shuffle into `order` the cards outside the set `skip`, and return their number.
+
+    The cards are sorted by a hash of the seed and the card. So two cards keep their order whatever
+    other cards there are, and similar sets of cards get similar shuffles.
+    """
     size = 0
     for card in range(KINDS):
         for copy in range(0 if skip >> card & 1 else counts[card]):
+            # The card rides along in the hash's lowest six bits.
             mark, place = _mix(seed + (copy << 6 | card) * 0x1E3779B97F4A7C15) << 6 | card, size
             while place and order[place - 1] > mark:
                 order[place] = order[place - 1]
@@ -45,74 +56,96 @@ def _shuffle(counts: CountArray | Ints, skip: int, seed: int, order: Ints) -> in
     return size
 
 
-@kernel
+class _Dealt(NamedTuple):
+    """What `_deal` fills. Each Stack has several rows of Pools, one after another."""
+
+    pools: CardArray  # (Stacks × Pools) × 5.
+    unseen: CountArray  # (Stacks × Pools) × 53: the cards unseen once that Pool is dealt.
+    misses: Floats  # Stacks × Pools: the chance that a Pool holds no out.
+    order: Ints  # Room for one shuffle of the unseen cards.
+    there: CountArray  # Room for the counts of the unseen cards that are not missing.
+
+
+@in_place_kernel
 def _deal(
-    table: Ints,
+    fifth_cards: Ints,
     stacks: CardArray,
     unseen: CountArray,
     candidates: CountArray,
     missing: int,
+    count: int,
     seeds: Ints,
-    each: int,
-) -> tuple[CardArray, CountArray, Floats]:
-    rows, count = len(stacks), unseen[:1].sum() - missing
-    pools = np.empty((rows * each, POOL_SIZE), np.int8)
-    rest = np.empty((rows * each, KINDS), np.uint8)
-    misses = np.empty((rows, each))
-    order, there = np.empty(count + missing, np.int64), np.empty(KINDS, np.int64)
-    for row in range(rows):
-        outs, miss = outs_of(table, five(stacks[row])), 0.0
-        size = due = turns = 0
+    dealt: _Dealt,
+) -> None:
+    """`count` unseen cards are really there. `missing` more are drawn from the `candidates`."""
+    each, order, there = dealt.misses.shape[1], dealt.order, dealt.there
+    for row in range(len(stacks)):
+        outs, miss = outs_of(fifth_cards, five(stacks[row])), 0.0
+        size = served = serves = 0  # One shuffle of `size` cards serves several Pools.
         for number in range(each):
-            if not due:
+            if served == serves:
                 seed = _mix(_mix(seeds[row]) + number)
                 for card in range(KINDS):
                     there[card] = unseen[row, card]
                 if missing:
                     _shuffle(candidates[row], 0, ~seed, order)
-                    for card in order[:missing]:
-                        there[card] -= 1
-                size = _shuffle(there, outs, seed, order)
+                    for place in range(missing):
+                        there[order[place]] -= 1
+                size = count - count_of(outs, there)
                 miss = CHOOSE[size, POOL_SIZE] / CHOOSE[count, POOL_SIZE]
-                if not miss:
-                    size = _shuffle(there, 0, seed, order)
-                due = 1 if missing else (size + 2) // POOL_SIZE
-                turns = due
-            at, first = row * each + number, (turns - due) * size // turns
-            due -= 1
-            misses[row, number] = miss
+                # If every Pool holds an out, any Pool will do, since it gets no weight.
+                size = _shuffle(there, outs if miss else 0, seed, order)
+                served, serves = 0, 1 if missing else (size + 2) // POOL_SIZE
+            at, first = row * each + number, served * size // serves
+            served += 1
+            dealt.misses[row, number] = miss
             for card in range(KINDS):
-                rest[at, card] = unseen[row, card]
+                dealt.unseen[at, card] = unseen[row, card]
             for place in range(POOL_SIZE):
-                pools[at, place] = order[(first + place) % size]
-                rest[at, pools[at, place]] -= 1
-    return pools, rest, misses
+                dealt.pools[at, place] = order[(first + place) % size]
+                dealt.unseen[at, dealt.pools[at, place]] -= 1
 
 
 def deal(waiting: Batch, each: int, seeds: Ints) -> tuple[Batch, Floats]:
-    """`each` Pools without an out for every Stack, and with each the chance that a Pool has none.
+    """Deal `each` Pools without an out to every Stack, from that Stack's seed.
 
-    The Stacks in `waiting` have just swapped, so their own Pools are ignored.
+    The Stacks in `waiting` have just swapped, so their own Pools are ignored. Returns the new
+    positions, `each` rows to a Stack, and as Stacks × `each` the chance that a Pool holds no out.
     """
-    deck, table = waiting.deck, fifth_cards(waiting.goal)
+    rows, missing = len(waiting) * each, waiting.deck.missing * waiting.deck.uneven
+    found = _Dealt(
+        pools=np.empty((rows, POOL_SIZE), np.int8),
+        unseen=np.empty((rows, KINDS), np.uint8),
+        misses=np.empty((len(waiting), each)),
+        order=np.empty(waiting.unseen_count, np.int64),
+        there=np.empty(KINDS, np.uint8),
+    )
     cards = waiting.stacks, waiting.unseen, waiting.candidates()
-    pools, unseen, misses = _deal(table, *cards, deck.missing * deck.uneven, seeds, each)
-    games, stacks = waiting.games.repeat(each), waiting.stacks.repeat(each, axis=0)
-    dealt = replace(waiting, games=games, stacks=stacks, pools=pools, unseen=unseen)
-    return replace(dealt, pools_left=waiting.pools_left - 1, discards=stacks[:, :0]), misses
+    _deal(fifth_cards(waiting.goal), *cards, missing, waiting.unseen_count - missing, seeds, found)
+    stacks = waiting.stacks.repeat(each, axis=0)
+    dealt = replace(
+        waiting,
+        pools_left=waiting.pools_left - 1,
+        games=waiting.games.repeat(each),
+        stacks=stacks,
+        pools=found.pools,
+        unseen=found.unseen,
+        discards=stacks[:, :0],
+    )
+    return dealt, found.misses
 
 
 def best_values(values: Values, pool_cost: float = POOL_COST) -> Floats:
-    """Two rows: the failure and the Pools of each position's cheapest move."""
+    """2 × rows: the chance of failing and the Pools after each position's cheapest move."""
     chosen = np.arange(len(values.fail)), (values.fail + pool_cost * values.pools).argmin(axis=1)
     return np.array([values.fail[chosen], values.pools[chosen]])
 
 
 def look_ahead(policy: Policy, waiting: Batch, each: int, seeds: Ints) -> Floats:
-    """Two rows: each Stack's failure and Pools, as a mean over sampled Pools."""
-    means, step = [], max(1, _DECISIONS_AT_ONCE // each)
+    """2 × Stacks: each one's chance of failing and its Pools, as a mean over `each` Pools."""
+    means, step = [], max(1, _POSITIONS_AT_ONCE // each)
     for start in range(0, len(waiting), step):
         rows = slice(start, start + step)
         dealt, misses = deal(waiting.rows(rows), each, seeds[rows])
         means.append((best_values(policy.values(dealt)).reshape(2, -1, each) * misses).mean(axis=2))
-    return np.asarray(np.hstack(means) + np.array([[0], [1]]))
+    return np.asarray(np.hstack(means) + np.array([[0], [1]]))  # The Pool just dealt counts too.

@@ -1,33 +1,66 @@
 """Choosing moves by a learned cost.
 
-A game costs 1 if it fails, and POOL_COST for each Pool dealt. So chance comes first, and speed
-decides where success is all but certain. Each network predicts the logarithm of the expected cost
-of a Stack, which gives a chance of 1 in 10,000 the same precision as a chance of 1 in 2. Two
-rougher outputs, the logarithms of the failure and of the Pools, say how that cost divides.
+A game *costs* 1 if it fails, and POOL_COST for each Pool dealt. So chance comes first, and speed
+decides where success is all but certain. Each network predicts the logarithm of a Stack's expected
+cost, which gives a chance of 1 in 10,000 the same precision as a chance of 1 in 2. Two rougher
+outputs, the logarithms of the chance of failing and of the Pools, say how that cost divides.
 """
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from stackpool.solver.batch import Batch, Floats, Ints, Values
+from stackpool.solver.compiled.kernel import in_place_kernel
 from stackpool.solver.deck import Deck
+from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
-from stackpool.strategies.learned.features import HOPELESS, PASSED_OVER, WON, Singles, describe
+from stackpool.strategies.learned.features import HOPELESS, PASSED_OVER, WON, describe
 from stackpool.strategies.learned.network import OUTPUTS, Network
+from stackpool.strategies.learned.vectors import Singles
 from stackpool.strategies.simulator import Player
 
+# The cost of a Pool, as a chance: 0.2 points. It is a judgement, and the shipped networks were
+# trained with it.
 POOL_COST = 0.002
-_CHUNK = 256  # rows at a time, whose features stay in the processor's cache
-_RARE = 1e-4  # a rarer failure is read from its own output, and a commoner one from the cost
+# Positions described at a time. Their features then fit in the processor's second-level cache.
+_CHUNK = 256
+# A chance of failing under this is too small a part of the cost to be read from it, so it comes
+# from the network's own output for it. The two are blended around this value.
+_RARE = 1e-4
 
+# The logarithms of the costs of moves that have no features, to be indexed by `row_of`.
 _SETTLED = np.empty(3, np.float32)
 _SETTLED[[WON, PASSED_OVER, HOPELESS]] = -np.inf, np.inf, np.inf
 
 
 def costs_of(values: Values) -> Floats:
     return np.asarray(values.fail + POOL_COST * values.pools)
+
+
+@in_place_kernel
+def _read_outputs(
+    outputs: Singles, row_of: Ints, pools_left: int, fails: Floats, pools: Floats
+) -> None:
+    """Fill `fails` and `pools`, each positions × 25, from a network's outputs × afterstates."""
+    for position in range(len(row_of)):
+        for move in range(MOVES):
+            row = row_of[position, move]
+            fail, dealt = (0.0, 0.0) if row == WON else (1.0, pools_left + 0.0)
+            if row >= 0:
+                # The limit of 4 keeps a wild output from overflowing.
+                cost = math.exp(min(outputs[0, row] + 0.0, 4.0))
+                rare = math.exp(min(outputs[1, row] + 0.0, 4.0))
+                from_cost = cost - POOL_COST * math.exp(min(outputs[2, row] + 0.0, 4.0))
+                common = rare * rare / (rare * rare + _RARE * _RARE)
+                fail = common * from_cost + (1 - common) * rare
+                # A forecast is never 0 or 1, which are kept for results that are certain.
+                fail = max(fail, min(max(rare, 1e-9), _RARE) / 10)
+                dealt = max(1.0, min((cost - fail) / POOL_COST, dealt))
+                fail = min(fail, 1 - 1e-6)
+            fails[position, move], pools[position, move] = fail, dealt
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,34 +71,29 @@ class Policy:
     networks: tuple[Network, ...]
 
     def log_costs(self, batch: Batch) -> Singles:
-        """For each row and move. A win is -inf; a lost cause, or a win passed over, is inf."""
+        """Rows × 25. A win is -inf. A lost cause, or a move that passes over a win, is inf."""
         parts = self._outputs(batch, every=False)
         return np.concatenate([np.append(out[0], _SETTLED)[row_of] for out, row_of in parts])
 
     def values(self, batch: Batch, *, every: bool = False) -> Values:
-        """Each move's forecast. Only with `every` are those that pass over a win valued."""
-        settled = np.tile([[1.0], [batch.pools_left]], 3)
-        settled[:, WON] = 0
-        parts = []
-        for outputs, row_of in self._outputs(batch, every=every):
-            cost, rare, pools = np.exp(np.minimum(outputs, 4), dtype=np.float64)
-            common = rare**2 / (rare**2 + _RARE**2)
-            fail = common * (cost - POOL_COST * pools) + (1 - common) * rare
-            fail = np.maximum(fail, rare.clip(1e-9, _RARE) / 10)
-            pools = ((cost - fail) / POOL_COST).clip(1, max(1, batch.pools_left))
-            found = np.hstack([[np.minimum(fail, 1 - 1e-6), pools], settled])
-            parts.append(found[:, row_of])
-        return Values(*np.concatenate(parts, axis=1))
+        """Each move's forecast. Without `every`, a move that passes over a win counts as lost."""
+        fails, pools = np.empty((2, len(batch), MOVES))
+        for number, (outputs, row_of) in enumerate(self._outputs(batch, every=every)):
+            rows = slice(number * _CHUNK, (number + 1) * _CHUNK)
+            _read_outputs(outputs, row_of, batch.pools_left, fails[rows], pools[rows])
+        return Values(fails, pools)
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
         return lambda batch: np.asarray(self.log_costs(batch).argmin(axis=1))
 
     def _outputs(self, batch: Batch, *, every: bool) -> Iterator[tuple[Singles, Ints]]:
+        """For each chunk of rows, the network's outputs and `Afterstates.row_of`."""
         deepest = min(batch.pools_left, len(self.networks))
         network = self.networks[deepest - 1] if deepest else None
         first_format = network is not None and network.last.shape[1] < OUTPUTS
         if first_format:
-            batch = replace(batch, pools_left=deepest)  # format 1 plays as if the game ended early
+            # Weights of format 1 play a long game as if it ended with their last network.
+            batch = replace(batch, pools_left=deepest)
         for start in range(0, len(batch), _CHUNK):
             rows = batch.rows(slice(start, start + _CHUNK))
             features, row_of = describe(rows, every=every, blind=first_format)

@@ -19,7 +19,8 @@ from stackpool.solver.deck_options import make_deck
 from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import InputError
 from stackpool.solver.knowledge import Knowledge
-from stackpool.solver.methods.tables.grouping import count_positions, group_cards
+from stackpool.solver.methods.tables.grouping import group_cards
+from stackpool.solver.methods.tables.sizes import count_positions
 from stackpool.solver.position import Position
 from stackpool.solver.rules import Goal, wins
 from stackpool.solver.targets import Target

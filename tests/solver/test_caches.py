@@ -44,7 +44,7 @@ def test_a_saved_table_is_used(ask, monkeypatch):
 def test_a_damaged_table_changes_nothing(ask, harm):
     first = ask()
     (path,) = store.cache_folder().iterdir()
-    content, slots = path.read_bytes(), store.current(Target(6)).copy()
+    content, slots = path.read_bytes(), store.current("four-of-a-kind").copy()
     slots["fail"] = 0.5
     match harm:
         case "stale":
@@ -69,9 +69,9 @@ def test_a_full_table_starts_again_and_is_still_saved(ask, monkeypatch):
     monkeypatch.setattr(store, "MOST_EXTENDED", 1000)
     monkeypatch.setattr(store, "_tables", {})
     stackpool.hint(6, **POSITION, add="aces kings queens")
-    full = set(store.current(Target(6))["key"])
+    full = set(store.current("four-of-a-kind")["key"])
     first = ask()
-    assert full - set(store.current(Target(6))["key"])
+    assert full - set(store.current("four-of-a-kind")["key"])
     monkeypatch.setattr("stackpool.solver.methods.tables.table.DeckTable.solve", None)
     assert ask() == first
 
@@ -120,7 +120,9 @@ main(["hint", "royal", "--stack", "{POSITION["stack"]}", "--pool", "Qh 4s 5d 8c 
 @pytest.mark.parametrize("target", list(map(Target, (1, 2, 5, 6, 8))))
 def test_shipped_tables_are_current(target):
     made = precompute.standard_slots(deck_table(STANDARD, target))
-    made, shipped = (np.sort(s[s["key"] != 0], order="key") for s in (made, store.shipped(target)))
+    made, shipped = (
+        np.sort(s[s["key"] != 0], order="key") for s in (made, store.shipped(str(target)))
+    )
     assert np.array_equal(made["key"], shipped["key"])
     for column in ("fail", "pools"):
         np.testing.assert_allclose(shipped[column], made[column], rtol=1e-12)

@@ -130,7 +130,7 @@ def test_the_search_agrees_with_the_tables_four_pools_from_the_end(target):
     rng = random.Random(target)
     for _ in range(3):
         batch = Batch.of([small_position(rng, target, 21, 4, kinds=7)])
-        expected, values = appraise(batch, "normal"), Hands().values(batch)
+        expected, values = appraise(batch, "normal"), Hands().values(batch, "deep")
         assert values.fail == pytest.approx(expected.fail, abs=1e-12)
         assert values.pools == pytest.approx(expected.pools, abs=1e-9)
 

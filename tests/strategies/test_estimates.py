@@ -14,7 +14,8 @@ from stackpool.experiments.sampling import DECK_KINDS
 from stackpool.solver.batch import Batch
 from stackpool.solver.cards import CARDS, tally
 from stackpool.solver.methods.hands import Hands
-from stackpool.strategies.estimates import Estimates, estimate_opening
+from stackpool.strategies.estimates import Estimates
+from stackpool.strategies.estimates.openings import estimate_opening
 from stackpool.strategies.methods import solved_opening
 from stackpool.strategies.simulator import deals
 
@@ -99,10 +100,10 @@ def test_a_secret_deck_gets_the_chance_of_a_player_who_does_not_know_it():
     candidates = tuple(card for card in CARDS if position.candidates[card])
     known = tuple(card for card in CARDS if position.unseen[card] and card not in candidates)
     value = oracle.secret_solver(6)
-    for swap in stackpool.hint(position).swaps[::3]:
-        win = value(tuple(sorted(position.after(swap.swap)[0])), known, candidates, 2, 2)
-        assert swap.low <= win <= swap.high
-        assert swap.basis == "estimated" or win == 0
+    estimates = Estimates().chances(Batch.of([position]), "normal")
+    for swap in position.swaps[::3]:
+        win, _ = value(position.after(swap)[0], known, candidates, 2, 2)
+        assert estimates[position.move(swap)].low <= win <= estimates[position.move(swap)].high
 
 
 def test_once_every_known_card_is_dealt_the_rest_are_equally_likely():
@@ -122,7 +123,7 @@ def test_a_suit_of_two_ranks_is_no_way_to_a_flush():
     deck = "2x6d 9x6h 4x6s 2x7d 2x7h 3x7s 4x8d 4x8s"
     position = Position.parse(make_deck(deck), Target.FLUSH, "6h 8s 6d 6h 8d", "8s 7h 8s 8d 8d")
     batch = Batch.of([position])
-    true = 1 - Hands().values(batch).fail[0]
+    true = 1 - Hands().values(batch, "deep").fail[0]
     for chance, win in zip(Estimates().chances(batch, "quick"), true, strict=True):
         assert chance.low - 0.05 < win < chance.high + 0.05
 

@@ -1,6 +1,11 @@
-"""Exact values for any target, deck and ruling, from a search that knows only the winning hands."""
+"""The search over hands: exact values for any target, deck and ruling, late in a game.
 
-from functools import partial
+It knows nothing of ranks or suits, only which sets of five cards win. With one or two Pools left,
+last_pools.py settles a position by counting outs. With more, kernels.py tries every Pool
+(expectimax), and gives up if that takes more work than it is allowed.
+"""
+
+from functools import lru_cache, partial
 from math import comb
 
 import numpy as np
@@ -21,50 +26,82 @@ from stackpool.solver.compiled.outs import fifth_cards
 from stackpool.solver.compiled.search import Search
 from stackpool.solver.deck import Deck
 from stackpool.solver.methods import EVEN_TWISTS, Allowance, Method
-from stackpool.solver.methods import Effort as Effort
 from stackpool.solver.methods.hands import kernels
-from stackpool.solver.methods.hands.last_pools import TOO_MUCH as TOO_MUCH
-from stackpool.solver.methods.hands.last_pools import scratch
-from stackpool.solver.position import Position as Position
-from stackpool.solver.rules import POOL_SIZE, STACK_SIZE, Goal, wins
+from stackpool.solver.methods.hands.last_pools import new_scratch
+from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE, Goal, wins
 from stackpool.solver.targets import Target
 
-# Work is counted in Pools tried, each some ten nanoseconds, so that the clock decides nothing.
+# Work is counted in Pools tried, so that the clock decides nothing. Each takes about ten
+# nanoseconds, and these are chosen for the wait: 0.01 s, 0.3 s and 40 s.
 WORK: dict[Allowance, int] = {"bulk": 0, "quick": 10**6, "normal": 25 * 10**6, "deep": 4 * 10**9}
-# By Pools left: the power of the number of Pools that a search's work is seldom under.
+# A search's work is seldom under the number of different next Pools, raised to this power. There is
+# one for each number of Pools left, found by timing searches on random positions.
 _GROWTH = (0, 0, 1, 1.5, 2, 2.3, 2.6)
+# The moves are searched one after another. The search gives up early if those so far have taken
+# more of the work than _HEAD_START plus _PACE times their fair share. Later moves reuse what the
+# first ones found, so some overspending is normal. In a sample of 110 searches this lost none that
+# would have fitted, and cut the time wasted on the others by over half.
+_HEAD_START = 0.12
+_PACE = 2
 
 
-def _named(unseen: int, pools_left: int) -> bool:
-    """Whether no discard was forgotten, so that nearly all the unseen cards will be dealt."""
+def _deals_nearly_all(unseen: int, pools_left: int) -> bool:
+    """Whether under a Pool's worth of the unseen cards will stay undealt. Forgotten discards and
+    missing cards leave more, and make a search far larger."""
     return unseen < POOL_SIZE * (pools_left + 1)
 
 
-def _late(unseen: int, pools_left: int) -> bool:
-    return pools_left <= 1 or (pools_left == 2 and _named(unseen, pools_left))
+def is_late(unseen: int, pools_left: int) -> bool:
+    """Whether such positions are settled by counting outs, in a few microseconds each."""
+    return pools_left <= 1 or (pools_left == 2 and _deals_nearly_all(unseen, pools_left))
 
 
-def _late_values(goal: Goal, stacks: CardArray, unseen: CountArray, pools_left: int) -> Floats:
-    return kernels.late_values(goal, fifth_cards(goal), stacks, unseen, pools_left, scratch())
+def late_values(batch: Batch) -> tuple[Values, int]:
+    """The value of each move in a batch for which `is_late` holds, and the Pools tried."""
+    values, work = _late_values(batch.goal, batch.stacks_after(), batch.unseen, batch.pools_left)
+    return Values(*values), work
+
+
+def _late_values(
+    goal: Goal, stacks: CardArray, unseen: CountArray, pools_left: int
+) -> tuple[Floats, int]:
+    """Values as 2 × rows × Stacks, from `stacks` (rows × Stacks × 5) and `unseen` (rows × 53)."""
+    values, counts = np.zeros((2, *stacks.shape[:2])), unseen.astype(np.int64)
+    work = kernels.late_values(fifth_cards(goal), stacks, counts, pools_left, new_scratch(), values)
+    return values, work
+
+
+@lru_cache(maxsize=8)
+def _winning_hands(goal: Goal, in_play: bytes) -> Ints:
+    """The list that `kernels.Question` takes. `in_play` has a count for each kind of card."""
+    hands = np.full((kernels.MOST_HANDS, STACK_SIZE), kernels.DEAD)
+    counts = np.frombuffer(in_play, np.uint8).astype(np.int64)
+    return hands[: kernels.list_winning_hands(fifth_cards(goal), counts, hands)].copy()
 
 
 def _roots(batch: Batch) -> tuple[Ints, Ints]:
-    """The winning hands of a lone position, and a row of the search for each of its moves."""
-    hands = kernels.winning_hands(fifth_cards(batch.goal), batch.in_play()[0])
-    roots = kernels.positions_of(hands, batch.stacks_after()[0], batch.unseen[0], batch.pools_left)
-    roots[:, kernels.STACK : kernels.COUNT].sort()
+    """For a batch of one row: its winning hands, and the position after each of its 25 moves in the
+    form that the search takes, with the dead cards marked."""
+    hands = _winning_hands(batch.goal, batch.in_play()[0].tobytes())
+    roots = np.empty((MOVES, kernels.ROW), np.int64)
+    roots[:, kernels.UNSEEN], roots[:, kernels.HELD] = batch.unseen[0], batch.stacks_after()[0]
+    roots[:, kernels.COUNT], roots[:, kernels.POOLS_LEFT] = batch.unseen_count, batch.pools_left
+    kernels.mark_dead_in_rows(hands, roots, np.zeros(kernels.DEAD + 1, np.int64))
+    roots[:, kernels.HELD].sort()
     return hands, roots
 
 
 def alike_moves(batch: Batch) -> tuple[Ints, Ints]:
-    """One move of a lone position for each different result, and by move its place among those.
+    """Merge the moves of a batch of one row that differ only in dead cards.
 
-    Results that differ only in dead cards are the same. Their order is not that of the cards typed.
+    Returns one move for each different result, and for each of the 25 moves its place in that
+    list. The list's order does not depend on the order in which the cards were typed.
     """
     order = np.lexsort(np.sort(batch.stacks_after()[0]).T)
-    stacks = _roots(batch)[1][order, kernels.STACK : kernels.COUNT]
-    _, firsts, alike = np.unique(stacks, axis=0, return_index=True, return_inverse=True)
-    return order[firsts], alike.ravel()[order.argsort()]
+    stacks = _roots(batch)[1][order, kernels.HELD]
+    numbers = stacks @ (kernels.DEAD + 1) ** np.arange(STACK_SIZE)[::-1]
+    _, firsts, alike = np.unique(numbers, return_index=True, return_inverse=True)
+    return order[firsts], alike[order.argsort()]
 
 
 def search(batch: Batch, work: int) -> Floats | None:
@@ -72,32 +109,38 @@ def search(batch: Batch, work: int) -> Floats | None:
     expected. None if `work` is not enough to find them."""
     hands, roots = _roots(batch)
     unwon = [not wins(batch.goal, stack) for stack in batch.stacks_after()[0].tolist()]
-    # In an order of their own, so that the work does not depend on how the cards were typed.
-    ordered = np.unique(roots[unwon], axis=0)
-    if not _hopeful(ordered, work):
+    if not _may_fit(roots[unwon], work):
         return None
+    # The memo for the last two Pools gets about one slot for every hundred units of work.
     late = empty_slots(1 << min(20, work.bit_length() - 7) if batch.pools_left > 2 else 1)
-    question = kernels.Question(fifth_cards(batch.goal), hands, late, np.array([work]), scratch())
-    memo = Search()
-    memo.solve(ordered, batch.pools_left, partial(kernels.burst, question), "Searching every Pool")
-    if question.work[0] <= 0:
-        return None
+    work_left = np.zeros(1, np.int64)
+    question = kernels.Question(fifth_cards(batch.goal), hands, late, work_left, new_scratch())
+    # They are sorted so that the work does not depend on how the cards were typed.
+    different, memo, granted = np.unique(roots[unwon], axis=0)[::-1], Search(), 0
+    for number, root in enumerate(different, 1):
+        allowed = int(work * min(1, _HEAD_START + _PACE * number / len(different)))
+        work_left[0] += allowed - granted
+        granted, label = allowed, f"Searching every Pool after swap {number} of {len(different)}"
+        memo.solve(root[None], batch.pools_left, partial(kernels.burst, question), label)
+        if work_left[0] <= 0:
+            return None
     values = np.zeros((2, len(roots)))
     values[:, unwon] = kernels.read(memo.slots, roots[unwon])
     return values
 
 
-def _hopeful(roots: Ints, work: int) -> bool:
-    """Whether a search may fit, going by the different Pools of the position that has most."""
-    live = int(np.count_nonzero(roots[:, : kernels.STACK], axis=1).max(initial=0))
+def _may_fit(roots: Ints, work: int) -> bool:
+    """Whether a search is worth starting, going by the root with the most different Pools."""
+    live = int(np.count_nonzero(roots[:, kernels.UNSEEN], axis=1).max(initial=0))
     pools = sum(comb(live, size) for size in range(POOL_SIZE + 1))
     depth = min(int(roots[:, kernels.POOLS_LEFT].max(initial=0)), len(_GROWTH) - 1)
     return bool(pools ** _GROWTH[depth] <= work)
 
 
 def _work(batch: Batch, allowance: Allowance) -> int:
-    # The hard targets leave few cards live by then, so three Pools are always affordable.
-    short = batch.pools_left == 3 and _named(batch.unseen_count, 3)
+    # With three Pools left, targets 6 to 8 have few live cards. Their search seldom takes a tenth
+    # of a second, so it is always allowed to finish.
+    short = batch.pools_left == 3 and _deals_nearly_all(batch.unseen_count, 3)
     hard = batch.target >= Target.FOUR_OF_A_KIND
     return WORK["deep" if short and hard and allowance == "normal" else allowance]
 
@@ -107,17 +150,16 @@ class Hands(Method):
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
         worth_searching = len(batch) == 1 and allowance != "bulk"
-        return np.full(len(batch), worth_searching or _late(batch.unseen_count, batch.pools_left))
+        return np.full(len(batch), worth_searching or is_late(batch.unseen_count, batch.pools_left))
 
     def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values | None:
-        if _late(batch.unseen_count, batch.pools_left):
-            stacks = batch.stacks_after()
-            return Values(*_late_values(batch.goal, stacks, batch.unseen, batch.pools_left))
+        if is_late(batch.unseen_count, batch.pools_left):
+            return late_values(batch)[0]
         values = search(batch, _work(batch, allowance))
         return None if values is None else Values(*values[:, None])
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:
-        if not (deck.pools <= 2 and _named(deck.size - STACK_SIZE, 2)):
+        if not (deck.pools <= 2 and _deals_nearly_all(deck.size - STACK_SIZE, 2)):
             return None
-        fail, pools = _late_values(deck.goal(target), *openings(deck), deck.pools)
+        (fail, pools), _ = _late_values(deck.goal(target), *openings(deck), deck.pools)
         return Chance.exact(float(fail.mean()), float(pools.mean()))

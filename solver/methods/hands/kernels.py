@@ -1,64 +1,91 @@
-"""The search over cards.
+"""The compiled part of the search over hands.
 
     fail(position) = mean over Pools of the least fail(position after a swap)
 
-A card is dead once it lies in no winning hand still within reach. Dead cards are all alike, and
-any other card is at least as good to hold. So one is given up whenever it can be, and taken only
-when the Pool has nothing else. A Pool with an out is a win, and is not visited.
+Trying every Pool card by card would take too long, so three things cut it down:
+
+- A card is *dead* once it lies in no winning hand still within reach. Dead cards are all alike, so
+  a Pool is just its live cards and a number of dead ones.
+- Any live card is at least as good to hold as a dead one. So a dead card is given up whenever the
+  Stack has one, and taken only when the Pool has nothing else.
+- A Pool with an out is a win, and is not visited.
+
+compiled/search.py explains the list of pending positions and the bursts.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from stackpool.solver.batch import TIE, CardArray, CountArray, Floats, Ints
+from stackpool.solver.batch import TIE, CardArray, Floats, Ints
 from stackpool.solver.cards import KINDS
-from stackpool.solver.compiled.kernel import inner, kernel, trailing_zeros
+from stackpool.solver.compiled.kernel import in_place_kernel, inner, kernel, trailing_zeros
 from stackpool.solver.compiled.memo import STAGE_KEYS, Slots, find, scatter
-from stackpool.solver.compiled.outs import fifths, outs_of, present
+from stackpool.solver.compiled.outs import fifths, outs_of, outs_without, present
 from stackpool.solver.compiled.search import BURST, FAN, store
 from stackpool.solver.compiled.stacks import CHOOSE, Stack, five, swapped
-from stackpool.solver.methods.hands.last_pools import TOO_MUCH, Scratch, one_pool, two_pools
-from stackpool.solver.rules import ANY, BLANK, POOL_SIZE, STACK_SIZE, Goal, wins
+from stackpool.solver.methods.hands.last_pools import (
+    SETTING_OUT,
+    TOO_MUCH,
+    Scratch,
+    one_pool,
+    two_pools,
+)
+from stackpool.solver.rules import ANY, BLANK, POOL_SIZE, STACK_SIZE
 
-# A position is a row: the copies unseen of each live card, the Stack, and then these.
-STACK = KINDS
-COUNT, POOLS_LEFT, ROW = range(STACK + STACK_SIZE, STACK + STACK_SIZE + 3)
-DEAD = BLANK
-_MOST_HANDS = 2_000  # with more, few cards are dead, and looking for them does not pay
-_HELD_KEYS, _UNSEEN_KEYS = (scatter(np.arange(DEAD + 1), salt) for salt in (3, 4))
-_LOOK_UP = 4  # work, in Pools tried
-_BURST_WORK = 5_000_000
+# A position is a row of numbers, in these parts.
+UNSEEN = slice(KINDS)  # For each card, its unseen copies. It is 0 for a dead card.
+STACK = KINDS  # The Stack's five cards begin here.
+HELD = slice(STACK, STACK + STACK_SIZE)
+COUNT = STACK + STACK_SIZE  # The number of unseen cards, the dead ones included.
+POOLS_LEFT = COUNT + 1
+ROW = POOLS_LEFT + 1  # The length of a row.
+
+DEAD = BLANK  # This stands in a Stack for any dead card.
+# With more winning hands than this, few cards are dead, and looking for them does not pay.
+MOST_HANDS = 2_000
+_HELD_KEYS = scatter(np.arange(DEAD + 1), 3)
+_UNSEEN_KEYS = scatter(np.arange(DEAD + 1), 4)
+# These are in units of work, which are Pools tried. The first two were found by timing.
+_LOOK_UP_WORK = 4
+_VISIT_WORK = 16  # Marking the dead cards takes half a unit more for each winning hand.
+_BURST_WORK = 5_000_000  # After about 0.05 s Python gets control, to show progress or stop.
 
 
 class Question(NamedTuple):
-    table: Ints  # of fifth cards
-    hands: Ints  # the winning hands, each sorted; none if there are too many to list
-    late: Slots  # positions with two Pools left. A new one takes the place of an old one.
-    work: Ints  # one number: the work that may still be done
+    """What stays the same through one search."""
+
+    fifth_cards: Ints  # The table from compiled/outs.py.
+    hands: Ints  # Hands × 5, as `list_winning_hands` writes them.
+    late: Slots  # A memo of positions with two Pools left. A new one overwrites an old one.
+    work: Ints  # One number: the work that may still be done.
     scratch: Scratch
 
 
-@kernel
-def winning_hands(table: Ints, counts: CountArray) -> Ints:
-    """The hands that may be made from these cards, after one that cannot."""
-    hands, cards = np.full((_MOST_HANDS, STACK_SIZE), DEAD), present(counts)
-    found = 1
+@in_place_kernel
+def list_winning_hands(fifth_cards: Ints, counts: Ints, hands: Ints) -> int:
+    """Write each winning hand of these cards, sorted, into `hands`, and return the rows used.
+
+    Row 0 is left alone, so that a list of no hands differs from no list. If the hands do not fit
+    this returns 0, and then no card is ever taken for dead.
+    """
+    cards, found = present(counts), 1
     for a in range(KINDS):
         for b in range(a, KINDS if counts[a] else 0):
             for c in range(b, KINDS if counts[b] else 0):
-                fourths = fifths(table, a, b, c, ANY) & cards >> c << c if counts[c] else 0
+                fourths = fifths(fifth_cards, a, b, c, ANY) & cards >> c << c if counts[c] else 0
                 while fourths:
                     d = trailing_zeros(fourths)
                     fourths &= fourths - 1
-                    last = fifths(table, a, b, c, d) & cards >> d << d
+                    last = fifths(fifth_cards, a, b, c, d) & cards >> d << d
                     while last:
-                        if found == _MOST_HANDS:
-                            return hands[:0]
-                        for place, card in enumerate((a, b, c, d, trailing_zeros(last))):
-                            hands[found, place] = card
+                        if found == len(hands):
+                            return 0
+                        hand = hands[found]
+                        hand[0], hand[1], hand[2], hand[3] = a, b, c, d
+                        hand[4] = trailing_zeros(last)
                         found, last = found + 1, last & last - 1
-    return hands[:found]
+    return found
 
 
 @inner
@@ -72,14 +99,18 @@ def _key(position: Ints) -> int:
 
 
 @inner
-def bury(hands: Ints, position: Ints, held: Ints) -> None:
-    """Mark the dead cards. `held` is scratch: a zero for each card."""
+def _mark_dead(hands: Ints, position: Ints, held: Ints) -> None:
+    """Zero a position's dead unseen cards, and turn its dead held ones into DEAD.
+
+    `held` is room to count the Stack's cards in. It must be all zeros, and is left so.
+    """
     for place in range(STACK, COUNT):
         held[position[place]] += 1
     live = 0 if len(hands) else -1
-    for hand in hands[1:]:
-        takes = copy = cards = 0
-        for card in hand:
+    for hand in range(1, len(hands)):
+        takes = copy = cards = 0  # `copy` counts the repeats of one card within the hand.
+        for place in range(STACK_SIZE):
+            card = hands[hand, place]
             copy = copy + 1 if cards >> card else 1
             cards |= 1 << card
             takes += copy > held[card]
@@ -99,7 +130,13 @@ def _late_value(
     question: Question, stack: Stack, position: Ints, cards: int
 ) -> tuple[float, float]:
     fail, pools, work = two_pools(
-        question.table, stack, position, cards, position[COUNT], question.work[0], question.scratch
+        question.fifth_cards,
+        stack,
+        position,
+        cards,
+        position[COUNT],
+        question.work[0],
+        question.scratch,
     )
     question.work[0] -= work
     return fail, pools
@@ -116,7 +153,12 @@ def _try_swaps(
     cards: int,
     takes: int,
 ) -> tuple[float, float, int]:
-    """The best swap's value, given what a Pool leaves. Unknown positions join `pending`."""
+    """The best swap's chance of failing and Pools, and the new length of `pending`.
+
+    `after` is the position once the Pool is gone and before the swap, and `key` is its key. `cards`
+    is the set of its live unseen cards, and `takes` the set of cards worth taking from the Pool.
+    A swap whose value is not yet known is added to `pending` at `top`.
+    """
     stack, least, fewest = five(after[STACK:]), 2.0, 0.0
     gives = 0
     for card in stack:
@@ -129,7 +171,7 @@ def _try_swaps(
             take = trailing_zeros(rest)
             rest &= rest - 1
             child = key + _HELD_KEYS[take] - _HELD_KEYS[stack[place]]
-            question.work[0] -= _LOOK_UP
+            question.work[0] -= _LOOK_UP_WORK
             if after[POOLS_LEFT] == 2:
                 slot = question.late[child & len(question.late) - 1]
                 if slot["key"] != child:
@@ -152,7 +194,11 @@ def _try_swaps(
 def _visit(
     question: Question, slots: Slots, pending: Ints, row: int, after: Ints, ways: Floats
 ) -> tuple[float, float, int]:
-    """A position's value and the new length of `pending`. The value holds if that did not grow."""
+    """The chance of failing and the Pools for `pending[row]`, and the new length of `pending`.
+
+    The value holds only if that did not grow. `after` is room for a position, and `ways` for the
+    number of ways to draw the first 0, 1, 2, ... live cards of the Pool at hand.
+    """
     position, top = pending[row], row + 1
     stack, count, cards = five(position[STACK:]), position[COUNT], present(position)
     if not cards:
@@ -163,7 +209,7 @@ def _visit(
     for column in range(ROW):
         after[column] = position[column]
     after[COUNT], after[POOLS_LEFT] = count - POOL_SIZE, position[POOLS_LEFT] - 1
-    key, drawable, dead = _key(after), cards & ~outs_of(question.table, stack), count
+    key, drawable, dead = _key(after), cards & ~outs_of(question.fifth_cards, stack), count
     for card in range(KINDS):
         dead -= position[card]
     fail = pools = 0.0
@@ -176,7 +222,7 @@ def _visit(
             best = _try_swaps(question, slots, pending, top, after, key, cards, takes or 1 << DEAD)
             fail, pools, top = fail + weight * best[0], pools + weight * best[1], best[2]
         choices = (drawable & cards) >> card << card if size < POOL_SIZE else 0
-        while size and not choices:
+        while size and not choices:  # Put the last card back, and try the next one instead.
             size, card, drawn = size - 1, drawn & 255, drawn >> 8
             after[card] += 1
             key, cards = key + _UNSEEN_KEYS[card], cards | 1 << card
@@ -202,11 +248,11 @@ def burst(question: Question, slots: Slots, pending: Ints, count: int) -> tuple[
         key = _key(pending[row])
         if slots[find(slots, key)]["key"]:
             continue
-        # It is buried in the next row, so that it keeps its key until its value is known.
+        # Its dead cards are marked in a copy, since its parent will look for it by this key.
         for column in range(ROW):
             pending[row + 1, column] = pending[row, column]
-        bury(question.hands, pending[row + 1], held)
-        question.work[0] -= _LOOK_UP * _LOOK_UP + len(question.hands) // 2
+        _mark_dead(question.hands, pending[row + 1], held)
+        question.work[0] -= _VISIT_WORK + len(question.hands) // 2
         slot = slots[find(slots, _key(pending[row + 1]))]
         fail, pools = slot["fail"], slot["pools"]
         if not slot["key"]:
@@ -220,23 +266,15 @@ def burst(question: Question, slots: Slots, pending: Ints, count: int) -> tuple[
     return count if question.work[0] > 0 else 0, solved
 
 
-@kernel
-def positions_of(hands: Ints, stacks: CardArray, unseen: CountArray, pools_left: int) -> Ints:
-    """A row for each Stack, with its dead cards marked. They share one count of `unseen`."""
-    positions, held = np.empty((len(stacks), ROW), np.int64), np.zeros(DEAD + 1, np.int64)
-    for row, position in enumerate(positions):
-        position[COUNT], position[POOLS_LEFT] = 0, pools_left
-        for card in range(KINDS):
-            position[card] = unseen[card]
-            position[COUNT] += unseen[card]
-        for place in range(STACK_SIZE):
-            position[STACK + place] = stacks[row, place]
-        bury(hands, position, held)
-    return positions
+@in_place_kernel
+def mark_dead_in_rows(hands: Ints, positions: Ints, held: Ints) -> None:
+    for row in range(len(positions)):
+        _mark_dead(hands, positions[row], held)
 
 
 @kernel
 def read(slots: Slots, positions: Ints) -> Floats:
+    """2 × positions: the chance of failing and the Pools of positions that have been solved."""
     values = np.empty((2, len(positions)))
     for row, position in enumerate(positions):
         slot = slots[find(slots, _key(position))]
@@ -244,25 +282,33 @@ def read(slots: Slots, positions: Ints) -> Floats:
     return values
 
 
-@kernel
+@in_place_kernel
 def late_values(
-    goal: Goal, table: Ints, stacks: CardArray, unseen: CountArray, pools_left: int, work: Scratch
-) -> Floats:
-    """Values with at most two Pools left. Several Stacks share each row of `unseen`."""
-    values, counts = np.zeros((2, stacks.shape[0], stacks.shape[1])), np.zeros(KINDS, np.int64)
+    fifth_cards: Ints,
+    stacks: CardArray,
+    unseen: Ints,
+    pools_left: int,
+    work: Scratch,
+    values: Floats,
+) -> int:
+    """Fill `values` (2 × rows × Stacks) for `stacks` (rows × Stacks × 5), with at most two Pools
+    left. The Stacks of one row share that row of `unseen`. Returns the number of Pools tried."""
+    done = 0
     for row in range(len(stacks)):
-        count = 0
+        counts, count = unseen[row], 0
         for card in range(KINDS):
-            counts[card] = unseen[row, card]
             count += counts[card]
         cards = present(counts)
         for which in range(stacks.shape[1]):
             stack, fail, pools = five(stacks[row, which]), 1.0, float(pools_left)
-            if wins(goal, stack):
-                continue
-            if pools_left == 1:
-                fail = one_pool(table, stack, counts, count)
+            if outs_without(fifth_cards, stack, 0) >> stack[0] & 1:  # The Stack has already won.
+                fail = pools = 0.0
+            elif pools_left == 1:
+                fail = one_pool(fifth_cards, stack, counts, count)
             elif pools_left == 2:
-                fail, pools, _ = two_pools(table, stack, counts, cards, count, TOO_MUCH, work)
+                fail, pools, tried = two_pools(
+                    fifth_cards, stack, counts, cards, count, TOO_MUCH, work
+                )
+                done += tried - SETTING_OUT
             values[0, row, which], values[1, row, which] = fail, pools
-    return values
+    return done

@@ -2,6 +2,9 @@
 
 With one Pool left, a Stack fails only if the Pool holds none of its outs. With two, the best
 swap is one that wins, or else the one that leaves the most outs.
+
+An unseen card is *useful* if taking it adds outs, or if it is one of the outs added. All others are
+alike. So only the useful cards of the first Pool are listed, and the rest are just counted.
 """
 
 from itertools import combinations
@@ -11,28 +14,30 @@ import numpy as np
 
 from stackpool.solver.batch import Ints
 from stackpool.solver.cards import KINDS
-from stackpool.solver.compiled.kernel import bit_count, inner, kernel, trailing_zeros
+from stackpool.solver.compiled.kernel import bit_count, inner, trailing_zeros
 from stackpool.solver.compiled.outs import count_of, fifths, outs_of, outs_without, three_kept
 from stackpool.solver.compiled.stacks import CHOOSE, Stack
 from stackpool.solver.rules import ANY, POOL_SIZE, STACK_SIZE
 
-MOST_USEFUL = 62  # unseen cards that matter, each of which gets a bit
-TOO_MUCH = 1 << 50  # work
+MOST_USEFUL = 62  # Each useful unseen card gets a bit of a 64-bit integer, and two are kept spare.
+TOO_MUCH = 1 << 50  # This is more work than any search is allowed.
 _PAIRS = tuple(combinations(range(STACK_SIZE), 2))
-_SETTING_OUT = 60  # work, in Pools tried
+SETTING_OUT = 60  # The work of `two_pools` before it tries a Pool, in Pools tried. It was timed.
 
 
 class Scratch(NamedTuple):
-    outs: Ints  # by card taken and place given up: the outs that the swap adds
-    copies: Ints  # by card: a bit for each copy
-    options: Ints  # by bit and option: the copies that are outs after taking it
-    certain: Ints  # likewise: the outs that no Pool can remove without winning
-    choices: Ints  # by bit: how many options there are
-    kept: Ints  # by place given up: the outs that remain
+    """What `two_pools` works out. A set of *copies* has a bit for each useful unseen card, where a
+    set of cards has one for each kind."""
+
+    outs: Ints  # Cards × 5: the set of outs after taking that card and giving up that place.
+    copies: Ints  # For each card, the set of its copies.
+    options: Ints  # Copies × 5: for each discard worth trying, the copies that become outs.
+    certain: Ints  # Copies × 5: for the same, the number of old outs that it keeps.
+    choices: Ints  # For each copy, the number of discards worth trying once it is taken.
+    kept: Ints  # For each place in the Stack, the set of outs that remain without it.
 
 
-@kernel
-def scratch() -> Scratch:
+def new_scratch() -> Scratch:
     by_bit = (MOST_USEFUL, STACK_SIZE)
     return Scratch(
         np.zeros((KINDS, STACK_SIZE), np.int64),
@@ -91,9 +96,10 @@ def _list_options(take: int, bit: int, winners: int, unseen: Ints, work: Scratch
 def two_pools(
     table: Ints, stack: Stack, unseen: Ints, cards: int, count: int, most_work: int, work: Scratch
 ) -> tuple[float, float, int]:
-    """The chance of failing, the expected Pools and the work done, or TOO_MUCH.
+    """With two Pools left: the chance of failing, the expected Pools and the work done.
 
-    `count` cards are unseen. `cards` is the set of those that may matter, counted in `unseen`.
+    `count` cards are unseen. `cards` is the set of those that may matter, and `unseen` has their
+    counts. If it would take over `most_work`, the work is TOO_MUCH and the values mean nothing.
     """
     winners = least = 0
     for place in range(STACK_SIZE):
@@ -118,7 +124,7 @@ def two_pools(
             work.choices[bit] = 0
             if takes >> card & 1:
                 _list_options(card, bit, winners, unseen, work)
-    fail, tried = 0.0, _SETTING_OUT
+    fail, tried = 0.0, SETTING_OUT
     for size in range(max(0, POOL_SIZE - (losers - bits)), min(POOL_SIZE, bits) + 1):
         pool, ways = (1 << size) - 1, 0.0
         while pool < 1 << bits:

@@ -15,13 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stackpool.solver.batch import Ints
+from stackpool.solver.compiled.instructions import Vector
 from stackpool.solver.compiled.kernel import inner
 from stackpool.solver.methods.tablebase.layers import LOST, Shorts
 from stackpool.solver.methods.tablebase.rows import BLOCK, Rows, row_after_take, row_lengths, row_of
 from stackpool.solver.methods.tablebase.suits import AFTER, CARD, SIZES, TAKE, TAKES, WAYS, Suits
 from stackpool.solver.methods.tablebase.vectors import (
     SQUARE,
-    Vector,
     add_times,
     aligned,
     dot,

@@ -1,4 +1,12 @@
-"""Which cards a target cannot tell apart, and how many positions that leaves."""
+"""Sorting cards into the groups that a target cannot tell apart.
+
+A group is a rank, a suit, the cards of one suit's royal flush, or the wild jokers. Groups of one
+*kind* are interchangeable. A group with too few cards left to matter is *junk*, as are the cards
+that never mattered. Junk can only ever fill a place in the Stack, so all of it is alike.
+
+On a *partly known* deck some cards are missing and others are known to be there. Each group then
+also counts its *candidates*: those of its unseen cards that could be among the missing.
+"""
 
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -10,40 +18,55 @@ from stackpool.solver.batch import Ints
 from stackpool.solver.cards import ACE, JOKER, KINDS, TEN
 from stackpool.solver.compiled.memo import scatter
 from stackpool.solver.plans import Plans, plans_for
-from stackpool.solver.rules import BLANK, POOL_SIZE, STACK_SIZE, Goal
+from stackpool.solver.rules import BLANK, STACK_SIZE, Goal
 from stackpool.solver.shorthand import MAX_CARDS
 from stackpool.solver.targets import Target
 
-# Group 0 is junk: cards that can only ever fill a place in the Stack.
-JUNK = 0
-_WILD, _ALIKE, _ROYAL_PART, _ROYAL_CARD = 1, 2, 3, 7  # kinds of group
+JUNK = 0  # This is both the number of the junk group and its kind.
+# The other kinds of group. A royal flush with a duplicate card is split: each such card is a group
+# with a kind of its own, from _ROYAL_CARD up, and so is the rest of its suit, from _ROYAL_PART up.
+_WILD, _ALIKE, _ROYAL_PART, _ROYAL_CARD = 1, 2, 3, 7
+
+# On a partly known deck a group's unseen cards and candidates make one number, to index `keys`:
+# the unseen cards plus this many times the candidates. So no group may have this many cards.
+_CANDIDATE_STEP = 8
 
 
 class _Group(NamedTuple):
-    kind: int  # groups of one kind are interchangeable
-    least: int  # with fewer cards than this, held or unseen, it is junk
+    kind: int
+    least: int  # With fewer cards than this, held or unseen, it is junk.
     members: tuple[int, ...]
-    stand_ins: tuple[int, ...]  # what its first, second, ... card in a Stack is judged as
+    stand_ins: tuple[int, ...]  # The cards that its first, second, ... in a Stack are judged as.
 
 
 class Grouping(NamedTuple):
-    """The groups as arrays. A position is the cards held and unseen in each."""
+    """The groups as arrays, for compiled code.
 
-    group_of: Ints  # by card
-    kinds: Ints
-    least: Ints
-    stand_ins: Ints  # groups × 5
-    keys: Ints  # by group, cards held and cards unseen
+    A position's key is the sum of one entry of `keys` for each group, and one number for its stage
+    (see `lookup.stage_key`). Groups of a kind have the same entries, and junk has zeros. So the
+    positions that are really the same get the same key, with no sorting.
+    """
+
+    group_of: Ints  # For each card, its group.
+    kinds: Ints  # For each group.
+    least: Ints  # For each group, the fewest cards with which it is not junk.
+    stand_ins: Ints  # Groups × 5: real cards by which `wins` can judge a Stack of groups.
+    keys: Ints  # Groups × cards held × (cards unseen + `steps` × candidates).
+    steps: Ints  # For each group. It is 0 for junk, and on a deck that is not partly known.
+    missing: int  # The number of candidates that are missing, or 0 if it is not partly known.
 
 
-def group_cards(goal: Goal, counts: Sequence[int]) -> Grouping | None:
-    """The grouping for a game with these cards, or None if no grouping is true to the rules."""
+def group_cards(goal: Goal, counts: Sequence[int], missing: int = 0) -> Grouping | None:
+    """The grouping for a game with these cards, or None if no grouping is true to the rules.
+
+    `missing` is given only for a partly known deck.
+    """
     wilds = counts[JOKER] if goal.wild else 0
     plans = plans_for(goal)
     if goal.target == Target.ROYAL_FLUSH:
         groups = [group for suit in range(4) for group in _royal(suit, counts, wilds)]
     elif len(plans.plans[0]) == STACK_SIZE or _overshoots(goal, counts):
-        return None  # the groups of a window are not alike
+        return None  # A plan of five ranks in a row makes each rank unlike the others.
     else:
         # Even a pair that cannot become three matters, since it would make a full house.
         groups = _alike(
@@ -51,20 +74,24 @@ def group_cards(goal: Goal, counts: Sequence[int]) -> Grouping | None:
         )
     if wilds:
         groups.append(_Group(_WILD, 1, (JOKER,), (JOKER,) * STACK_SIZE))
-    return _as_arrays(tuple(groups))
+    if missing and any(sum(counts[c] for c in g.members) >= _CANDIDATE_STEP for g in groups):
+        return None
+    return _as_arrays(tuple(groups), missing)
 
 
 def _alike(plans: Plans, least: int) -> list[_Group]:
+    """A group for each rank, or for each suit."""
     groups = []
     for group in range(plans.group_of[JOKER - 1] + 1):
         cards = tuple(card for card in range(JOKER) if plans.group_of[card] == group)
-        # Of a suit, every second card, so that five are no straight.
+        # A suit stands in with every second card, so that five of them are not a straight flush.
         stand_ins = cards[::2] if plans.unit == "suit" else cards * 2
         groups.append(_Group(_ALIKE, least, cards, stand_ins[:STACK_SIZE]))
     return groups
 
 
 def _royal(suit: int, counts: Sequence[int], wilds: int) -> list[_Group]:
+    """The groups of one suit's ten to ace. Without duplicates they are a single group."""
     cards = range(4 * TEN + suit, JOKER, 4)
     single = tuple(card for card in cards if counts[card] < 2)
     groups = [_Group(_ROYAL_CARD + c, 1, (c,), (c,) * STACK_SIZE) for c in cards if c not in single]
@@ -75,7 +102,10 @@ def _royal(suit: int, counts: Sequence[int], wilds: int) -> list[_Group]:
 
 
 def _overshoots(goal: Goal, counts: Sequence[int]) -> bool:
-    """Whether groups that make the target could be a better hand, by what they do not show."""
+    """Whether a Stack whose groups make the target could really be a better hand.
+
+    For instance, two pair is a flush if duplicates let all five cards share a suit.
+    """
     suits = [sorted(counts[suit:JOKER:4], reverse=True) for suit in range(4)]
     if goal.target == Target.TWO_PAIR:
         return any(suit[1] > 1 and suit[2] for suit in suits)
@@ -84,59 +114,35 @@ def _overshoots(goal: Goal, counts: Sequence[int]) -> bool:
     if goal.target != Target.FLUSH:
         return False
     ranks = [ACE] * goal.ace_low + list(range(13))
-    lines = ("".join("x" if counts[4 * r + suit] else " " for r in ranks) for suit in range(4))
-    return any("xxxxx" in line for line in lines) or any(
+    suits_in_order = (
+        "".join("x" if counts[4 * r + suit] else " " for r in ranks) for suit in range(4)
+    )
+    return any("xxxxx" in held for held in suits_in_order) or any(
         suit[0] > 3 or suit[0] + suit[1] > 4 for suit in suits
     )
 
 
 @cache
-def _keys(kind: int, least: int) -> Ints:
-    held, unseen = np.indices((7, MAX_CARDS + 1))
-    return np.where(held + unseen >= least, scatter(256 * held + unseen, 100 + kind), 0)
+def _keys(kind: int, least: int, partly_known: bool) -> Ints:
+    """One group's part of `Grouping.keys`. Up to six cards are held, in the middle of a swap."""
+    held, index = np.indices((STACK_SIZE + 2, MAX_CARDS + 1))
+    unseen = index % _CANDIDATE_STEP if partly_known else index
+    return np.where(held + unseen >= least, scatter(256 * held + index, 100 + kind), 0)
 
 
 @lru_cache(maxsize=64)
-def _as_arrays(named: tuple[_Group, ...]) -> Grouping:
+def _as_arrays(named: tuple[_Group, ...], missing: int) -> Grouping:
     groups = [_Group(JUNK, 2 * MAX_CARDS, (), (BLANK,) * STACK_SIZE), *named]
     group_of = np.zeros(KINDS, np.int64)
     for index, group in enumerate(groups):
         group_of[list(group.members)] = index
-    least = [max(1, group.least) for group in groups]
+    kinds, least = [group.kind for group in groups], [max(1, group.least) for group in groups]
     return Grouping(
-        group_of,
-        np.array([group.kind for group in groups]),
-        np.array(least),
-        np.array([group.stand_ins for group in groups]),
-        np.array([_keys(group.kind, few) for group, few in zip(groups, least, strict=True)]),
-    )
-
-
-def count_positions(grouping: Grouping, counts: Sequence[int], unseen: int, pools: int) -> float:
-    """How many positions these cards allow, from `unseen` cards and `pools` Pools left onward."""
-    sizes = np.bincount(grouping.group_of, counts, len(grouping.kinds)).astype(int)
-    spare = np.minimum(sizes, grouping.least - 1)  # what each group can hold as junk
-    # ways[held, unseen, spare given up] over the groups that are not junk.
-    ways = np.zeros((6, unseen + 1, spare[1:].sum() + 1))
-    ways[0, 0, 0] = 1
-    for kind in np.unique(grouping.kinds[1:]):
-        room = np.sort(sizes[grouping.kinds == kind])[::-1]
-        least = grouping.least[grouping.kinds == kind][0]
-        room = room[room >= least]
-        # Larger groups are placed first, so that each multiset is counted once.
-        placed = [ways, *(np.zeros_like(ways) for _ in room)]
-        for size in range(room.max(initial=0), least - 1, -1):
-            for held in range(max(0, size - unseen), min(size, STACK_SIZE) + 1):
-                shift = (held, size - held, least - 1)
-                source = tuple(slice(n - by) for n, by in zip(ways.shape, shift, strict=True))
-                for index in range(np.count_nonzero(room >= size)):
-                    placed[index + 1][held:, size - held :, least - 1 :] += placed[index][source]
-        ways = np.sum(placed, axis=0)
-    held_live, unseen_live, given_up = np.indices(ways.shape)
-    return sum(
-        ways[
-            (unseen_live <= n)
-            & (n + STACK_SIZE - held_live - unseen_live <= spare.sum() - given_up)
-        ].sum()
-        for n in range(unseen, unseen - POOL_SIZE * pools, -POOL_SIZE)
+        group_of=group_of,
+        kinds=np.array(kinds),
+        least=np.array(least),
+        stand_ins=np.array([group.stand_ins for group in groups]),
+        keys=np.array([_keys(*each, missing > 0) for each in zip(kinds, least, strict=True)]),
+        steps=np.array([0] + [_CANDIDATE_STEP if missing else 0] * len(named)),
+        missing=missing,
     )

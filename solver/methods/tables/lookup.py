@@ -1,40 +1,72 @@
-"""Reading swap values from a table. It runs compiled for a batch, and as it is for one hint."""
+"""Reading the values of a position's 25 moves from a table.
+
+This runs compiled for a batch, and as plain Python for a lone hint, which then need not wait for
+numba to load. So it keeps to what both can do.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
 
 from stackpool.solver.batch import CardArray, CountArray, Floats, Ints
 from stackpool.solver.cards import KINDS
-from stackpool.solver.compiled.memo import STAGE_KEYS, Slots, find
+from stackpool.solver.compiled.memo import STAGE_KEYS, Slots, find, scatter
 from stackpool.solver.methods.tables.grouping import Grouping
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE, Goal, wins
+from stackpool.solver.shorthand import MAX_CARDS
 
-UNKNOWN = -1.0
+UNKNOWN = -1.0  # This stands for the chance of failing after a move that the table lacks.
+
+# The key for each number of candidates left and each number of them missing. It is 0 if none is.
+CANDIDATE_KEYS = scatter(np.arange((MAX_CARDS + 1) ** 2), 5).reshape(MAX_CARDS + 1, -1)
+CANDIDATE_KEYS[:, 0] = 0
+
+
+class Cards(NamedTuple):
+    """One position, card by card."""
+
+    stack: CardArray
+    pool: CardArray
+    unseen: CountArray  # A count for each kind of card.
+    candidates: CountArray  # Likewise. It is read only on a partly known deck.
+    pools_left: int
+
+
+def stage_key(unseen: int, candidates: int, missing: int, pools_left: int) -> int:
+    """The part of a position's key that its groups do not give. It tells how much junk there is."""
+    return STAGE_KEYS[unseen, pools_left] + CANDIDATE_KEYS[candidates, missing]  # type: ignore[no-any-return]
 
 
 def look_up(
     goal: Goal,
     grouping: Grouping,
     slots: Slots,
-    stack: CardArray,
-    pool: CardArray,
-    unseen: CountArray,
-    pools_left: int,
-    work: Ints,
+    cards: Cards,
+    held: Ints,
+    left: Ints,
     fail: Floats,
     pools: Floats,
 ) -> bool:
-    """Fill `fail` and `pools` for the 25 moves. False if the table lacks one, marked UNKNOWN."""
-    group_of, keys = grouping.group_of, grouping.keys
-    held, left = work[0], work[1]
+    """Fill `fail` and `pools` for the 25 moves. Returns False if any of them is UNKNOWN.
+
+    `held` and `left` are room for each group's two indices into `Grouping.keys`.
+    """
+    group_of, keys, stack, pool = grouping.group_of, grouping.keys, cards.stack, cards.pool
     for group in range(len(keys)):
         held[group] = left[group] = 0
     for place in range(STACK_SIZE):
         held[group_of[stack[place]]] += 1
+    unseen = candidates = 0
     for card in range(KINDS):
-        left[group_of[card]] += unseen[card]
-    key = count = 0
+        left[group_of[card]] += cards.unseen[card]
+        unseen += cards.unseen[card]
+    for card in range(KINDS if grouping.missing else 0):
+        left[group_of[card]] += grouping.steps[group_of[card]] * cards.candidates[card]
+        candidates += cards.candidates[card]
+    key = stage_key(unseen, candidates, grouping.missing, cards.pools_left)
     for group in range(len(keys)):
         key += keys[group, held[group], left[group]]
-        count += left[group]
-    key += STAGE_KEYS[count, pools_left]
+
     complete = True
     for place in range(STACK_SIZE):
         given = group_of[stack[place]]
@@ -50,7 +82,7 @@ def look_up(
                 fail[move], pools[move] = slot["fail"], slot["pools"]
             elif wins(goal, stack_after(stack, place, pool[take])):
                 fail[move], pools[move] = 0.0, 0.0
-            elif pools_left == 0:
+            elif cards.pools_left == 0:
                 fail[move], pools[move] = 1.0, 0.0
             else:
                 fail[move], complete = UNKNOWN, False
@@ -58,5 +90,6 @@ def look_up(
 
 
 def stack_after(stack: CardArray, place: int, card: int) -> tuple[int, ...]:
+    """The Stack with `card` in place of the one at `place`, in no particular order."""
     a, b, c, d = stack[place - 1], stack[place - 2], stack[place - 3], stack[place - 4]
     return int(card), int(a), int(b), int(c), int(d)

@@ -1,6 +1,6 @@
 """Where tables are kept: in memory, in the user's cache folder, and shipped in the package.
 
-There is one table for each target, shared by all decks, since a key describes a whole position.
+A table is named for its target, and all decks share it, since a key describes a whole position.
 A published table is never changed, so threads read it with no lock.
 """
 
@@ -15,13 +15,15 @@ import numpy as np
 from stackpool.solver.compiled.memo import SLOT, Slots, empty_slots, filled
 from stackpool.solver.files import write_whole
 from stackpool.solver.sources import fingerprint
-from stackpool.solver.targets import Target
 
 SHIPPED = Path(__file__).with_name("standard")
-MOST_EXTENDED = 340_000  # positions; with the largest solve on top, a table stays under 26 MB
-_WORTH_SAVING = 3_000  # new positions
+# A table with more positions than this is dropped and not extended. With the largest solve on top,
+# that keeps its file under 26 MB.
+MOST_EXTENDED = 340_000
+# Fewer new positions than this are solved again about as quickly as the file is written.
+_WORTH_SAVING = 3_000
 
-_tables: dict[Target, Slots] = {}
+_tables: dict[str, Slots] = {}
 
 
 def cache_folder() -> Path:
@@ -47,28 +49,28 @@ def _read(path: Path, stamp: str | None = None) -> Slots | None:
 
 
 @cache
-def shipped(target: Target) -> Slots:
-    slots = _read(SHIPPED / f"{target}.npz")
+def shipped(name: str) -> Slots:
+    slots = _read(SHIPPED / f"{name}.npz")
     return empty_slots() if slots is None else slots
 
 
-def current(target: Target) -> Slots:
-    if target not in _tables:
-        saved = _read(cache_folder() / f"{target}.npz", _stamp())
-        _tables[target] = shipped(target) if saved is None else saved
-    return _tables[target]
+def current(name: str) -> Slots:
+    if name not in _tables:
+        saved = _read(cache_folder() / f"{name}.npz", _stamp())
+        _tables[name] = shipped(name) if saved is None else saved
+    return _tables[name]
 
 
-def to_extend(target: Target) -> Slots:
+def to_extend(name: str) -> Slots:
     """The current table, or the shipped one to start again from once that is full."""
-    slots = current(target)
-    return slots if filled(slots) <= MOST_EXTENDED else shipped(target)
+    slots = current(name)
+    return slots if filled(slots) <= MOST_EXTENDED else shipped(name)
 
 
-def publish(target: Target, slots: Slots, new_positions: int) -> None:
-    _tables[target] = slots
+def publish(name: str, slots: Slots, new_positions: int) -> None:
+    _tables[name] = slots
     if new_positions >= _WORTH_SAVING:
         content = io.BytesIO()
         np.savez(content, slots=slots, stamp=_stamp())
         with suppress(OSError):
-            write_whole(cache_folder() / f"{target}.npz", content.getvalue())
+            write_whole(cache_folder() / f"{name}.npz", content.getvalue())

@@ -8,146 +8,223 @@ from typing import Any
 
 import numpy as np
 
-from stackpool.solver.batch import Batch, Flags, Ints, Values
+from stackpool.solver.batch import Batch, Flags, Floats, Ints, Values
+from stackpool.solver.cards import tally
 from stackpool.solver.chance import Chance
 from stackpool.solver.compiled.memo import STAGE_KEYS, Slots, filled
-from stackpool.solver.deck import Deck
+from stackpool.solver.deck import NO_CARDS, Deck, Twist
 from stackpool.solver.methods import EVEN_TWISTS, Allowance, Method
 from stackpool.solver.methods.tables import store
-from stackpool.solver.methods.tables.grouping import Grouping, count_positions, group_cards
-from stackpool.solver.methods.tables.lookup import UNKNOWN, look_up
+from stackpool.solver.methods.tables.grouping import Grouping, group_cards
+from stackpool.solver.methods.tables.lookup import CANDIDATE_KEYS, UNKNOWN, Cards, look_up
+from stackpool.solver.methods.tables.sizes import by_group, count_positions, partly_known_size
 from stackpool.solver.rules import MOVES, STACK_SIZE, Goal, wins
 from stackpool.solver.targets import Target
 
-MOST_POSITIONS = 260_000  # counted generously, so that every table of 200,000 is within it
+# The largest table that is solved, in positions as sizes.py counts them. It takes a few seconds,
+# and is set so that every table with 200,000 real positions is within it.
+MOST_POSITIONS = 260_000
+# The same for a partly known deck, in the measure of `partly_known_size`. These take about 2.5 s
+# and 20 s. The second also keeps a table to about as many positions as the one above.
+MOST_PARTLY_KNOWN = 450_000
+MOST_PARTLY_KNOWN_DEEP = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class DeckTable:
+    """One game's way into its target's table.
+
+    Positions are passed about as rows: the cards held in each group, then the cards unseen in each,
+    then the candidates in each, and last the Pools left.
+    """
+
     goal: Goal
     grouping: Grouping
-    positions: float  # at most
+    positions: float  # Roughly how many this game can reach. It is seldom too low.
 
     @property
     def target(self) -> Target:
         return Target(self.goal.target)
 
+    @property
+    def name(self) -> str:
+        """The table's name in the store. The many positions of partly known decks are kept apart,
+        so that they do not crowd out the others."""
+        return f"{self.target}-partly-known" if self.grouping.missing else str(self.target)
+
     def move_values(self, batch: Batch) -> Values:
         for known in (store.shipped, store.current):
-            values, complete = self._look_up(batch, known(self.target))
+            values, complete = self._look_up(batch, known(self.name))
             if complete:
                 return values
-        before = store.to_extend(self.target)
+        before = store.to_extend(self.name)
         rows, moves = np.nonzero(self._look_up(batch, before)[0].fail == UNKNOWN)
-        members = self._members()
-        held = members[batch.stacks_after()[rows, moves]].sum(axis=1)
-        unseen = (batch.unseen @ members)[rows]
-        slots = self._extend(before, held, unseen, batch.pools_left, thorough=False)
+        members = np.eye(len(self.grouping.kinds), dtype=np.int64)[self.grouping.group_of]
+        positions = np.column_stack(
+            [
+                members[batch.stacks_after()[rows, moves]].sum(axis=1),
+                (batch.unseen @ members)[rows],
+                (batch.candidates() @ members)[rows] * bool(self.grouping.missing),
+                np.full(len(rows), batch.pools_left),
+            ]
+        )
+        # Extending a large table takes a while, so on a partly known deck it is done once a game.
+        slots = self._extend(before, positions, thorough=bool(self.grouping.missing))
         return self._look_up(batch, slots)[0]
 
     def opening_value(self, deck: Deck, *, thorough: bool = False) -> tuple[float, float]:
-        """The chance of failing and the mean Pools from a fresh shuffle."""
-        held, unseen, ways = self.openings(deck)
-        keys = self._keys(held, unseen, deck.pools)
-        slots = store.current(self.target)
-        if thorough or not self._holds(slots, held, keys):
-            before = store.to_extend(self.target)
-            slots = self._extend(before, held, unseen, deck.pools, thorough=thorough)
+        """The chance of failing and the mean Pools, from a fresh shuffle."""
+        positions, ways = self.openings(deck)
+        keys, slots = self._keys(positions), store.current(self.name)
+        if thorough or not self._holds(slots, positions, keys):
+            thorough |= bool(self.grouping.missing)
+            slots = self._extend(store.to_extend(self.name), positions, thorough=thorough)
         known = np.sort(slots[np.isin(slots["key"], keys)], order="key")
         # An opening that is not in the table has already won, and adds nothing to either sum.
-        weights = np.array([ways[keys == key].sum() for key in known["key"]])
+        weights = ways[np.searchsorted(keys, known["key"])]
         fail, pools = (float((weights * known[n]).sum() / ways.sum()) for n in ("fail", "pools"))
         return fail, pools
 
-    def openings(self, deck: Deck) -> tuple[Ints, Ints, Ints]:
-        """Each different opening Stack, as cards held and unseen by group, and its weight."""
-        sizes = np.array(deck.counts) @ self._members()
-        chosen = np.array(list(combinations_with_replacement(np.flatnonzero(sizes), STACK_SIZE)))
-        held = (chosen[:, :, None] == np.arange(len(sizes))).sum(axis=1)
-        held = held[(held <= sizes).all(axis=1)]
-        choose = np.array([[comb(size, count) for count in range(6)] for size in sizes])
-        ways = choose[np.arange(len(sizes)), held].prod(axis=1)
-        keys = self._keys(held, sizes - held, 0)
-        _, first, same = np.unique(keys, return_index=True, return_inverse=True)
-        return held[first], sizes - held[first], np.bincount(same, ways).astype(np.int64)
+    def openings(self, deck: Deck) -> tuple[Ints, Floats]:
+        """The different opening Stacks as positions, sorted by key, and their weights."""
+        groups, missing = len(self.grouping.kinds), self.grouping.missing
+        unseen = by_group(self.grouping, deck.counts)
+        candidates = by_group(self.grouping, deck.candidates if missing else NO_CARDS)
+        # A Stack is drawn from each group's sure cards and, apart from those, its candidates.
+        piles = np.concatenate([unseen - candidates, candidates])
+        chosen = np.array(list(combinations_with_replacement(np.flatnonzero(piles), STACK_SIZE)))
+        drawn = (chosen[:, :, None] == np.arange(len(piles))).sum(axis=1)
+        sure, doubtful = drawn[:, :groups], drawn[:, groups:]
+        choose = np.array(
+            [[comb(pile, count) for count in range(STACK_SIZE + 1)] for pile in piles]
+        )
+        total = int(candidates.sum())
+        present = [comb(total - missing, n) / max(1, comb(total, n)) for n in range(STACK_SIZE + 1)]
+        ways = choose[np.arange(len(piles)), drawn].prod(axis=1) * np.take(
+            present, doubtful.sum(axis=1)
+        )
+        held, pools = sure + doubtful, np.full(len(drawn), deck.pools)
+        positions = np.column_stack([held, unseen - held, candidates - doubtful, pools])[ways > 0]
+        _, first, same = np.unique(self._keys(positions), return_index=True, return_inverse=True)
+        return positions[first], np.bincount(same, ways[ways > 0]).astype(np.float64)
 
-    def solve(
-        self, slots: Slots, held: Ints, unseen: Ints, pools_left: int, *, thorough: bool
-    ) -> Slots:
-        """A copy of `slots` that also holds these positions and all that follow them."""
+    def solve(self, slots: Slots, positions: Ints, *, thorough: bool) -> Slots:
+        """A copy of `slots` that also holds these positions and all that follow them.
+
+        A `thorough` search also solves those that follow from passing up a win.
+        """
         from stackpool.solver.compiled.search import Search
-        from stackpool.solver.methods.tables.kernels import burst
+        from stackpool.solver.methods.tables.kernels import burst, new_choices, new_visits
 
         search = Search(slots.copy(), filled(slots))
-        search.solve(
-            np.column_stack([held, unseen, np.full(len(held), pools_left)]),
-            pools_left,
-            partial(burst, self.goal, self.grouping, thorough),
-            f"Solving {self.target.phrase} for this deck",
-            self.positions,
-        )
+        depth = int(positions[:, -1].max(initial=0))
+        scratch = new_visits(depth), new_choices(self.positions)
+        step = partial(burst, self.goal, self.grouping, thorough, *scratch)
+        label = f"Solving {self.target.phrase} for this deck"
+        search.solve(positions, depth, step, label, self.positions)
         return search.slots
 
-    def _holds(self, slots: Slots, held: Ints, keys: Ints) -> bool:
+    def _holds(self, slots: Slots, positions: Ints, keys: Ints) -> bool:
         """Whether each of these positions is in the table, or has won."""
         stand_ins = self.grouping.stand_ins.tolist()
         return all(
-            wins(self.goal, [c for cards, n in zip(stand_ins, row, strict=True) for c in cards[:n]])
-            for row in held[~np.isin(keys, slots["key"])].tolist()
+            wins(
+                self.goal, [c for cards, n in zip(stand_ins, held, strict=True) for c in cards[:n]]
+            )
+            for held in positions[~np.isin(keys, slots["key"]), : len(stand_ins)].tolist()
         )
 
-    def _extend(
-        self, before: Slots, held: Ints, unseen: Ints, pools_left: int, *, thorough: bool
-    ) -> Slots:
-        slots = self.solve(before, held, unseen, pools_left, thorough=thorough)
-        store.publish(self.target, slots, filled(slots) - filled(before))
+    def _extend(self, before: Slots, positions: Ints, *, thorough: bool) -> Slots:
+        slots = self.solve(before, positions, thorough=thorough)
+        store.publish(self.name, slots, filled(slots) - filled(before))
         return slots
 
-    def _members(self) -> Ints:
-        return np.eye(len(self.grouping.kinds), dtype=np.int64)[self.grouping.group_of]
-
-    def _keys(self, held: Ints, unseen: Ints, pools_left: int) -> Ints:
-        parts = self.grouping.keys[np.arange(held.shape[1]), held, unseen]
-        return np.asarray(parts.sum(axis=1) + STAGE_KEYS[unseen.sum(axis=1), pools_left])
+    def _keys(self, positions: Ints) -> Ints:
+        held, unseen, candidates = np.split(positions[:, :-1], 3, axis=1)
+        left = unseen + self.grouping.steps * candidates
+        of_groups = self.grouping.keys[np.arange(held.shape[1]), held, left].sum(axis=1)
+        of_stage = STAGE_KEYS[unseen.sum(axis=1), positions[:, -1]]
+        of_candidates = CANDIDATE_KEYS[candidates.sum(axis=1), self.grouping.missing]
+        return np.asarray(of_groups + of_stage + of_candidates)
 
     def _look_up(self, batch: Batch, slots: Slots) -> tuple[Values, bool]:
-        values = np.empty((2, len(batch), MOVES))
-        table = (self.goal, self.grouping, slots)
+        """The value of each move, and whether the table had them all."""
+        values, groups = np.empty((2, len(batch), MOVES)), len(self.grouping.kinds)
+        table = self.goal, self.grouping, slots
+        candidates = batch.candidates() if self.grouping.missing else batch.unseen
+        rows: Any = batch.stacks, batch.pools, batch.unseen, candidates
         if len(batch) == 1:
             # Plain Python spares a lone hint the second that numba takes to start.
-            row = batch.stacks[0].tolist(), batch.pools[0].tolist(), batch.unseen[0].tolist()
-            work: Any = [[0] * 32, [0] * 32]
-            complete = look_up(*table, *row, batch.pools_left, work, values[0, 0], values[1, 0])
+            lists: Any = [each[0].tolist() for each in rows], [0] * groups, [0] * groups
+            cards = Cards._make([*lists[0], batch.pools_left])
+            complete = look_up(*table, cards, lists[1], lists[2], values[0, 0], values[1, 0])
         else:
             from stackpool.solver.methods.tables.kernels import look_up_rows
 
-            rows = batch.stacks, batch.pools, batch.unseen
-            complete = look_up_rows(*table, *rows, batch.pools_left, values)
+            held, left = np.zeros((2, groups), np.int64)
+            stacks, pools, unseen, _ = rows
+            complete = look_up_rows(
+                *table, stacks, pools, unseen, candidates, batch.pools_left, held, left, values
+            )
         return Values(*values), complete
 
 
 @lru_cache(maxsize=16)
-def table_for(
-    goal: Goal, counts: tuple[int, ...], unseen: int, pools_left: int
-) -> DeckTable | None:
+def _known_table(goal: Goal, counts: tuple[int, ...], unseen: int, pools: int) -> DeckTable | None:
     """The table for a game with these cards, if the target has one and it is small enough."""
-    grouping = group_cards(goal, counts)
-    if grouping is None:
+    if (grouping := group_cards(goal, counts)) is None:
         return None
-    positions = count_positions(grouping, counts, unseen, pools_left)
+    positions = count_positions(grouping, counts, unseen, pools)
     return DeckTable(goal, grouping, positions) if positions <= MOST_POSITIONS else None
+
+
+@lru_cache(maxsize=16)
+def _partly_known_table(
+    goal: Goal, missing: int, cards: tuple[tuple[int, ...], ...], pools: int, most: float
+) -> DeckTable | None:
+    """Likewise. `cards` is the counts of those in play, held, unseen, and that are candidates."""
+    in_play, held, unseen, candidates = cards
+    # The recurrence has the player know of each card dealt whether it was a candidate. They cannot
+    # if one copy of a card is sure to be there and another is not.
+    if any(0 < doubtful < copies for copies, doubtful in zip(unseen, candidates, strict=True)):
+        return None
+    if (grouping := group_cards(goal, in_play, missing)) is None:
+        return None
+    size = partly_known_size(grouping, held, unseen, candidates, pools)
+    return DeckTable(goal, grouping, size) if size <= most else None
 
 
 @lru_cache(maxsize=256)
 def deck_table(deck: Deck, target: Target) -> DeckTable | None:
-    return table_for(deck.goal(target), deck.counts, deck.size - STACK_SIZE, deck.pools)
+    """The table for every position of a game, if there is one."""
+    goal = deck.goal(target)
+    if not deck.uneven:
+        return _known_table(goal, deck.counts, deck.size - STACK_SIZE, deck.pools)
+    # Dealing the Stack takes as many cards as a Pool does, so it is counted as one.
+    cards = deck.counts, NO_CARDS, deck.counts, deck.candidates
+    return _partly_known_table(goal, deck.missing, cards, deck.pools + 1, MOST_PARTLY_KNOWN)
+
+
+def _position_table(batch: Batch, allowance: Allowance) -> DeckTable | None:
+    """The table for just the cards that a batch of one row has in play, if there is one."""
+    in_play = tuple(batch.in_play()[0].tolist())
+    if not batch.deck.uneven:
+        return _known_table(batch.goal, in_play, batch.unseen_count, batch.pools_left)
+    held = tuple(tally(batch.stacks[0].tolist()))
+    cards = in_play, held, tuple(batch.unseen[0].tolist()), tuple(batch.candidates()[0].tolist())
+    # Without duplicates, four of a kind is always solved from the second Pool on. About one such
+    # position in 700 is over the usual limit.
+    promised = batch.target == Target.FOUR_OF_A_KIND and batch.pools_left < batch.deck.pools - 1
+    deep = allowance == "deep" or (promised and max(in_play) == 1 and not batch.goal.wild)
+    most = MOST_PARTLY_KNOWN_DEEP if deep else MOST_PARTLY_KNOWN
+    return _partly_known_table(batch.goal, batch.deck.missing, cards, batch.pools_left, most)
 
 
 class Tables(Method):
     """Looks values up in the deck's table. If the whole deck has none, a lone position may still
-    have one for just the cards that it has in play."""
+    have one for the cards that it has in play."""
 
-    supports = EVEN_TWISTS
+    supports = EVEN_TWISTS | Twist.SEEN
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
         return np.full(len(batch), self._table(batch, allowance) is not None)
@@ -171,5 +248,4 @@ class Tables(Method):
         table = deck_table(batch.deck, batch.target)
         if table or len(batch) > 1 or allowance not in ("normal", "deep"):
             return table
-        in_play = tuple(batch.in_play()[0].tolist())
-        return table_for(batch.goal, in_play, batch.unseen_count, batch.pools_left)
+        return _position_table(batch, allowance)

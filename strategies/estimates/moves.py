@@ -1,0 +1,171 @@
+"""Estimating the chance after each move of one position, for a hint.
+
+Moves that leave the same live cards are merged, and those that win or lose for certain are set
+aside. If the Stacks that are left are all but sure to win, their forecasts are the answer.
+Otherwise they are raced twice: cheaply by looking one Pool ahead, and then by whole rollouts.
+
+The tuned numbers here were set by trial on solved positions like those in results/coverage.
+"""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from stackpool.solver.batch import Batch, Floats, Ints
+from stackpool.solver.chance import Chance
+from stackpool.solver.methods import Effort
+from stackpool.solver.methods.hands import alike_moves
+from stackpool.solver.reach import within_reach
+from stackpool.strategies.estimates.racing import Belief, Race, error_scales, race
+from stackpool.strategies.estimates.regret import RegretRate
+from stackpool.strategies.estimates.sampling import (
+    LEAST_CHANCE,
+    STANDARD_ERRORS,
+    Budget,
+    estimated_chance,
+    regret_rate,
+    seeded_rollouts,
+)
+from stackpool.strategies.learned import shipped_policy
+from stackpool.strategies.learned.policy import POOL_COST
+
+# The work is chosen for the wait: about 0.05 s, 0.3 s and 30 s of one core.
+BUDGETS: dict[Effort, Budget] = {
+    "quick": Budget(work=140_000, error=0.005, pools=24),
+    "normal": Budget(work=650_000, error=0.0012, pools=64),
+    "deep": Budget(work=60_000_000, error=0.0001, pools=1024),
+}
+_LOOK_AHEAD_SHARE = 1 / 3  # The most of that work that goes to the first race. It is a judgement.
+
+# The standard deviation of the error in the gap between two forecasts. Each column has two rows:
+# for the chance of failing as a share of its error scale, and for the Pools in Pools. Tuned.
+_FORECAST_DEVIATION = np.array([[0.035], [0.02]])
+# The same for values from one Pool ahead, leaving out the noise of their sample. Tuned.
+_LOOK_AHEAD_DEVIATION = np.array([[0.02], [0.01]])
+
+# The most regret that there may be, for each unit that looking one Pool ahead finds. Tuned.
+_UNFOUND_FACTOR = 1.5
+
+# Chances of failing under this cannot be ranked with the work at hand. If the best is this small,
+# the moves rank by the learned player's cost instead, in which Pools count.
+_RARE_FAILURE = 1e-3
+# Success is all but certain if the best move fails less often than the first of these, and the
+# worst less often than the second. Both are judgements of what a player would not notice.
+_CERTAIN_BEST = 1e-4
+_CERTAIN_WORST = 2e-3
+# The rollouts from the worst Stack that must bear that out. A few are enough to catch a forecast
+# that is wrong about the whole deck, and more would slow the commonest hint.
+_TRIAL_ROLLOUTS = 3
+# So rare a failure may be this many times its forecast. Tuned.
+_RARE_FACTOR = 5
+
+
+class _Measured(NamedTuple):
+    """What is known of the learned player from one Stack."""
+
+    fail: float  # Its chance of failing, from all the evidence.
+    pools: float
+    forecast: float  # Its chance of failing as it was believed before the rollouts.
+    sampled: float  # Its chance of failing by the rollouts alone.
+    error: float  # The standard error of `sampled`.
+    importance: float  # The mean summed importance of a rollout's decisions.
+
+
+def estimate_moves(batch: Batch, effort: Effort) -> list[Chance]:
+    """The chance after each of the 25 moves, for a batch of one row."""
+    moves, alike = alike_moves(batch)
+    forecasts = np.array(shipped_policy(batch.target).values(batch, every=True))[:, 0, moves]
+    waiting = batch.rows(np.zeros(len(moves), np.int64)).after(moves)
+    waiting = replace(waiting, stacks=np.sort(waiting.stacks))
+
+    rest_of_game = batch.unseen[0].tolist(), batch.pools_left, batch.deck
+    # If the unseen cards alone can make the target, then no Stack is a lost cause.
+    none_lost = within_reach(batch.goal, (), *rest_of_game)
+    chances = {}
+    for row, stack in enumerate(waiting.stacks.tolist()):
+        if not forecasts[0, row]:
+            chances[row] = Chance.exact(0, 0.0)
+        elif not (none_lost or within_reach(batch.goal, stack, *rest_of_game)):
+            chances[row] = Chance.exact(1, float(batch.pools_left))
+
+    if in_doubt := [row for row in range(len(moves)) if row not in chances]:
+        stacks = waiting.rows(np.array(in_doubt)), forecasts[:, in_doubt]
+        found = None if effort == "deep" else _all_but_certain(*stacks)
+        found = found or _raced(*stacks, BUDGETS[effort])
+        chances |= dict(zip(in_doubt, found, strict=True))
+    return [chances[row] for row in alike.tolist()]
+
+
+def _all_but_certain(waiting: Batch, forecasts: Floats) -> list[Chance] | None:
+    """The forecasts as chances, or None unless they and a few rollouts show next to no risk."""
+    if forecasts[0].min() > _CERTAIN_BEST or forecasts[0].max() > _CERTAIN_WORST:
+        return None
+    with seeded_rollouts(waiting.target, waiting.pools_left, waiting.unseen[0], 1) as rollouts:
+        # This is the commonest estimate, and so a first run need not compile the search for it.
+        rollouts.solving = False
+        worst = waiting.rows(forecasts[0].argmax().repeat(_TRIAL_ROLLOUTS))
+        found = rollouts.play(worst, rollouts.seeds(_TRIAL_ROLLOUTS))[0].max()
+    if found > _CERTAIN_WORST:
+        return None
+    fail, pools = _ranked_by_cost(*forecasts)
+    most = _RARE_FACTOR * np.maximum(fail, found) + _CERTAIN_BEST
+    rows = np.array([1 - fail, 1 - most, pools.clip(1, waiting.pools_left)])
+    return [Chance(win, low, 1.0, "estimated", dealt) for win, low, dealt in rows.T.tolist()]
+
+
+def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
+    """The chances of different Stacks that share their unseen cards. `forecasts` is 2 × Stacks."""
+    question = waiting.target, waiting.pools_left, waiting.unseen[0]
+    with seeded_rollouts(*question, budget.work) as rollouts:
+
+        def race_by(play: Callable[[Batch, Ints], Floats], prior: Belief, work: float) -> Race:
+            def sample(rows: Ints, seeds: Ints) -> Floats:
+                return play(waiting.rows(rows), seeds)
+
+            return race(rollouts, sample, prior, work, budget.error)
+
+        scale = error_scales(forecasts[0])
+        prior = Belief(forecasts, _FORECAST_DEVIATION * scale)
+        ahead = race_by(rollouts.look_ahead, prior, _LOOK_AHEAD_SHARE * budget.work).belief
+        prior = Belief(ahead.means, np.hypot(ahead.deviations, _LOOK_AHEAD_DEVIATION * scale))
+        played = race_by(rollouts.play, prior, budget.work - rollouts.work)
+        importance = np.nanmean(played.samples[2], axis=1)
+        rate = regret_rate(rollouts, budget, importance.max())
+
+    fail, pools = played.belief.means
+    # A rollout's corrections can take it below zero. A mean that is within its own noise of zero
+    # shows only that failure is no commoner than that noise.
+    fail = np.maximum(fail, np.minimum(ahead.means[0], played.errors))
+    if fail.min() < _RARE_FAILURE:
+        fail, pools = _ranked_by_cost(fail, pools)
+    pools = pools.clip(1, waiting.pools_left)
+    columns = np.array([fail, pools, ahead.means[0], played.sampled, played.errors, importance])
+    return [_optimal_chance(_Measured(*column), rate) for column in columns.T.tolist()]
+
+
+def _optimal_chance(player: _Measured, rate: RegretRate) -> Chance:
+    """The best play's chance: the learned player's, plus its regret."""
+    reach = STANDARD_ERRORS * player.error
+    # A few rollouts can be far luckier than their spread shows. So the interval also takes in the
+    # forecast, as far as the rollouts leave it credible.
+    credible = min(max(player.forecast, player.sampled - 2 * reach), player.sampled + 2 * reach)
+    ends = (
+        player.fail,
+        credible - player.error / 2,
+        credible + player.error / 2,
+        player.sampled - reach,
+        player.sampled + reach,
+    )
+    most_regret = player.importance * (_UNFOUND_FACTOR * rate.high + 2 * rate.error)
+    regret = player.importance * rate.likely
+    return estimated_chance(player.fail, regret, min(ends) - most_regret, max(ends), player.pools)
+
+
+def _ranked_by_cost(fail: Floats, pools: Floats) -> tuple[Floats, Floats]:
+    """The same costs, divided afresh so that ranking by the chance of failing ranks by cost."""
+    costs, fail = fail + POOL_COST * pools, fail.copy()
+    order = costs.argsort()
+    fail[order] = np.maximum.accumulate(fail[order].clip(LEAST_CHANCE))
+    return fail, (costs - fail) / POOL_COST
