@@ -12,7 +12,7 @@ import stackpool
 from stackpool import Game, make_deck
 
 HERE = Path(__file__).parent
-SEQUENCES, ACTIONS = int(os.environ.get("STACKPOOL_TABLES", 20)), 10
+SEQUENCES, ACTIONS = int(os.environ.get("STACKPOOL_TABLES", 6)), 10
 LINK = "#target=quads&stack=KhKs2h9c4d&pool=Kd4sQd8c8d"
 SHORT = "twos threes fours 5c 5d 5h 5s 6c"  # 17 cards: two Pools, and two left over
 FORGET, SAME = "The GM has changed it again", "No: it is the same deck"

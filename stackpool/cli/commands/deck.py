@@ -8,10 +8,9 @@ import typer
 from stackpool.cli.options import cards_option
 from stackpool.solver.cards import spell, spread
 from stackpool.solver.deck import STANDARD, Deck
-from stackpool.solver.deck_options import make_deck
+from stackpool.solver.deck_options import knowledge_of, make_deck
 from stackpool.solver.deck_words import differences
 from stackpool.solver.errors import InputError
-from stackpool.solver.files import read_text
 from stackpool.solver.game import Game
 from stackpool.solver.knowledge import CHANGED, Entry, Knowledge
 from stackpool.terminal import AsJson, print_json, say, tell
@@ -101,7 +100,7 @@ def command(
         message = "--miscounted needs --count, and goes with neither --changed nor --force."
         raise InputError("deck-conflict", "miscounted", message)
     if file and not news:
-        read_text(file, "deck")  # which explains a file that is not there
+        knowledge_of(file)  # which refuses a file that is empty or is not there
     mine = MyDeck.open(file) if file else MyDeck(Path(), ("standard\n",))
     mine, undone = mine.undoing() if undo else (mine, [])
     entries = [Entry("jokers", str(make_deck(jokers=jokers).jokers))] if jokers else []

@@ -45,9 +45,12 @@ def learning(game: Game, mine: MyDeck) -> Game:
     known, after = mine.known, mine.known.seeing(game.dealt)
     fits = after.possible == known.possible and not after.contradicted
     forgetful = any(line.entry.kind in ("changed", "listed") for line in mine.record)
+    recounted = len({known.count, game.known.count} - {None}) > 1
     if not path.exists():
-        entries = game.observations
-    elif game.dealt and (forgetful or not fits):
+        # The new file starts from the game's first `Deck`, which leaves these two out.
+        first = game.moments[0].known.summary()
+        entries = [*(e for e in first if e.kind in ("count", "seen")), *game.observations]
+    elif game.dealt and (forgetful or recounted or not fits):
         entries = []
         later = "If it has not, add them with stackpool deck FILE --game GAME."
         tell(f"The deck may have changed since these cards were dealt. {later}", "yellow")

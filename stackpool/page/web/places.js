@@ -23,9 +23,10 @@ export function showGame() {
 
 /** Return to the game, and leave no step in the history that Back would seem to ignore. */
 export function closeScreen() {
-  // The targets lie before their game in the history, and any other screen after it.
+  // The targets lie before their game in the history, and any other screen just after it.
+  if (screen() === "targets") return go(saved.view);
   if (!screen()) return;
-  history.go(screen() === "targets" ? 1 : -1);
+  history.back();
   closing = true;
   save({});
 }

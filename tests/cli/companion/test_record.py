@@ -103,6 +103,10 @@ def test_the_later_of_two_lines_wins_and_both_are_named(play, cli, mine):
     assert "Line 2 removes Kh, but line 6 has seen it" in cli("deck", mine).out
 
 
+def test_an_empty_file_is_not_shown_as_a_standard_deck(cli, write):
+    assert "lists no cards" in cli("deck", write("my.deck", "")).err
+
+
 def test_corrections_in_a_row_read_back_as_they_were_made(tmp_path):
     game = Game.from_table(None, "quads").deal(STACK).correct(add="As").correct(remove="2c")
     game = game.correct(add="Jk", jokers="wild", count=50).deal("Ks 3c 3d 5h 7s", vouched=True)

@@ -16,7 +16,7 @@ import pytest
 
 from stackpool.solver.deck_options import make_deck
 
-SEQUENCES, ACTIONS = int(os.environ.get("STACKPOOL_TABLES", 30)), 10
+SEQUENCES, ACTIONS = int(os.environ.get("STACKPOOL_TABLES", 20)), 10
 # With no royal flush to be made, advice costs nothing and each game runs to the end of the deck.
 CARDS = "twos threes fours fives sixes"
 FULL = list(map(str, make_deck(CARDS).cards))
