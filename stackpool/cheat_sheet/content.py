@@ -16,6 +16,7 @@ from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import DeckOptions, make_deck
 from stackpool.solver.deck_words import describe
+from stackpool.solver.machine import on_all_cores
 from stackpool.solver.shorthand import PRESETS
 from stackpool.solver.targets import Target, parse_target
 from stackpool.solver.wording import counted, percent
@@ -224,12 +225,17 @@ def _section(deck: Deck, target: Target) -> Section:
 
 def make_sheet(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Sheet:
     deck.check_identified("a cheat sheet")
-    sections = []
-    with progress.working("Making the sheet", len(targets)) as advance:
-        for target in sorted(set(targets)):
-            sections.append(_section(deck, target))
+    chosen = sorted(set(targets), reverse=True)  # The hard targets take longest, so they go first.
+    with progress.working("Making the sheet", len(chosen)) as advance:
+
+        def make(target: Target) -> Section:
+            section = _section(deck, target)
             advance(1)
-    return Sheet(deck, tuple(sections))
+            return section
+
+        # The standard deck's sections ship with the package, and need no threads.
+        sections = list(map(make, chosen)) if deck.is_standard else on_all_cores(make, chosen)
+    return Sheet(deck, tuple(reversed(sections)))
 
 
 def sheet(target: str | int | None = None, **options: Unpack[DeckOptions]) -> Sheet:
