@@ -1,9 +1,11 @@
-"""Decks and positions as they come up in real play, for measuring hints on."""
+"""Random decks, and positions as they come up in play, for measuring hints on."""
+
+from dataclasses import replace
 
 import numpy as np
 
 from stackpool.solver.batch import Batch, Ints
-from stackpool.solver.cards import JOKER, KINDS, RANKS, SUITS
+from stackpool.solver.cards import JOKER, KINDS, RANKS, SUITS, tally
 from stackpool.solver.deck import STANDARD, Deck, Jokers
 from stackpool.solver.rules import POOL_SIZE
 from stackpool.solver.targets import Target
@@ -19,13 +21,17 @@ DECK_KINDS = (
     "doubled",
     "long",
     "forgotten discards",
+    "partly known",
 )
 
 
 def odd_deck(kind: str, rng: np.random.Generator) -> Deck:
-    """A random deck of one of `DECK_KINDS`, under random rulings."""
+    """A random deck of one of `DECK_KINDS`, under random rulings.
+
+    The numbers here were chosen to give a wide spread of decks, and nothing is tuned to them.
+    """
     counts = np.array(STANDARD.counts)
-    grid = counts[:JOKER].reshape(len(RANKS), len(SUITS))  # a view
+    grid = counts[:JOKER].reshape(len(RANKS), len(SUITS))  # Changing this changes `counts`.
     low, missing = rng.integers(8), 0
     if kind == "jokers":
         counts[JOKER] = rng.integers(1, 4)
@@ -41,20 +47,31 @@ def odd_deck(kind: str, rng: np.random.Generator) -> Deck:
     elif kind == "doubled":
         grid[:] = 0
         grid[low : low + 6, : rng.integers(3, 5)] = 2
-    elif kind == "long":  # blank jokers, so that the tables stay small
+    elif kind == "long":  # The cards added are blank jokers, so that the tables stay small.
         counts[JOKER] = rng.integers(15, 60)
-    else:  # cards missing at random are the same as discards forgotten
+    elif kind == "forgotten discards":  # Cards missing at random are the same thing.
         missing = POOL_SIZE * int(rng.integers(1, 5))
         np.add.at(counts, rng.integers(KINDS, size=rng.integers(3)), 1)
     counts[:JOKER] = rng.binomial(counts[:JOKER], 1 - 0.08 * rng.random())
     jokers: Jokers = "wild" if rng.random() < 0.75 and kind != "long" else "blank"
-    return Deck(tuple(counts.tolist()), jokers, bool(rng.random() < 0.8), missing)
+    deck = Deck(tuple(counts.tolist()), jokers, bool(rng.random() < 0.8), missing)
+    return _partly_known(deck, rng) if kind == "partly known" else deck
+
+
+def _partly_known(deck: Deck, rng: np.random.Generator) -> Deck:
+    """The deck with up to seven cards pulled in secret, as it is known after a game or two."""
+    missing, more_candidates = rng.integers(1, 8), rng.integers(2, 25)
+    seen = rng.permutation(deck.cards)[missing + more_candidates :]
+    return replace(deck, missing=int(missing), seen=tuple(tally(seen.tolist())))
 
 
 def counting_batches(
     deck: Deck, target: Target, games: int, rng: np.random.Generator, slip: float = 0
 ) -> list[Batch]:
-    """The positions that `counting` meets in `games` games, a batch for each Pool."""
+    """The positions that `counting` meets in `games` games, as a batch for each Pool.
+
+    `slip` is the share of its swaps that it makes at random.
+    """
     strategy = Slipping(Counting(), slip) if slip else Counting()
     player, batches = strategy.start(deck, target, games, rng), []
 

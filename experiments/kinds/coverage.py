@@ -1,4 +1,9 @@
-"""How good the estimates are, when they are forced onto cases that a solver also covers."""
+"""The `coverage` kind: how good the estimates are, when forced onto cases that can be solved.
+
+It asks three things. Do the intervals hold the true chance, and is the advice the best swap? How
+far out are the forecasts that grade the straight and the flush in Pools? And does any simpler
+strategy beat `optimal` on an odd deck?
+"""
 
 from collections.abc import Iterator
 from functools import partial
@@ -12,9 +17,10 @@ from stackpool.experiments.runner.jobs import Job, Shard
 from stackpool.experiments.runner.report import Report, Row, Table
 from stackpool.experiments.runner.results import Results
 from stackpool.experiments.sampling import DECK_KINDS, counting_batches, odd_deck
+from stackpool.experiments.solved_cases import SHORT_STRAIGHT_FLUSH, solved_deck, solved_position
 from stackpool.solver.batch import Batch, Floats
 from stackpool.solver.deck import STANDARD
-from stackpool.solver.methods import Effort, hands
+from stackpool.solver.methods import Effort
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
@@ -23,54 +29,37 @@ from stackpool.strategies.estimates import Estimates
 from stackpool.strategies.estimates.openings import estimate_opening
 from stackpool.strategies.estimates.rollouts import Rollouts
 from stackpool.strategies.learned import shipped_policy
-from stackpool.strategies.methods import appraise, look_up_method, solved_opening
+from stackpool.strategies.methods import appraise, look_up_method
 from stackpool.strategies.simulator import play_out
 
 _EFFORTS: tuple[Effort, ...] = ("normal", "quick")
-_SEARCH_WORK = 40_000_000
-_RACES, _RACE_GAMES = (Target.STRAIGHT, Target.FLUSH, Target.FULL_HOUSE), 200
+_RACES = (Target.STRAIGHT, Target.FLUSH, Target.FULL_HOUSE)
+_RACE_ROLLOUTS = 200  # From each swap, where no table gives its Pools.
+_DECK_KINDS_FOR_ODDS = (*DECK_KINDS, SHORT_STRAIGHT_FLUSH)
 _PLAYERS: tuple[tuple[str, dict[str, bool]], ...] = (
     ("optimal", {}),
     ("learned", {}),
     ("counting", {}),
     ("sheet", {"standard": True}),
 )
-_CLOSE = 0.3  # Pools behind the best swap
-_ROUGH = 0.15  # of the usual work for `odds`
-_TARGETS = (1, 1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 7, 8)  # most often those that have no table
+_CLOSE = 0.3  # A swap is close if it is under this many Pools behind the best one.
+_ROUGH = 0.15  # The `odds` that rivals are held to get this share of the usual work.
 
 
 class Config(Settings):
-    positions: Count = 100  # for each kind of deck
-    decks: Count = 10
-    races: Count = 100  # positions for each row on Pools
-    rival_decks: Count = 40
-    games: Count = 3_000  # for each strategy on each of those decks
-
-
-def solved_position(kind: str, rng: np.random.Generator) -> tuple[Batch, Floats]:
-    """An open position from careless play, and each move's true chance. It is at any Pool
-    where a table covers the game, and elsewhere as early as a search can reach."""
-    while True:
-        deck, target = odd_deck(kind, rng), Target(rng.choice(_TARGETS))
-        batches = counting_batches(deck, target, 100, rng, slip=0.3)
-        batches = [batch for batch in batches if batch.pools_left >= 3 - bool(deck.missing)]
-        tabled = look_up_method(deck, target)
-        if not (batches := batches if tabled else batches[-3:]):
-            continue
-        one = batches[rng.integers(len(batches))].rows(slice(1))
-        # Most positions are nearly settled. Some of those are kept, in case the forecast is wrong.
-        if not 1e-3 < Estimates().values(one).fail.min() < 0.99 and rng.random() > 0.05:
-            continue
-        if hands.Hands().values(one, "quick"):
-            continue  # it is never estimated
-        found = appraise(one)[0] if tabled else hands.search(one, _SEARCH_WORK)
-        if found is not None and 0 < found[0].min() < 1:
-            return one, 1 - found[0]
+    positions: Count = 100  # The hints for each kind of deck,
+    decks: Count = 10  # and the fresh shuffles.
+    races: Count = 100  # The positions for each target whose Pools are checked.
+    rival_decks: Count = 40  # The decks on which other strategies play against `optimal`,
+    games: Count = 3_000  # and the games of each strategy on each.
 
 
 def judge(batch: Batch, truth: Floats, effort: Effort) -> list[float]:
-    """Rows estimated, rows held, the worst miss, the advice's loss, and its interval's width."""
+    """Estimate one position, whose 25 moves have the chances in `truth`.
+
+    Returns the swaps estimated, those whose interval held, the worst miss of an interval, the
+    chance that the advised swap gives up, and the width of its interval.
+    """
     position = batch.position(0)
     swaps = rank_swaps(swap_chances(position, Estimates().chances(batch, effort)))
     true = {swap: truth[position.move(swap.swap)] for swap in swaps}
@@ -87,15 +76,11 @@ def _hints(kind: str, shard: Shard) -> dict[str, list[list[float]]]:
 
 
 def _odds(kind: str, shard: Shard) -> dict[str, list[list[float]]]:
-    rng = shard.rng("odds", kind)
-    while True:
-        deck, target = odd_deck(kind, rng), Target(rng.choice([5, 6, 8]))
-        solved = None if why_impossible(deck, target) else solved_opening(deck, target)
-        if solved and solved.win < 0.999:
-            found = Estimates().opening(deck, target)
-            miss = max(found.low - solved.win, solved.win - found.high, 0)
-            error = abs(found.win - solved.win)
-            return {"odds": [[1, miss == 0, miss, error, found.high - found.low]]}
+    """As `judge`, for one fresh shuffle. The estimate's error stands in for the loss."""
+    deck, target, solved = solved_deck(kind, shard.rng("odds", kind))
+    found = Estimates().opening(deck, target)
+    miss = max(found.low - solved.win, solved.win - found.high, 0)
+    return {"odds": [[1, miss == 0, miss, abs(found.win - solved.win), found.high - found.low]]}
 
 
 def _race(target: Target, shard: Shard) -> dict[str, Floats]:
@@ -119,10 +104,10 @@ def _race(target: Target, shard: Shard) -> dict[str, Floats]:
         if look_up_method(one.deck, target):
             fail, pools = np.array(appraise(one)[:2])[:, 0, moves]
         else:
-            games = Rollouts(shipped_policy(target), rng, lambda work: None)
-            waiting = one.rows(np.zeros(len(moves) * _RACE_GAMES, int))
-            seeds = np.tile(games.seeds(_RACE_GAMES), len(moves))
-            played = games.play(waiting.after(moves.repeat(_RACE_GAMES)), seeds)
+            rollouts = Rollouts(shipped_policy(target), rng, lambda work: None)
+            waiting = one.rows(np.zeros(len(moves) * _RACE_ROLLOUTS, int))
+            seeds = np.tile(rollouts.seeds(_RACE_ROLLOUTS), len(moves))
+            played = rollouts.play(waiting.after(moves.repeat(_RACE_ROLLOUTS)), seeds)
             fail, pools = played[:2].reshape(2, len(moves), -1).mean(axis=2)
         errors, chances = forecast.pools[0, moves] - pools, Estimates().chances(one, "normal")
         held = [chances[move].low <= 1 - lost for move, lost in zip(moves, fail, strict=True)]
@@ -155,6 +140,7 @@ def jobs(config: Config) -> Iterator[Job]:
     yield Job("rivals", partial(_rivals, config.games), config.rival_decks, 1)
     for kind in DECK_KINDS:
         yield Job(("hint", kind), partial(_hints, kind), config.positions, 5)
+    for kind in _DECK_KINDS_FOR_ODDS:
         yield Job(("odds", kind), partial(_odds, kind), config.decks, 1)
 
 
@@ -191,7 +177,9 @@ def report(config: Config, results: Results) -> Report:
         _row(f"hint, {effort}", kind, results.joined(("hint", kind))[effort])
         for effort, kind in product(_EFFORTS, DECK_KINDS)
     ]
-    rows += [_row("odds", kind, results.joined(("odds", kind))["odds"]) for kind in DECK_KINDS]
+    rows += [
+        _row("odds", kind, results.joined(("odds", kind))["odds"]) for kind in _DECK_KINDS_FOR_ODDS
+    ]
     points = ("worst_miss", "mean_loss", "worst_loss", "mean_width")
     shown = [
         {"Question": row["question"], "Decks": row["decks"], "Rows": row["rows"]}

@@ -6,11 +6,13 @@ from dataclasses import replace
 import numpy as np
 import oracle
 import pytest
+from drawing import knowledge
 
 import stackpool
 from stackpool import Deck, Position, Target, make_deck
-from stackpool.experiments.kinds.coverage import judge, solved_position
+from stackpool.experiments.kinds.coverage import judge
 from stackpool.experiments.sampling import DECK_KINDS
+from stackpool.experiments.solved_cases import _partly_known_fails, solved_position
 from stackpool.solver.batch import Batch
 from stackpool.solver.cards import CARDS, tally
 from stackpool.solver.methods.hands import Hands
@@ -137,3 +139,14 @@ def test_a_secret_deck_that_leaves_no_chance_says_so():
         "seen": "twos 3s 4s 5s 6s 7s 8s 9s Qs Ks As",
     }
     assert stackpool.odds(8, **one_gone).rows[0].reason
+
+
+def test_the_truth_for_a_partly_known_straight_is_the_oracles():
+    deck = make_deck("euchre", missing=2, seen="queens jacks tens nines Kc Kd Kh")
+    position = Position.parse(deck, Target(3), "9h 9c Th Qc Qd", "9d 9s Qh Qs Tc")
+    value = oracle.secret_solver(3)
+    fails = _partly_known_fails(Batch.of([position]))
+    for swap in position.swaps[::6]:
+        win, _ = value(position.after(swap)[0], *knowledge(position), 2)
+        assert 0 < win < 1
+        assert 1 - fails[position.move(swap)] == pytest.approx(win, abs=1e-12)
