@@ -1,4 +1,9 @@
-"""The answers that only the service gives."""
+"""The replies that only the service gives.
+
+Hints and odds are the library's own answers, in strategies/advisor/answers.py. These are built the
+same way: `JSON` lists the attributes that are sent, in order, and "schema" stands for the version
+of the format.
+"""
 
 from dataclasses import dataclass
 from typing import Literal
@@ -11,6 +16,9 @@ from stackpool.strategies.advisor.answers import Answer, Hint
 
 @dataclass(frozen=True)
 class Problem(Answer):
+    """What was wrong with a request: a `code` for programs, the `field` at fault, and a `message`
+    for people."""
+
     JSON = ("code", "field", "message")
 
     code: str
@@ -20,6 +28,8 @@ class Problem(Answer):
 
 @dataclass(frozen=True)
 class Failure(Answer):
+    """What a batch holds in the place of a hint, for a position that breaks the rules."""
+
     JSON = ("error",)
 
     error: Problem
@@ -27,6 +37,8 @@ class Failure(Answer):
 
 @dataclass(frozen=True)
 class Batch(Answer):
+    """One reply for each position of a batch, in the order asked."""
+
     JSON = ("schema", "hints")
 
     hints: tuple[Hint | Failure, ...]
@@ -34,6 +46,8 @@ class Batch(Answer):
 
 @dataclass(frozen=True)
 class Cards(Answer):
+    """The cards that were read from what a person typed."""
+
     JSON = ("schema", "cards")
 
     cards: tuple[Card, ...]
@@ -41,6 +55,8 @@ class Cards(Answer):
 
 @dataclass(frozen=True)
 class CheckedPosition(Answer):
+    """A position that keeps the rules, in the standard spelling."""
+
     JSON = ("schema", "target", "stack", "pool", "discards", "forgotten", "deck")
 
     target: Target
@@ -53,12 +69,16 @@ class CheckedPosition(Answer):
 
 @dataclass(frozen=True)
 class Hand(Answer):
+    """Whether a Stack is the target."""
+
     JSON = ("schema", "won")
 
     won: bool
 
 
 class Ready(Answer):
+    """The reply once a deck has been prepared."""
+
     JSON = ("schema", "status")
 
     status: Literal["ok"] = "ok"
@@ -66,6 +86,8 @@ class Ready(Answer):
 
 @dataclass(frozen=True)
 class Health(Answer):
+    """The number of searches that are running in the slow lane, and waiting for it."""
+
     JSON = ("schema", "status", "running", "waiting")
 
     running: int

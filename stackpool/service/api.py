@@ -1,4 +1,9 @@
-"""The paths. Each hands its body to the library and sends back what that returns."""
+"""The API's paths. Each hands its request to the library, and sends back what that returns.
+
+Work that is sure to be quick is done on the event loop. Anything that may search goes through
+`Turns`, which runs it in a thread. The docstring of each path's function is published in
+/openapi.json, so it is written for those who call the API.
+"""
 
 from collections.abc import Callable
 from functools import lru_cache
@@ -37,35 +42,43 @@ from stackpool.strategies.advisor.grading import Grade, advice, grade_swap
 from stackpool.strategies.advisor.hints import parse_effort
 from stackpool.strategies.methods import look_up_method
 
+# The error replies that any path may give, as OpenAPI lists them.
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     413: {"model": schema(Problem), "description": f"The body is over {BODY_BYTES:,} bytes."},
     422: {"model": schema(Problem), "description": "Bad input, or more than the server allows."},
     429: {"model": schema(Problem), "description": "Too much work is queued. See Retry-After."},
 }
+# The sheet is one self-contained page, so the browser is told to load nothing else for it.
 _SHEET_POLICY = "default-src 'unsafe-inline'; img-src data:"
 
 
 def _json(answer: Answer) -> Response:
+    """An answer as a reply. This skips FastAPI's own checking and encoding, which are slower."""
     return Response(to_json(answer.to_dict()), media_type="application/json")
 
 
 @lru_cache(maxsize=32)
 def _sheet(deck: Deck, targets: tuple[Target, ...]) -> str:
+    """The cheat sheet as HTML. The latest are kept, since a changed deck's is slow to make."""
     from stackpool.cheat_sheet.content import make_sheet
 
     return make_sheet(deck, targets).page(back="./")
 
 
 def routes(house_deck: Deck, max_effort: Effort, turns: Turns) -> APIRouter:
+    """Every path of the API. `house_deck` is the deck of a request that names none."""
     router = APIRouter(responses=_REFUSALS, generate_unique_id_function=lambda route: route.name)
     efforts = get_args(Effort)
     allowed = efforts[: efforts.index(max_effort) + 1]
+    # The targets whose hints on the standard deck are looked up, with no search.
     instant = {target for target in Target if look_up_method(STANDARD, target)}
 
     async def reply(request: Request, work: Callable[[], Answer]) -> Response:
+        """Do `work` in a thread when its turn comes, and send its answer."""
         return await turns.run(lambda: _json(work()), request.is_disconnected)
 
     def question(body: bodies.HintRequest) -> tuple[Position, Effort]:
+        """The position and effort that are asked for. Raises InputError if either is refused."""
         if (effort := parse_effort(body.effort)) not in allowed:
             message = (
                 f"This server allows effort up to {max_effort}. "
@@ -79,7 +92,7 @@ def routes(house_deck: Deck, max_effort: Effort, turns: Turns) -> APIRouter:
         """Rank every swap in a position, best first."""
         position, effort = question(body)
         if position.target in instant and position.deck.is_standard and not position.forgotten:
-            return _json(advice(position, effort))  # cheaper than starting a thread
+            return _json(advice(position, effort))  # This costs less than starting a thread.
         return await reply(request, lambda: advice(position, effort))
 
     @router.post("/v1/hint/batch", response_model=schema(Batch))

@@ -1,4 +1,9 @@
-"""Request bodies. They check types and sizes only: the library judges what the values mean."""
+"""What each request may hold, as pydantic models.
+
+The models check only types and sizes. The library judges what the values mean, so a mistake gets
+the same message here as in Python or at the command line. Their descriptions and examples are
+published in /openapi.json.
+"""
 
 from dataclasses import replace
 from typing import Annotated, Any
@@ -17,7 +22,10 @@ from stackpool.solver.targets import Target, parse_target
 
 
 def _whole(value: object) -> object:
-    """JSON has one kind of number, and some languages write 4 as 4.0."""
+    """Turn 4.0 into 4, and leave anything else as it is.
+
+    JSON has one kind of number, and some languages write whole numbers with a decimal point.
+    """
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
@@ -32,7 +40,7 @@ TargetName = Annotated[
 ]
 
 _CARDS = f"cards, as text of up to {TEXT_LENGTH:,} characters or a list of up to {LIST_LENGTH}"
-# What each field that is not plain text must be, for a refusal.
+# What each field must be, in the words of an error message. A field not listed is plain text.
 EXPECTED = {
     **dict.fromkeys(("deck", "add", "remove", "stack", "pool", "discards"), _CARDS),
     **dict.fromkeys(("seen", "cards"), _CARDS),
@@ -43,6 +51,7 @@ EXPECTED = {
     "hints": "a list of objects",
 }
 
+# Two positions, for the examples.
 _QUADS = {"target": "four-of-a-kind", "stack": "Kh Ks 2h 9c 4d", "pool": "Kd 4s Qd 8c 8d"}
 _ROYAL = {
     "target": 8,
@@ -53,6 +62,7 @@ _ROYAL = {
 
 
 def _examples(*bodies: dict[str, Any]) -> ConfigDict:
+    """A model's settings, which give it these examples in OpenAPI."""
     return ConfigDict(json_schema_extra={"examples": list(bodies)})
 
 
@@ -76,7 +86,10 @@ class DeckRequest(Body):
     seen: CardList | None = Field(None, description="Cards known not to be among the missing.")
 
     def chosen_deck(self, default: Deck) -> Deck:
-        """Only the server can name a tablebase, and other decks do without it."""
+        """The deck that the request describes. `default` is used if it gives no `deck`.
+
+        A request cannot name a tablebase. It gets the server's, if that covers its deck.
+        """
         given = self.model_dump(include=set(DeckRequest.model_fields), exclude_none=True)
         deck = make_deck(given.pop("deck", default), **given, tablebase=default.tablebase)
         return deck if is_served(deck) else replace(deck, tablebase=None)
@@ -97,6 +110,7 @@ class PositionRequest(HandRequest):
     forgotten: Whole | None = Field(0, description="Further discards that the player cannot name.")
 
     def position(self, default: Deck) -> Position:
+        """The position described, on the deck `default` if the request gives no `deck`."""
         deck, target = self.chosen_deck(default), parse_target(self.target)
         return Position.parse(
             deck, target, self.stack, self.pool, self.discards or "", self.forgotten or 0
@@ -147,6 +161,7 @@ class CardsRequest(Body):
     cards: CardList = Field(description="Cards as a person typed them.")
 
 
+# Everything in a URL's query is text, so this model is not strict: it reads numbers from text.
 class SheetQuery(BaseModel):
     model_config = ConfigDict(extra="forbid")
 

@@ -1,4 +1,11 @@
-"""Keeping the server for those that it is meant for, and within its limits."""
+"""Three guards that act on a request before any path sees it.
+
+- `Connection` closes connections that are slow to send a request, so they cannot fill the server.
+- `OwnSiteOnly` refuses requests that another web site makes through its visitor's browser.
+- `BodyLimit` refuses bodies that are too large.
+
+The first extends uvicorn's HTTP protocol, and the other two are ASGI middleware.
+"""
 
 import asyncio
 import socket
@@ -20,7 +27,11 @@ from stackpool.solver.errors import quote
 
 
 class Connection(HttpToolsProtocol):
-    """One that is slow to send its request is dropped, and sooner if another needs its place."""
+    """An HTTP connection that has a deadline for sending each request.
+
+    `_deadline` is set only while the server is waiting for the client. When the server is full, a
+    new connection closes the one that has been waited for longest.
+    """
 
     _deadline: asyncio.TimerHandle | None = None
 
@@ -38,11 +49,12 @@ class Connection(HttpToolsProtocol):
 
     def on_message_complete(self) -> None:
         super().on_message_complete()
+        # If the reply went before the body had all come, the next request's deadline is running.
         if not self.cycle.response_complete:
             self._stop_waiting()
 
     def on_response_complete(self) -> None:
-        if not self.pipeline:
+        if not self.pipeline:  # No further request has arrived yet.
             self._await_request()
         super().on_response_complete()
 
@@ -65,13 +77,16 @@ class Connection(HttpToolsProtocol):
         self.transport.close()
 
 
-def _number(host: str) -> IPv4Address | IPv6Address | None:
+def _as_ip_address(host: str) -> IPv4Address | IPv6Address | None:
+    """`host` as an IP address, or None if it is a name. An IPv4 address mapped into IPv6 is
+    returned as IPv4."""
     with suppress(ValueError):
         return ip_address(host.removeprefix("::ffff:"))
     return None
 
 
-def _host(address: str) -> str:
+def _host_name(address: str) -> str:
+    """The host of a URL without its port, or "" if it has none that can be read."""
     with suppress(ValueError):
         return (urlsplit(address).hostname or "").rstrip(".")
     return ""
@@ -79,31 +94,39 @@ def _host(address: str) -> str:
 
 @dataclass
 class OwnSiteOnly:
-    """Stops a page of another site from using the server through its visitor's browser, either
-    directly or by pointing its own name at this computer. Any site may link to the page."""
+    """Stops a page of another site from using the server through its visitor's browser.
+
+    Such a page could send its requests directly (cross-site request forgery), which the browser's
+    headers reveal. Or it could point its own name at this computer (DNS rebinding), which the Host
+    header reveals. The sites in `origins` may do either, and any site may link to the page.
+    """
 
     app: ASGIApp
     origins: Sequence[str]
 
     def __post_init__(self) -> None:
         own = socket.gethostname().lower()
-        self._names = {"", own, f"{own.partition('.')[0]}.local", *map(_host, self.origins)}
+        self._names = {"", own, f"{own.partition('.')[0]}.local", *map(_host_name, self.origins)}
 
     def _refusal(self, scope: Scope) -> Refusal | None:
+        """Why this request is refused, or None if it may pass."""
         headers = Headers(scope=scope)
-        host, reached = headers.get("host", ""), _number(scope["server"][0])
-        name = _host(f"//{host}")
-        local = name in self._names or name.rpartition(".")[2] == "localhost" or _number(name)
+        host, reached = headers.get("host", ""), _as_ip_address(scope["server"][0])
+        name = _host_name(f"//{host}")
+        local = (
+            name in self._names or name.rpartition(".")[2] == "localhost" or _as_ip_address(name)
+        )
         if reached and reached.is_loopback and not local:
             message = f"This server is not {quote(name)}. To use that name, give it as an --origin."
             return Refusal(403, "wrong-host", message)
+        # This is the scheme and host of the page that sent the request, if a page did.
         source = "/".join((headers.get("origin") or headers.get("referer", "")).split("/")[:3])
         if relation := headers.get("sec-fetch-site"):
             foreign = relation not in ("same-origin", "none")
-        else:  # which browsers leave out on plain HTTP
+        else:  # Browsers leave that header out on plain HTTP.
             foreign = source.partition("//")[2] != host and bool(source)
-        works = scope["path"].startswith(("/v1/", "/sheet"))
-        if works and foreign and source not in self.origins:
+        asks_for_work = scope["path"].startswith(("/v1/", "/sheet"))
+        if asks_for_work and foreign and source not in self.origins:
             message = "Another site asked for this. To allow that site, give it as an --origin."
             return Refusal(403, "wrong-origin", message)
         return None
@@ -117,7 +140,8 @@ class OwnSiteOnly:
 
 
 class BodyLimit:
-    """Refuses a large body by its stated length or, if it states none, as soon as it is large."""
+    """Refuses a body of over BODY_BYTES: at once if its stated length is too great, and otherwise
+    as soon as that much has arrived."""
 
     def __init__(self, app: ASGIApp) -> None:
         self.app = app

@@ -1,4 +1,8 @@
-"""Every way of saying no, each with `code`, `field` and `message`."""
+"""Error replies, which all have one form: JSON with `code`, `field` and `message`.
+
+An error may come from the library (InputError), from pydantic's check of a body, from the server's
+limits (`Refusal`), or from the router, as for an unknown path. `refuse` handles them all.
+"""
 
 from collections.abc import Mapping
 from typing import Any
@@ -24,7 +28,8 @@ class Refusal(HTTPException):
 
 
 def _input_error(fault: Mapping[str, Any]) -> InputError:
-    """One of pydantic's findings, in the words that the library would use."""
+    """One of pydantic's validation errors, in the words that the library would use."""
+    # "loc" is the path to the bad value, such as ("body", "hints", 3, "stack").
     kind, place = fault["type"], fault["loc"][1:]
     if kind == "json_invalid":
         message = f"That is not JSON: {fault['ctx']['error']}, at character {place[0]}."
@@ -34,7 +39,7 @@ def _input_error(fault: Mapping[str, Any]) -> InputError:
     prefix = ""
     if place[0] == "hints" and len(place) > 2:
         prefix, place = f"hints[{place[1]}].", place[2:]
-    name = quote(place[0])[1:-1]
+    name = quote(place[0])[1:-1]  # The name is the caller's own text, so it is made safe to show.
     field = prefix + name
     if kind == "missing":
         return InputError("missing-field", field, f"{field} is required.")
@@ -48,6 +53,7 @@ def _input_error(fault: Mapping[str, Any]) -> InputError:
 
 
 async def refuse(request: Request, error: Exception) -> JSONResponse:
+    """The reply to an error. Bad input gets status 422, and anything else keeps its own status."""
     if isinstance(error, RequestValidationError):
         # A misspelt name also leaves a field missing; the misspelling is the cause.
         error = _input_error(min(error.errors(), key=lambda e: e["type"] != "extra_forbidden"))

@@ -1,4 +1,8 @@
-"""The application, and running it."""
+"""Building the application and running it.
+
+`create_app` puts the API, the page and the guards together, and needs no network. `serve` opens a
+socket, tells the user where the server can be reached, and runs uvicorn until Ctrl-C.
+"""
 
 import gc
 import re
@@ -29,11 +33,19 @@ from stackpool.solver.methods import Effort
 from stackpool.terminal import say
 
 _ORIGIN = re.compile(r"\*|[a-z][a-z0-9+.-]*://[^/\s*?#,]+")
-_EVERYWHERE = ("0.0.0.0", "::")
+_EVERYWHERE = ("0.0.0.0", "::")  # The hosts that mean every address of this computer.
+
+# How long a thread may keep the GIL while another wants it. A quick request needs the GIL several
+# times, and would wait Python's default of 0.005 each time behind slow work. It is a judgement.
+_SWITCH_SECONDS = 0.001
+# The new objects between garbage collections. A batch makes thousands of objects and no cycles, and
+# at Python's default, collecting took a fifth of its time.
+_OBJECTS_PER_COLLECTION = 20_000
 
 
 def _origin(typed: str) -> str:
-    """An origin as a browser sends it."""
+    """A typed origin as a browser would send it: in lower case, with no final slash or default
+    port. Raises InputError if it is not an origin."""
     origin = re.sub(r"^(https://.*):443$|^(http://.*):80$", r"\1\2", typed.lower().strip(" /"))
     if not _ORIGIN.fullmatch(origin):
         message = (
@@ -44,8 +56,10 @@ def _origin(typed: str) -> str:
 
 
 def _page(deck: Deck, address: str | None) -> APIRouter:
+    """The paths of the page's files. The page starts with `deck`, and offers `address` as the way
+    for other devices to reach it."""
     router = APIRouter(include_in_schema=False)
-    # Held in memory, so that no request ever reaches the file system.
+    # The files are held in memory, so that no path in a request ever reaches the file system.
     files = cache(lambda: site_files(deck, served=True, address=address))
     headers = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 
@@ -67,11 +81,16 @@ def create_app(
     limits: WorkLimits | None = None,
     address: str | None = None,
 ) -> FastAPI:
+    """The whole application.
+
+    `deck` is the house deck, `origins` are the other sites whose pages may call the API, and
+    `address` is where other devices can reach the server, if they can.
+    """
     app = FastAPI(
         title="Stackpool",
         summary="Optimal play and odds for the Deck-of-Cards Task.",
         version=version("stackpool"),
-        docs_url=None,  # both viewers load their scripts from elsewhere
+        docs_url=None,  # FastAPI's two viewers of the spec load scripts from other sites.
         redoc_url=None,
         exception_handlers=dict.fromkeys(
             (InputError, RequestValidationError, HTTPException), refuse
@@ -95,7 +114,8 @@ def create_app(
 
 
 def listen(host: str, port: int) -> socket.socket:
-    if not host.strip():  # the socket would take it for every address
+    """A listening socket. Raises InputError, with the cause, if it cannot be opened."""
+    if not host.strip():  # A socket would take an empty host to mean every address.
         raise InputError("cannot-listen", "host", "--host is empty. Give an address.")
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -112,7 +132,8 @@ def listen(host: str, port: int) -> socket.socket:
 
 
 def network_address(host: str, port: int) -> str | None:
-    """Where other devices find a server that listens there, if they can."""
+    """The URL at which other devices find a server that listens on `host` and `port`, or None if
+    only this computer can reach it."""
     if host.startswith("127.") or host == "::1":
         return None
     if host in _EVERYWHERE:
@@ -125,6 +146,7 @@ def _url(host: str, port: int) -> str:
 
 
 def greeting(host: str, port: int) -> str:
+    """What is printed at the start: where the server is, and who can reach it."""
     address = network_address(host, port)
     here = _url("localhost" if host in _EVERYWHERE else host, port)
     lines = [f"Stackpool is at {here} (Ctrl-C stops it)."]
@@ -138,6 +160,8 @@ def greeting(host: str, port: int) -> str:
 
 
 class Server(uvicorn.Server):
+    """uvicorn's server, with our limits on connections. Stopping it also stops its searches."""
+
     def __init__(self, app: FastAPI) -> None:
         config = uvicorn.Config(
             app,
@@ -158,14 +182,13 @@ class Server(uvicorn.Server):
 
 
 def serve(deck: Deck, host: str, port: int, origins: Sequence[str], max_effort: Effort) -> None:
+    """Run the service until Ctrl-C. Port 0 picks a free port."""
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         host, port = listener.getsockname()[:2]
         app = create_app(deck, origins, max_effort, address=network_address(host, port))
-        # A quick request needs the GIL several times, and slow work in Python must soon yield it.
-        sys.setswitchinterval(0.001)
-        # A batch makes thousands of objects and no cycles; collecting took a fifth of its time.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        gc.freeze()  # What has been loaded so far stays, so the collector need not look at it.
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         print(greeting(host, port), flush=True)
         if not deck.is_standard:
             say(f"Deck: {describe(deck)}.")

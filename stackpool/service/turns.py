@@ -1,9 +1,14 @@
-"""Running the library's work so that slow requests never hold up quick ones.
+"""Running the library's work in threads, so that slow requests never hold up quick ones.
 
-Nothing guesses what the work will cost. It starts at once, in a thread of its own, and the library
-reports any search as it goes. A search needs a turn in the quick lane and, once it has lasted a
-while, in the slow lane instead. If none is free it drops its work, so that it holds no lock and no
-memory, and waits to start again.
+Nothing guesses what a request will cost. Its work starts at once, in a thread of its own. Work that
+only looks things up simply finishes. Work that searches reports its progress as it goes (see
+solver/progress.py), and each report is a chance to stop it by raising an exception.
+
+To go on, a search must hold a *turn*. A *lane* is a fixed number of turns with a queue for them,
+and there are two. A search starts in the quick lane, and moves to the slow lane once it has lasted
+a while, which keeps the quick lane free for newcomers. If its lane has no turn for it, the search
+is abandoned, so that it holds no lock and no memory while it waits. It starts again from the
+beginning when its turn comes.
 """
 
 import asyncio
@@ -21,28 +26,34 @@ from stackpool.solver import progress
 
 T = TypeVar("T")
 
-_CHECK_SECONDS = 0.2  # between looks at whether the caller is still there
+# The time between looks at whether the caller is still there. It is a judgement.
+_CHECK_SECONDS = 0.2
 
 
 @dataclass(eq=False)
-class _Job:
+class _Request:
+    """The state of one request's work."""
+
     started: float = field(default_factory=time.monotonic)
-    slow: bool = False
-    dropped: bool = False
+    slow: bool = False  # Whether it belongs in the slow lane. It never moves back.
+    dropped: bool = False  # Whether nobody wants its result any more.
 
 
 @dataclass
 class _Lane:
-    turns: int
-    running: set[_Job] = field(default_factory=set)
-    waiting: list[_Job] = field(default_factory=list)
+    """At most `turns` requests are running, and the rest wait in order of arrival."""
 
-    def admits(self, job: _Job) -> bool:
-        return len(self.running) < self.turns and self.waiting[:1] in ([], [job])
+    turns: int
+    running: set[_Request] = field(default_factory=set)
+    waiting: list[_Request] = field(default_factory=list)
+
+    def admits(self, request: _Request) -> bool:
+        """Whether a turn is free, with nobody ahead of `request` in the queue."""
+        return len(self.running) < self.turns and self.waiting[:1] in ([], [request])
 
 
 class _NoTurn(Exception):
-    pass
+    """Raised inside a search, to abandon it until it has a turn."""
 
 
 def _busy(cause: str) -> Refusal:
@@ -54,6 +65,8 @@ def _dropped() -> Refusal:
 
 
 class Turns:
+    """The two lanes of one server. `_changed` guards them, and wakes the requests that wait."""
+
     def __init__(self, limits: WorkLimits) -> None:
         self.limits = limits
         self.quick = _Lane(limits.quick_running)
@@ -63,14 +76,20 @@ class Turns:
         self._changed = threading.Condition()
 
     async def run(self, work: Callable[[], T], caller_left: Callable[[], Awaitable[bool]]) -> T:
-        """The result of `work`, which is abandoned if the caller leaves."""
+        """The result of `work`, which may be started more than once.
+
+        Raises Refusal if the server is too busy, the work takes too long, the server is stopping,
+        or `caller_left` says that the caller has hung up.
+        """
         if not self._open.acquire(blocking=False):
             raise _busy(f"{self.limits.open_requests} requests are open")
-        job, result = _Job(), Future[T]()
+        request, result = _Request(), Future[T]()
         result.set_running_or_notify_cancel()
         pending = asyncio.wrap_future(result)
-        # A thread's own caches end with it, which keeps an idle server small.
-        threading.Thread(target=self._settle, args=(job, work, result), daemon=True).start()
+        # There is no pool of threads: a thread's caches end with it, so an idle server is small.
+        threading.Thread(
+            target=self._run_in_thread, args=(request, work, result), daemon=True
+        ).start()
         try:
             while not (await asyncio.wait([pending], timeout=_CHECK_SECONDS))[0]:
                 if self.stopping or await caller_left():
@@ -79,12 +98,13 @@ class Turns:
         finally:
             pending.cancel()
             with self._changed:
-                job.dropped = True
+                request.dropped = True
                 self._changed.notify_all()
 
-    def _settle(self, job: _Job, work: Callable[[], T], result: Future[T]) -> None:
+    def _run_in_thread(self, request: _Request, work: Callable[[], T], result: Future[T]) -> None:
+        """Do the work, and put its value or its exception in `result`."""
         try:
-            result.set_result(self._work(job, work))
+            result.set_result(self._work_in_turn(request, work))
         except Exception as error:
             # A refusal's traceback would keep an abandoned search's memory alive.
             result.set_exception(
@@ -93,56 +113,62 @@ class Turns:
         finally:
             self._open.release()
 
-    def _work(self, job: _Job, work: Callable[[], T]) -> T:
+    def _work_in_turn(self, request: _Request, work: Callable[[], T]) -> T:
+        """Try `work` until it finishes, waiting for a turn each time that it is abandoned."""
+
         def watcher(label: str, total: float | None) -> nullcontext[progress.Advance]:
-            self._check(job)
-            return nullcontext(lambda steps: self._check(job))
+            self._require_turn(request)
+            return nullcontext(lambda steps: self._require_turn(request))
 
         try:
             with progress.watched_by(watcher):
                 while True:
                     with suppress(_NoTurn):
                         return work()
-                    self._wait(job)
+                    self._wait_for_turn(request)
         finally:
             with self._changed:
-                job.dropped = True  # also stops any thread that the work started
-                self._leave(job)
+                request.dropped = True  # This also stops any thread that the work started.
+                self._give_up_turn(request)
 
-    def _leave(self, job: _Job) -> None:
-        self.quick.running.discard(job)
-        self.slow.running.discard(job)
+    def _give_up_turn(self, request: _Request) -> None:
+        self.quick.running.discard(request)
+        self.slow.running.discard(request)
         self._changed.notify_all()
 
-    def _check(self, job: _Job) -> None:
+    def _require_turn(self, request: _Request) -> None:
+        """Called at each report of progress. It returns only if `request` may go on, and then it
+        holds a turn in the right lane."""
         with self._changed:
-            age = time.monotonic() - job.started
-            if job.dropped:
+            age = time.monotonic() - request.started
+            if request.dropped:
                 raise _dropped()
-            if job in self.quick.waiting or job in self.slow.waiting:
-                raise _NoTurn  # in a thread left over from the dropped work
+            if request in self.quick.waiting or request in self.slow.waiting:
+                raise _NoTurn  # This is a thread left over from the abandoned search.
             if age > self.limits.slow_seconds:
                 message = f"That takes over {self.limits.slow_seconds:g} s. Ask for less at a time."
                 raise Refusal(422, "too-much-work", message)
-            job.slow |= age >= self.limits.quick_seconds
-            lane = self.slow if job.slow else self.quick
-            if job not in lane.running:
-                self._leave(job)
-                if not lane.admits(job):
+            request.slow |= age >= self.limits.quick_seconds
+            lane = self.slow if request.slow else self.quick
+            if request not in lane.running:
+                self._give_up_turn(request)
+                if not lane.admits(request):
                     raise _NoTurn
-                lane.running.add(job)
+                lane.running.add(request)
 
-    def _wait(self, job: _Job) -> None:
+    def _wait_for_turn(self, request: _Request) -> None:
+        """Queue until `request` holds a turn. Raises Refusal if the queues are full, or if it is
+        dropped meanwhile."""
         with self._changed:
-            self._leave(job)
-            lane = self.slow if job.slow else self.quick
+            self._give_up_turn(request)
+            lane = self.slow if request.slow else self.quick
             if len(self.quick.waiting) + len(self.slow.waiting) >= self.limits.waiting:
                 raise _busy(f"{self.limits.waiting} requests are already waiting")
-            lane.waiting.append(job)
-            self._changed.wait_for(lambda: job.dropped or lane.admits(job))
-            lane.waiting.remove(job)
-            if job.dropped:
+            lane.waiting.append(request)
+            self._changed.wait_for(lambda: request.dropped or lane.admits(request))
+            lane.waiting.remove(request)
+            if request.dropped:
                 raise _dropped()
-            job.started = time.monotonic()
-            lane.running.add(job)
+            request.started = time.monotonic()
+            lane.running.add(request)
             self._changed.notify_all()
