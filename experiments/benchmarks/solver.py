@@ -1,7 +1,14 @@
-"""The solvers, and `hint` and `odds` in a running process and as whole commands."""
+"""The solvers, and `hint` and `odds` both in a running process and as whole commands."""
 
+import os
+import subprocess
+import sys
+import tempfile
+import time
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 
@@ -12,12 +19,18 @@ from stackpool.solver.cards import spell
 from stackpool.solver.compiled.memo import empty_slots
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_options import DeckOptions, make_deck
+from stackpool.solver.game import Game
+from stackpool.solver.methods.tables import store
 from stackpool.solver.methods.tables.table import deck_table
 from stackpool.solver.position import Position
 from stackpool.solver.targets import Target
 
 _POSITION = ("--stack", "Ah 7h 2h 9c Kd", "--pool", "3h 4s Qd 8c 8d")
 _TEN_CHANGES = ("--add", "As Ks Qh 2d 3d 4c 7h 8h 9s Td")
+_SECRET_GAMES = 20
+_README_EXAMPLE = """import stackpool
+stackpool.hint("flush", stack="Ah 7h 2h 9c Kd", pool="3h 4s Qd 8c 8d")
+stackpool.odds("royal", add="Jk", jokers="wild")"""
 _ODD_DECKS: dict[str, DeckOptions] = {
     "two wild jokers": {"add": "2xJk", "jokers": "wild"},
     "eight duplicates": {"add": "7h 8h 9h As Ks 3d 4c Td"},
@@ -27,12 +40,13 @@ _ODD_DECKS: dict[str, DeckOptions] = {
 
 
 def _positions(deck: Deck, target: Target, games: int) -> list[Position]:
+    """Every position of some games played by `counting`."""
     batches = counting_batches(deck, target, games, np.random.default_rng(1))
     return [batch.position(row) for batch in batches for row in range(len(batch))]
 
 
 def _hint_times(positions: list[Position], effort: str = "normal") -> list[float]:
-    """Milliseconds, for cards given as text."""
+    """The milliseconds that each hint takes, with its cards given as text."""
     deck = positions[0].deck
     calls.prepare(positions[0].target, deck=deck)
     typed = [(p.target, spell(p.stack), spell(p.pool), spell(p.discards)) for p in positions]
@@ -59,13 +73,63 @@ def _hints() -> Iterator[Measurement]:
         )
     for name, options in _ODD_DECKS.items():
         games = [_positions(make_deck(**options), target, 5) for target in Target]
-        times = [time for positions in games if positions for time in _hint_times(positions)]
+        times = [ms for positions in games if positions for ms in _hint_times(positions)]
         yield Measurement(f"`hint` with {name}, 99%", float(np.percentile(times, 99)), "ms")
 
 
+def _secret_games(target: Target) -> Iterator[Measurement]:
+    """Hints through whole games on a second attempt: 2 to 5 cards pulled, and 35 to 45 seen."""
+    rng, firsts, laters, from_the_start = np.random.default_rng(1), [], [], 0
+    for seed in range(_SECRET_GAMES):
+        missing, seen = (
+            int(rng.integers(2, 6)),
+            rng.permutation(STANDARD.cards)[: rng.integers(35, 46)],
+        )
+        game, times = (
+            Game.from_seed(make_deck(missing=missing, seen=seen.tolist()), target, seed),
+            [],
+        )
+        with _empty_cache():
+            while not game.over:
+                start, hint = time.perf_counter(), calls.hint(game)
+                if all(swap.basis == "exact" for swap in hint.swaps):
+                    times.append(time.perf_counter() - start)
+                    from_the_start += not game.pools_dealt
+                game = game.play(hint.swaps[0])
+        firsts += times[:1]
+        laters += times[1:]
+    name = f"`hint` {target}, partly known deck"
+    yield Measurement(f"{name}, exact from Pool 1", from_the_start, f"of {_SECRET_GAMES} games")
+    yield Measurement(f"{name}, slowest first exact hint", max(firsts), "s")
+    yield Measurement(f"{name}, slowest later hint", 1000 * max(laters), "ms")
+
+
+@contextmanager
+def _empty_cache() -> Iterator[None]:
+    """No table that is saved or in memory helps the work within."""
+    with tempfile.TemporaryDirectory() as folder, patch.dict(os.environ, STACKPOOL_CACHE=folder):
+        store.forget()
+        yield
+
+
+def _first_run() -> Measurement:
+    """The README's Python example, with nothing compiled and then with everything."""
+    with tempfile.TemporaryDirectory() as folder:
+        environment = os.environ | {"NUMBA_CACHE_DIR": folder, "STACKPOOL_CACHE": folder}
+        command = [sys.executable, "-c", _README_EXAMPLE]
+        run = partial(subprocess.run, command, env=environment, check=True)
+        first, second = seconds(run), seconds(run)
+    name = "The README's Python example, after a fresh install"
+    return Measurement(name, first, "s", Baseline("the second time", second))
+
+
 def measure() -> Iterator[Measurement]:
-    yield from _solving()
-    yield from _hints()
+    with _empty_cache():
+        yield from _solving()
+        yield from _hints()
+    for target in (Target.FOUR_OF_A_KIND, Target.ROYAL_FLUSH):
+        yield from _secret_games(target)
+    yield _first_run()
     large = ("--deck", "3x standard")
     whole_command("odds", "--deck", "piquet")  # compiles what is not yet cached
     bare = Baseline("`stackpool --version`", whole_command("--version").seconds)
@@ -73,6 +137,7 @@ def measure() -> Iterator[Measurement]:
     for name, arguments in (
         ("hint 5`", ("hint", 5, *_POSITION)),
         ("odds`", ("odds",)),
+        ("odds` with three cards removed", ("odds", "--remove", "2c 9d Kh")),
         ("odds` with ten cards added", ("odds", *_TEN_CHANGES)),
         ("odds` with two wild jokers", ("odds", "--add", "2xJk", "--jokers", "wild")),
         ("hint 5`, 156 cards", ("hint", 5, *_POSITION, *large)),

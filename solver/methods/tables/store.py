@@ -33,6 +33,7 @@ def cache_folder() -> Path:
 
 
 def _stamp() -> str:
+    """A digest of the code that makes tables. A saved table with another is ignored."""
     return fingerprint(Path(__file__).with_name("table.py")) + fingerprint(
         Path(__file__).with_name("kernels.py")
     )
@@ -55,10 +56,16 @@ def shipped(name: str) -> Slots:
 
 
 def current(name: str) -> Slots:
+    """The latest table: the one in memory, or else the saved one, or else the shipped one."""
     if name not in _tables:
         saved = _read(cache_folder() / f"{name}.npz", _stamp())
         _tables[name] = shipped(name) if saved is None else saved
     return _tables[name]
+
+
+def forget() -> None:
+    """Drop the tables in memory, as if this were a new process."""
+    _tables.clear()
 
 
 def to_extend(name: str) -> Slots:
@@ -68,6 +75,7 @@ def to_extend(name: str) -> Slots:
 
 
 def publish(name: str, slots: Slots, new_positions: int) -> None:
+    """Make `slots` the current table, and save it if it has gained enough."""
     _tables[name] = slots
     if new_positions >= _WORTH_SAVING:
         content = io.BytesIO()
