@@ -79,6 +79,9 @@ class Table {
     } else if (slip === 1 && room) {
       await tap("2c"); // a card that the deck lacks, which the player says that the GM added
       await tap("2c", ".felt");
+      // Among the cards left over, one more card may have made room for a Pool until now.
+      while (history.state.screen && button("Cards left")) await pause();
+      if (button("Cards left")) await press("Cards left");
     }
     await tap(card);
     this.seen.add(card);

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import pytest
+from drawing import drawn_position
 
 import stackpool
 from stackpool.cli.display import cost_text
@@ -129,6 +130,26 @@ def test_exact_hints_have_the_same_chances_order_grades_and_words(engine, target
         assert (cost or "nothing") == cost_text(grade.played, grade.best)
         assert (fault if page["bettered"] else None) == grade.reason
     assert len({grade.reason for grade in grades}) > 10
+
+
+def test_drawn_positions_never_contradict_python(engine):
+    """Decks, rulings, forgotten discards, and missing and seen cards are all drawn together."""
+    draw = random.Random(3)
+    positions = [drawn_position(draw) for _ in range(100)]
+    found, held = engine("hint", ((position_json(each), True) for each in positions)), []
+    for page, hint in zip(found, map(advise, positions), strict=True):
+        assert page["status"] == hint.status
+        if all(swap["basis"] == "exact" for swap in page["swaps"] + hint.to_dict()["swaps"]):
+            assert_same_hint(page, hint)
+            continue
+        truth = {(str(swap.discard), str(swap.take)): swap for swap in hint.swaps}
+        for swap in page["swaps"]:
+            true = truth[swap["discard"], swap["take"]]
+            overlap = swap["low"] - 1e-9 <= true.high and true.low <= swap["high"] + 1e-9
+            assert overlap or swap["basis"] == "estimated"
+            held += [overlap] * (swap["basis"] == "estimated")
+    assert len(held) > 100
+    assert sum(held) > 0.93 * len(held)
 
 
 def test_the_straight_flush_networks_give_the_same_estimates(engine):
