@@ -35,6 +35,8 @@ function rung({ label, difficulty }, answer) {
 export function oddsView() {
   const deck = ownDeck();
   const answers = allOdds(deck);
+  // The standard deck's figures come from the library, and are never sampled here.
+  const sampled = answers.some(({ value }) => value?.standard && value.basis === "estimated");
   return {
     key: "ladder",
     heading: heading("Odds ladder", deckSummary(deck)),
@@ -47,9 +49,9 @@ export function oddsView() {
       h(
         "p.intro",
         null,
-        "The chance from a fresh shuffle, and the Pools that an attempt lasts on average.",
-        answers.some(({ value }) => value?.basis === "estimated") &&
-          " An estimate comes from games by a simpler player, and the best play lies in its range.",
+        `The chance from a fresh shuffle${sampled ? "" : " under the best play"}, and the Pools that an attempt lasts on average.`,
+        sampled &&
+          " An estimate comes from games by a simpler player, and its range allows for the best play.",
         answers[0].value?.standard && " The white marks are the standard deck's chances.",
       ),
     ],
