@@ -1,8 +1,8 @@
 """How long `stackpool event --out` takes, as a whole command, on large made-up events.
 
 The first event has many secret decks, whose chances take nearly all the time. It is run from an
-empty cache, and then again with other skills and purses, as a GM would. It is also run from an
-empty cache with `--all`, which solves every secret deck. The second event is the largest allowed.
+empty cache, and then again with other skills and purses, as a GM would. The second event is the
+largest allowed.
 """
 
 import tempfile
@@ -65,8 +65,7 @@ def largest_event() -> str:
 
 def measure() -> Iterator[Measurement]:
     with tempfile.TemporaryDirectory() as folder:
-        write_whole(file := Path(folder, "event.toml"), large_event(1))
-        every_play, costs = whole_command("event", file, "--out", folder, "--all"), []
+        file, costs = Path(folder, "event.toml"), []
         for text in (large_event(1), large_event(2), largest_event()):
             write_whole(file, text)
             costs.append(whole_command("event", file, "--out", folder, cache=folder))
@@ -75,7 +74,6 @@ def measure() -> Iterator[Measurement]:
     baseline = Baseline("the first time", first.seconds)
     yield Measurement(f"{name}, the first time", first.seconds, "s")
     yield Measurement("The same with other skills and purses", again.seconds, "s", baseline)
-    yield Measurement("The first time, with --all", every_play.seconds, "s", baseline)
     name = f"{_MOST_ROWS} characters who can each try all of {_MOST_ROWS} Tasks"
     yield Measurement(name, largest.seconds, "s")
     yield Measurement("Its memory", largest.megabytes, "MB")

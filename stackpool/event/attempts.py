@@ -113,18 +113,6 @@ class Attempt(NamedTuple):
         return self.affordable and not self.reason
 
 
-def find_chances(attempts: Sequence[Attempt], plays: Iterable[Play | None]) -> None:
-    """Find these attempts' chances side by side, which is quicker than one at a time."""
-    wanted = dict.fromkeys((each.player, each.target) for each in attempts)
-    if attempts:
-        attempts[0].player.chances.find(
-            player.question(target, play or player.real_play)
-            for play in plays
-            for player, target in wanted
-            if target
-        )
-
-
 def steps_of(share: Iterable[Attempt], play: Play | None = None, end: str = "win") -> list[Step]:
     return [attempt.step(play, end) for attempt in share]
 

@@ -4,7 +4,7 @@ Each starts from full purses and counts no rewards, and is given for every play 
 are for comparing characters and ways of playing. What the weekend will come to is in `plan`.
 """
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple, get_args
@@ -16,7 +16,6 @@ from stackpool.event.attempts import (
     Attempt,
     Play,
     Player,
-    find_chances,
     steps_of,
     weakest_basis,
 )
@@ -51,8 +50,8 @@ def _one_task(cost: int, win: float, purse: int) -> tuple[float, int | None]:
     return chance_on([Step(cost, win)], purse), safe_purse([Step(cost, win)])
 
 
-def _promise(attempt: Attempt) -> tuple[float, float]:
-    """Least for the best person: the likeliest on their own purse, and of those the cheapest."""
+def _best_first(attempt: Attempt) -> tuple[float, float]:
+    """A sort key: the likeliest to finish on their own purse, and of those the cheapest."""
     cost, win = attempt.cost, attempt.chance("own").win
     finish = _one_task(cost, win, attempt.player.purse)[0]
     return -round(finish, _TIE_PLACES), round(cost / win, 2) if win else np.inf
@@ -73,14 +72,9 @@ class Chains:
             found[name] = {who: attempt._replace(task=task) for who, attempt in attempts.items()}
         return found
 
-    def find_every_play(self, players: Container[Player]) -> None:
-        """Find these players' chances by every play side by side, ahead of asking for each."""
-        every = (attempt for attempts in self.candidates.values() for attempt in attempts.values())
-        find_chances([each for each in every if each.player in players], get_args(Play))
-
     def best_person(self, task: str) -> str | None:
         able = (attempt for attempt in self.candidates.get(task, {}).values() if attempt.possible)
-        best = min(able, key=_promise, default=None)
+        best = min(able, key=_best_first, default=None)
         return best.player.name if best else None
 
     @cached_property
@@ -119,19 +113,13 @@ class Chains:
             if has_skills
         }
 
-    def rows(self, solve_secret_decks: bool = True) -> Iterator[dict[str, Any]]:
-        """The JSON's `attempts`. They are made as they are asked for, since there may be 90,000.
-
-        Without `solve_secret_decks`, a player who is not told has figures for `untold` alone.
-        """
-        candidates = self.candidates
-        whole = {p for p in self.players if solve_secret_decks or not p.character.has_secret}
-        self.find_every_play(whole)
+    def rows(self) -> Iterator[dict[str, Any]]:
+        """The JSON's `attempts`. They are made as they are asked for, since there may be 90,000."""
         with progress.working("Working out who can try what", len(self.players)) as advance:
             for player in self.players:
-                if attempts := [by[player.name] for by in candidates.values() if player.name in by]:
-                    plays = list(player.styles) if player in whole else [player.real_play]
-                    alone = {play: self._alone(player, play) for play in plays}
+                attempts = [by[player.name] for by in self.candidates.values() if player.name in by]
+                if attempts:
+                    alone = {play: self._alone(player, play) for play in player.styles}
                     yield from (_row(attempt, alone) for attempt in attempts)
                 advance(1)
 
@@ -142,32 +130,34 @@ class Chains:
         found = []
         with progress.working("Sharing out each chain", len(ends)) as advance:
             for end in ends:
-                loners = {player: each[end] for player, each in alone.items() if end in each}
-                found.append(self._chain(end, puzzle, loners, 1 / len(ends)))
+                alone_by = {player: each[end] for player, each in alone.items() if end in each}
+                found.append(self._chain(end, puzzle, alone_by, 1 / len(ends)))
                 advance(1)
         return found
 
     def _chain(
-        self, end: str, puzzle: Puzzle, loners: Mapping[Player, Alone], effort: float
+        self, end: str, puzzle: Puzzle, alone_by: Mapping[Player, Alone], effort: float
     ) -> dict[str, Any]:
+        """The chain that ends at `end`. `alone_by` has each player who has all of its skills."""
         tasks = self.event.chains[end]
         owners, proved = best_sharing(puzzle.only(tasks), max(effort, _LEAST_EFFORT))
         complete = len(owners) == len(tasks)
         team = [self.candidates[name][who] for name, who in owners.items() if complete]
-        # The best loner is the likeliest to finish, or else the one who needs fewest crystals.
+        # The best person to do it alone is the likeliest to finish, and of those the cheapest.
         costs = {
             player: sum(puzzle.steps[name][player.name].cost for name in tasks)
-            for player in loners
+            for player in alone_by
             if all(player.name in puzzle.steps[name] for name in tasks)
         }
-        loner = min(
+        person = min(
             costs,
-            key=lambda each: (-round(loners[each].chance.value, _TIE_PLACES), costs[each]),
+            key=lambda each: (-round(alone_by[each].chance.value, _TIE_PLACES), costs[each]),
             default=None,
         )
-        alone = loners[loner] if loner else _CANNOT
-        if loner and not proved and alone.chance.value > bool(team) * all_done(team, "own").value:
-            team = [self.candidates[name][loner.name] for name in tasks]
+        alone = alone_by[person] if person else _CANNOT
+        together = all_done(team, "own").value if team else 0.0
+        if person and not proved and alone.chance.value > together:  # The search missed it.
+            team = [self.candidates[name][person.name] for name in tasks]
         plays = {p: all_done(team, p) if team else _CANNOT.chance for p in get_args(Play)}
         basis = weakest_basis(attempt.chance("own") for attempt in team) if proved else "estimated"
         return {
@@ -182,7 +172,7 @@ class Chains:
                 }
                 for player, share in shares_of(team).items()
             ],
-            "alone_by": loner.name if loner else None,
+            "alone_by": person.name if person else None,
             "alone": alone.chance.value,
             "alone_crystals_90": alone.safe_purse,
         }
@@ -208,13 +198,13 @@ def _row(attempt: Attempt, alone: Mapping[Play, Mapping[str, Alone]]) -> dict[st
         "task": name,
         "target": attempt.target and str(attempt.target),
         "cost": attempt.cost,
-        **(plays.get("own") or dict.fromkeys(plays["untold"])),
+        **plays["own"],
         "skill": attempt.skill,
         "rank": who.skills[attempt.skill],
         "crystals": who.crystals,
         "strategy": who.strategy.name,
         "reason": attempt.reason,
-        "best": plays.get("best"),
-        "careless": plays.get("careless"),
+        "best": plays["best"],
+        "careless": plays["careless"],
         "untold": plays.get("untold"),
     }

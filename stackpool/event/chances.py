@@ -5,13 +5,14 @@ shared by the decks that come to the same thing, and is kept on disk for later r
 """
 
 import json
+import threading
 from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from threading import Event, Semaphore
 from typing import NamedTuple
 
+import joblib
 import numpy as np
 
 from stackpool.experiments.play_styles import GAMES, PlayStyle
@@ -65,6 +66,10 @@ class Question(NamedTuple):
     target: Target
     style: PlayStyle
 
+    @property
+    def runs_users_code(self) -> bool:
+        return self.style.slowness > 1
+
     def shared(self) -> "Question":
         """The one question that stands for all those with the same answer.
 
@@ -88,9 +93,7 @@ def _queues(questions: Iterable[Question]) -> list[list[Question]]:
     for question in questions:
         deck, target, style = question
         key: Hashable = question
-        if style.slowness > 1:
-            key = "a user's own code, which may not be safe in threads"
-        elif not style.quick and not deck.is_standard and deck_table(deck, target):
+        if not style.quick and not deck.is_standard and deck_table(deck, target):
             # A target has one table of solved positions, which each deck extends for the next.
             key = target
         queues.setdefault(key, []).append(question)
@@ -109,10 +112,10 @@ def _rank_sizes(deck: Deck) -> list[int]:
 
 @dataclass
 class Chances:
-    """The answers for one event. `threads` limits the threads, which are otherwise one a core."""
+    """The answers for one event. `jobs` is the most cores to use, and None means all of them."""
 
     inputs: Inputs
-    threads: int | None = None
+    jobs: int | None = None
     _known: dict[Question, Chance] = field(default_factory=dict)
 
     def __getitem__(self, question: Question) -> Chance:
@@ -124,21 +127,35 @@ class Chances:
         """Answer many questions side by side, so that looking them up takes no more time."""
         asked = {q: q.shared() for q in dict.fromkeys(questions) if q not in self._known}
         new = [q for q in dict.fromkeys(asked.values()) if not self._recall(q)]
-        turns, stopped = Semaphore(self.threads or cores()), Event()
         with progress.working("Finding each deck's chances", len(new)) as advance:
-
-            def answer_all(queue: list[Question]) -> None:
-                with turns:
-                    for question in queue:
-                        if not stopped.is_set():
-                            self._keep(question, question.answer())
-                            advance(1)
-
-            try:
-                on_all_cores(answer_all, _queues(new))
-            finally:
-                stopped.set()  # After an error or Ctrl-C, no thread begins another question.
+            self._answer_in_processes([q for q in new if q.runs_users_code], advance)
+            self._answer_in_threads([q for q in new if not q.runs_users_code], advance)
         self._known |= {question: self._known[shared] for question, shared in asked.items()}
+
+    def _answer_in_processes(self, questions: list[Question], advance: progress.Advance) -> None:
+        """A user's own strategy is plain Python, which threads would not make any quicker."""
+        if questions:
+            count = min(self.jobs or cores(), len(questions))
+            work = map(joblib.delayed(Question.answer), questions)
+            answers = joblib.Parallel(count, return_as="generator", batch_size=1)(work)
+            for question, chance in zip(questions, answers, strict=True):
+                self._keep(question, chance)
+                advance(1)
+
+    def _answer_in_threads(self, questions: list[Question], advance: progress.Advance) -> None:
+        turns, stopped = threading.Semaphore(self.jobs or cores()), threading.Event()
+
+        def answer_all(queue: list[Question]) -> None:
+            with turns:
+                for question in queue:
+                    if not stopped.is_set():
+                        self._keep(question, question.answer())
+                        advance(1)
+
+        try:
+            on_all_cores(answer_all, _queues(questions))
+        finally:
+            stopped.set()  # After an error or Ctrl-C, no thread begins another question.
 
     def _recall(self, question: Question) -> bool:
         """Whether the answer is known, from this run or from the disk."""

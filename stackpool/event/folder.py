@@ -12,7 +12,6 @@ from typing import Any
 from stackpool.event import tables
 from stackpool.event.forecast import Forecast
 from stackpool.event.handouts import handouts
-from stackpool.event.model import Event
 from stackpool.event.picture import picture
 from stackpool.experiments.runner.config import digest
 from stackpool.experiments.runner.publish import csv_lines
@@ -26,9 +25,6 @@ _DIGESTS = ".stackpool-event.json"
 _MOST_ATTEMPTS = 120
 # The most problems that it lists. That is enough for one with every Task and every purse.
 _MOST_PROBLEMS = 600
-# The most secret decks that are solved only for attempts.csv, unless the GM asks for it. The plan
-# needs none of that work, which takes about 16 s of one core a deck. The number is a judgement.
-_MOST_SECRET_DECKS = 3
 _OTHER_PLAYS = ("best", "careless", "untold")
 _FIGURES_OF_OTHER_PLAYS = ("win", "low", "high", "win_within_budget", "crystals_90", "alone")
 
@@ -42,23 +38,15 @@ def check_folder(folder: Path, force: bool) -> None:
         check_free(path, force or (path.is_file() and digest(path.read_bytes()) in written))
 
 
-def has_many_secret_decks(event: Event) -> bool:
-    """Whether they are too many to solve for the sake of attempts.csv."""
-    return (
-        len({each.deck.deck for each in event.characters if each.has_secret}) > _MOST_SECRET_DECKS
-    )
-
-
-def report(forecast: Forecast, solve_secret_decks: bool) -> str:
-    short = solve_secret_decks and len(forecast.attempts) <= _MOST_ATTEMPTS
-    event, plan, problems = forecast.event, forecast.plan, tables.problem_groups(forecast)
-    more = len(problems) - _MOST_PROBLEMS
+def report(forecast: Forecast) -> str:
+    short = sum(map(len, forecast.attempts.values())) <= _MOST_ATTEMPTS
+    event, plan, problems = forecast.event, forecast.plan, forecast.problems
     words = {
         "title": event.title or "The event",
         "verdict": tables.verdict(plan),
         "what_cures_do": tables.what_cures_do(forecast),
-        "problems": problems[:_MOST_PROBLEMS],
-        "more_problems": f"--all lists {more:,} more." if more > 0 else "",
+        "problems": tables.problem_groups(problems[:_MOST_PROBLEMS]),
+        "more_problems": tables.more_problems(problems, _MOST_PROBLEMS),
         "picture": picture(plan),
         "steps": tables.steps(plan),
         "purses": tables.purses(forecast),
@@ -78,12 +66,10 @@ def _flat(row: dict[str, Any]) -> Row:
     return row
 
 
-def write_folder(
-    forecast: Forecast, folder: Path, url: str, paper: str, force: bool, solve_secret_decks: bool
-) -> None:
-    table = "".join(csv_lines(map(_flat, forecast.chains.rows(solve_secret_decks))))
+def write_folder(forecast: Forecast, folder: Path, url: str, paper: str, force: bool) -> None:
+    table = "".join(csv_lines(map(_flat, forecast.chains.rows())))
     contents = [
-        report(forecast, solve_secret_decks).encode(),
+        report(forecast).encode(),
         table.encode("ascii" if table.isascii() else "utf-8-sig"),  # Excel needs the mark.
         tables.pull_list(forecast.event).encode(),
         handouts(forecast, url).pdf_in_parts("pages", paper),

@@ -4,12 +4,13 @@ Each part is worked out when it is first asked for. The plan and its problems ne
 of real play, so a run that shows nothing else never solves a secret deck.
 """
 
+from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from stackpool.event.attempts import Attempt, Player, find_chances
+from stackpool.event.attempts import Attempt, Play, Player
 from stackpool.event.chains import Chains
 from stackpool.event.chances import Chances
 from stackpool.event.model import Character, Event
@@ -24,26 +25,43 @@ from stackpool.strategies.advisor.answers import SCHEMA
 @dataclass(frozen=True)
 class Forecast:
     event: Event
-    threads: int | None = None  # the most to use. None means one for each core.
+    jobs: int | None = None  # the most cores to use. None means all of them.
+
+    @cached_property
+    def _chances(self) -> Chances:
+        return Chances(self.event.inputs, self.jobs)
 
     @cached_property
     def players(self) -> list[Player]:
-        chances = Chances(self.event.inputs, self.threads)
-        return [Player(character, chances) for character in self.event.characters]
+        return [Player(character, self._chances) for character in self.event.characters]
 
     @cached_property
-    def attempts(self) -> list[Attempt]:
-        """Every attempt at an open Task, by character and then by Task."""
+    def attempts(self) -> dict[Player, list[Attempt]]:
+        """Each player's attempts at the open Tasks."""
         tasks = self.event.open_tasks.values()
-        found = list(filter(None, (each.attempt(task) for each in self.players for task in tasks)))
-        find_chances(found, [None])
-        return found
+        return {each: list(filter(None, map(each.attempt, tasks))) for each in self.players}
+
+    def _find_chances(self, plays: Callable[[Player], Iterable[Play]]) -> None:
+        """Find each player's chances by these plays, on all cores. Any chance that is not found
+        ahead in this way is found by itself when it is first needed, which is slower."""
+        self._chances.find(
+            player.question(target, play)
+            for player, attempts in self.attempts.items()
+            for target in dict.fromkeys(each.target for each in attempts if each.target)
+            for play in plays(player)
+        )
+
+    def find_every_play(self) -> None:
+        """Find the chances by every play, and not only by real play. This solves changed decks."""
+        self._find_chances(lambda player: player.styles)
 
     @cached_property
     def candidates(self) -> Candidates:
+        self._find_chances(lambda player: [player.real_play])
         found: dict[str, dict[str, Attempt]] = {name: {} for name in self.event.open_tasks}
-        for attempt in self.attempts:
-            found[attempt.task.name][attempt.player.name] = attempt
+        for player, attempts in self.attempts.items():
+            for attempt in attempts:
+                found[attempt.task.name][player.name] = attempt
         return found
 
     @cached_property
@@ -52,7 +70,7 @@ class Forecast:
 
     @cached_property
     def review(self) -> Review:
-        return Review(self.plan, self.players, self.candidates)
+        return Review(self.plan, self.attempts, self.candidates)
 
     @property
     def problems(self) -> list[Problem]:
@@ -60,6 +78,7 @@ class Forecast:
 
     @cached_property
     def chains(self) -> Chains:
+        self.find_every_play()
         return Chains(self.event, self.players, self.candidates)
 
     def to_dict(self) -> dict[str, Any]:
@@ -104,5 +123,5 @@ def _character_dict(character: Character) -> dict[str, Any]:
 
 
 def forecast(path: Path | str, jobs: int | None = None, tablebase: Path | None = None) -> Forecast:
-    """The forecast for an event file or workbook. It uses `jobs` threads, or one for each core."""
+    """The forecast for an event file or workbook. It uses `jobs` cores, or all of them."""
     return Forecast(read_event(Path(path), tablebase), jobs)

@@ -14,7 +14,7 @@ from stackpool.event.attempts import ENDS, Attempt, Player
 from stackpool.event.forecast import Forecast
 from stackpool.event.plan import interval_of
 from stackpool.event.purse import Step, chance_on
-from stackpool.event.wording import shown
+from stackpool.event.wording import hand, shown
 from stackpool.experiments.intervals import Interval
 from stackpool.page.links import page_link
 from stackpool.paper import Document, qr_code
@@ -65,7 +65,7 @@ def _cells(line: _Line, purse: int) -> list[str]:
     return [
         "; ".join(line.tasks),
         line.needs,
-        line.target.label if line.target else "Succeeds at once",
+        hand(line.target),
         str(line.cost),
         shown(interval_of(line.chance)),
         shown(Interval(*(chance_on(each, purse) for each in steps))),
@@ -96,9 +96,6 @@ def _page(briefing: _Briefing, url: str) -> dict[str, Any]:
 
 def handouts(forecast: Forecast, url: str = "") -> Document:
     """Every player's handout. `url` is the address of the page, for a QR code on each."""
-    own: dict[Player, list[Attempt]] = {player: [] for player in forecast.players}
-    for attempt in forecast.attempts:
-        own[attempt.player].append(attempt)
-    pages = [_page(_briefing(player, attempts), url) for player, attempts in own.items()]
+    pages = [_page(_briefing(player, own), url) for player, own in forecast.attempts.items()]
     words = {"title": forecast.event.title, "pages": pages}
     return Document(Path(__file__).with_name("handouts"), words)

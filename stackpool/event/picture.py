@@ -60,11 +60,7 @@ def tracks(after: Mapping[str, Sequence[str]]) -> list[Track]:
 
 def _row(plan: Plan, name: str, after: Sequence[str], track: Track) -> Row:
     task = plan.event.tasks[name]
-    state, who, chance = (
-        "done" if task.done else "left-out",
-        "",
-        "done" if task.done else "left out",
-    )
+    state, who, chance = ("done", "", "done") if task.done else ("left-out", "", "left out")
     if name in plan.attempts:
         done = plan.outcomes[name].done
         state = "safe" if done.value >= SAFE else "risky"

@@ -15,7 +15,7 @@ from stackpool.event.model import Event
 from stackpool.event.purse import SAFE, safe_purse
 from stackpool.event.sharing import best_sharing
 from stackpool.event.sharing.puzzle import Puzzle
-from stackpool.event.weekends import Errand, Outcome, play_through
+from stackpool.event.weekends import Outcome, PlannedTask, play_through
 from stackpool.experiments.intervals import Interval
 from stackpool.solver.chance import Basis, Chance
 
@@ -85,8 +85,8 @@ class Plan:
     @cached_property
     def outcomes(self) -> dict[str, Outcome]:
         """For each Task in the plan, its chance of getting done and the crystals it takes."""
-        errands = {
-            name: Errand(
+        tasks = {
+            name: PlannedTask(
                 each.player.name,
                 each.cost,
                 interval_of(each.chance()),
@@ -95,12 +95,14 @@ class Plan:
             )
             for name, each in self.attempts.items()
         }
-        outcomes = play_through(errands, {player.name: player.purse for player in self.shares})
-        return {name: self._within_known_bounds(name, outcomes[name]) for name in errands}
+        outcomes = play_through(tasks, {player.name: player.purse for player in self.shares})
+        return {name: self._within_known_bounds(name, outcomes[name]) for name in tasks}
 
     def _within_known_bounds(self, name: str, outcome: Outcome) -> Outcome:
         """Neither sampling nor rounding may make one Task less likely than the whole plan, or make
-        it certain when its own try is not."""
+        it certain when its own try is not, or uncertain when its whole chain succeeds at once."""
+        if not any(self.attempts[each].cost for each in self.event.chains[name]):
+            return Outcome(Interval(1.0, 1.0, 1.0), 0.0, simulated=False)
         most = 1.0 if self.attempts[name].chance().low == 1 else math.nextafter(1, 0)
         value, low, high = map(max, outcome.done, self.chance)
         done = Interval(min(value, most), min(low, most), min(high, most) if low == high else high)

@@ -6,7 +6,7 @@ Two lesser kinds leave a plan sound: a deck that rules a Task out for one player
 nothing to do.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -77,24 +77,21 @@ class Review:
     """Finds the problems of one plan."""
 
     plan: Plan
-    players: Sequence[Player]
+    attempts: Mapping[Player, Sequence[Attempt]]  # all that each player could try
     candidates: Candidates
 
     @cached_property
     def cures(self) -> Cures:
-        return find_cures(self.plan, self.players)
+        return find_cures(self.plan, list(self.attempts))
 
     @cached_property
     def problems(self) -> list[Problem]:
         """Those that make the plan unsound come first."""
-        own: dict[Player, list[Attempt]] = {player: [] for player in self.players}
-        for attempts in self.candidates.values():
-            for attempt in attempts.values():
-                own[attempt.player].append(attempt)
+        ruled_out = (each for own in self.attempts.values() for each in own if each.reason)
         return [
             *self._plan_problems,
-            *(self._deck_problem(a) for attempts in own.values() for a in attempts if a.reason),
-            *filter(None, (self._idleness(player, attempts) for player, attempts in own.items())),
+            *map(self._deck_problem, ruled_out),
+            *filter(None, map(self._idleness, self.attempts)),
         ]
 
     @cached_property
@@ -159,7 +156,7 @@ class Review:
             # Several Tasks that are left out may share one gift, so none of them is "it".
             subject = task if problem.kind == "short-purse" else None
             cure += f", or {_new_needs(easier.name, easier.needs, subject).words}"
-        cure = sentence(cure or "the other cures are enough for it")
+        cure = sentence(cure or "the other cures are enough")
         return problem._replace(cure=cure, changes=changes)
 
     def _why_hopeless(self, task: Task) -> tuple[str, str]:
@@ -220,9 +217,11 @@ class Review:
                 return problem._replace(cure=other.cure, changes=other.changes)
         if card := _card_to_put_back(player.character.deck.deck, target):
             return problem._replace(cure=f"Put {card} back in {player.name}'s deck.")
-        return problem._replace(cure=f"Make it {possible_number(attempt).task.needs}.")
+        return problem._replace(cure=f'Make "{task.name}" {possible_number(attempt).task.needs}.')
 
-    def _idleness(self, player: Player, attempts: Sequence[Attempt]) -> Problem | None:
+    def _idleness(self, player: Player) -> Problem | None:
+        """The problem of a player who can do no Task, or None if they can do one."""
+        attempts = self.attempts[player]
         skills, tasks = list(player.character.skills), self.plan.event.tasks.values()
         # Someone whose Tasks are done has had something to do.
         if player in self.plan.shares or any(t.done and {*t.skills} & {*skills} for t in tasks):

@@ -1,14 +1,15 @@
 """An event's sentences and tables, for the terminal and the report alike."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from stackpool.event.attempts import Attempt, Play, on_purse, steps_of
 from stackpool.event.forecast import Forecast
 from stackpool.event.model import Character, Event
 from stackpool.event.plan import Plan, interval_of
+from stackpool.event.problems import Problem
 from stackpool.event.purse import safe_purse
 from stackpool.event.weekends import WEEKENDS
-from stackpool.event.wording import NOTHING, shown, some_of
+from stackpool.event.wording import NOTHING, hand, shown, some_of
 from stackpool.experiments.runner.report import Table
 from stackpool.solver.assumptions import deck_assumption
 from stackpool.solver.cards import JOKER
@@ -39,11 +40,7 @@ _MODELS = {
 }
 
 
-def hand(attempt: Attempt) -> str:
-    return attempt.target.label if attempt.target else "Succeeds at once"
-
-
-def a_try(attempt: Attempt, play: Play | None = None) -> str:
+def _a_try(attempt: Attempt, play: Play | None = None) -> str:
     return shown(interval_of(attempt.chance(play)))
 
 
@@ -71,13 +68,19 @@ def verdict(plan: Plan) -> str:
     )
 
 
-def problem_groups(forecast: Forecast) -> list[tuple[list[str], str]]:
-    """The problems' messages, with those that one and the same change cures put together."""
+def problem_groups(problems: Sequence[Problem]) -> list[tuple[list[str], str]]:
+    """Each cure, after the messages of all the problems that it cures."""
     groups: dict[object, tuple[list[str], str]] = {}
-    for problem in forecast.problems:
-        key = repr((problem.cure, problem.changes)) if problem.changes else problem.message
+    for problem in problems:
+        # The same words may be two cures, where they speak of "it" or of "them".
+        key = problem.cure, repr(problem.changes or problem.character)
         groups.setdefault(key, ([], problem.cure))[0].append(problem.message)
     return list(groups.values())
+
+
+def more_problems(problems: Sequence[Problem], most: int) -> str:
+    """What to say when only the first so many are listed. It is empty if there are no more."""
+    return f"--all lists {len(problems) - most:,} more." if len(problems) > most else ""
 
 
 def what_cures_do(forecast: Forecast) -> str:
@@ -92,9 +95,9 @@ def steps(plan: Plan) -> Table:
     rewards, rows = any(each.task.reward for each in plan.attempts.values()), []
     for name, attempt in plan.attempts.items():
         row = {"Task": name, "Who": attempt.player.name, "Needs": attempt.task.needs}
-        row |= {"Hand": hand(attempt), "Cost": str(attempt.cost)}
+        row |= {"Hand": hand(attempt.target), "Cost": str(attempt.cost)}
         row |= {"Reward": _crystals(attempt.task.reward or None)} if rewards else {}
-        rows.append(row | {"A try": a_try(attempt), "Gets done": shown(plan.outcomes[name].done)})
+        rows.append(row | {"A try": _a_try(attempt), "Gets done": shown(plan.outcomes[name].done)})
     caption = (
         "In the order of play. Cost: the crystals for each try. A try: its chance, as that player "
         "really plays. Gets done: the chance that the Task is reached, and won before the purse "
@@ -103,7 +106,7 @@ def steps(plan: Plan) -> Table:
     if any(outcome.simulated for outcome in plan.outcomes.values()):
         caption += f" That column comes from {WEEKENDS:,} simulated weekends."
     caption += (
-        " No other sharing is better."
+        " With these chances for a try, no other sharing is better."
         if plan.proved_best
         else " This is the best sharing that a bounded search found."
     )
@@ -128,6 +131,8 @@ def purses(forecast: Forecast) -> Table:
         "Likely to spend: the average over all weekends. Finishes: the chance that the purse lasts "
         "for all of their Tasks. For 90%: the purse that makes that chance 90%."
     )
+    if any(attempt.task.reward for attempt in plan.attempts.values()):
+        caption += " Rewards can be spent too, so someone may spend more than their purse."
     if spare := [player.name for player in forecast.players if player not in plan.shares]:
         caption += f" The plan has no Task for {some_of(spare, 10)}."
     return Table(rows, caption)
@@ -136,16 +141,19 @@ def purses(forecast: Forecast) -> Table:
 def attempts(forecast: Forecast) -> Table:
     """Who can try what. It needs the chances of every play, and so solves every changed deck."""
     rows = []
-    forecast.chains.find_every_play(forecast.players)
-    for player in forecast.players:
-        for attempt in filter(
-            None, (by.get(player.name) for by in forecast.chains.candidates.values())
-        ):
-            row = {"Character": player.name, "Task": attempt.task.name, "Hand": hand(attempt)}
-            row |= {"Cost": str(attempt.cost), "A try": a_try(attempt)}
+    forecast.find_every_play()
+    for player, own in forecast.attempts.items():
+        for attempt in own:
+            row = {
+                "Character": player.name,
+                "Task": attempt.task.name,
+                "Hand": hand(attempt.target),
+            }
+            row |= {"Cost": str(attempt.cost), "A try": _a_try(attempt)}
             row |= {"On purse": shown(on_purse([attempt]))}
             rows.append(
-                row | {"Best play": a_try(attempt, "best"), "Careless": a_try(attempt, "careless")}
+                row
+                | {"Best play": _a_try(attempt, "best"), "Careless": _a_try(attempt, "careless")}
             )
     caption = (
         "Each as if there were nothing else to do. A try: its chance, as that player really plays. "
@@ -179,7 +187,9 @@ def decks(event: Event) -> Table:
         if assumption := deck_assumption(each.deck.deck):
             owners.setdefault(assumption, []).append(each.name)
     sentences = [f"Assumed for {some_of(names)}: {text}" for text, names in owners.items()]
-    sentences += ["Everyone else has the standard deck."] * (len(rows) < len(event.characters))
+    sentences += ["Anyone who is not listed has the standard deck."] * (
+        len(rows) < len(event.characters)
+    )
     return Table(rows, " ".join(sentences), labels=3)
 
 

@@ -27,7 +27,7 @@ _MOST_ROWS = 40_000
 _NEGLIGIBLE = 1e-15
 
 
-class Errand(NamedTuple):
+class PlannedTask(NamedTuple):
     """A Task in a plan."""
 
     owner: str
@@ -69,19 +69,19 @@ def _sampled_first_success(win: float, rng: np.random.Generator) -> Ints:
 
 
 def _play(
-    errands: Mapping[str, Errand], wins: Floats, purses: Mapping[str, int], *, simulated: bool
+    tasks: Mapping[str, PlannedTask], wins: Floats, purses: Mapping[str, int], *, simulated: bool
 ) -> Floats:
-    """The chance of each errand and the mean crystals spent on it, as (errands, 2).
+    """The chance of each Task and the mean crystals spent on it, as (Tasks, 2).
 
-    `wins` is (errands,), and takes the place of their own chances of one try.
+    `wins` is (Tasks,), and takes the place of their own chances of one try.
     """
     rng, rows = np.random.default_rng(0), WEEKENDS if simulated else 1
     weights, figures = np.full(rows, 1 / rows), []
-    # The table's columns. Each is dropped after the last errand that reads it.
+    # The table's columns. Each is dropped after the last Task that reads it.
     columns: dict[tuple[str, str], Ints] = {}
-    last_read = {("purse", errand.owner): name for name, errand in errands.items()}
-    last_read |= {("done", before): name for name, e in errands.items() for before in e.after}
-    for (name, (owner, cost, _, reward, after)), win in zip(errands.items(), wins, strict=True):
+    last_read = {("purse", task.owner): name for name, task in tasks.items()}
+    last_read |= {("done", before): name for name, task in tasks.items() for before in task.after}
+    for (name, (owner, cost, _, reward, after)), win in zip(tasks.items(), wins, strict=True):
         purse = columns.setdefault(("purse", owner), np.full(len(weights), purses[owner]))
         if simulated:
             success = _sampled_first_success(win, rng)
@@ -113,15 +113,15 @@ def _merged(
     return kept, np.add.reduceat(weights[order], firsts)
 
 
-def _chances_to_try(errands: Mapping[str, Errand]) -> Floats:
-    """The errands' chances of one try as best known, and then with each at an end of its interval.
-    The result is (runs, errands).
+def _chances_to_try(tasks: Mapping[str, PlannedTask]) -> Floats:
+    """The Tasks' chances of one try as best known, and then with each at an end of its interval.
+    The result is (runs, Tasks).
 
     A better chance at one Task can be worse for another, since it opens Tasks that drain a purse.
     So besides all low and all high, the ends are mixed by the bits of each chance's number. Any two
     of up to eight uncertain chances are then at opposite ends in some mix.
     """
-    intervals = [errand.win for errand in errands.values()]
+    intervals = [task.win for task in tasks.values()]
     uncertain = list(dict.fromkeys(win for win in intervals if win.low < win.high))
     value, low, high = np.array(intervals).T
     if not uncertain:
@@ -133,15 +133,15 @@ def _chances_to_try(errands: Mapping[str, Errand]) -> Floats:
     return np.vstack([value, np.where(at_high_end, high, low)])
 
 
-def _outcomes(errands: Mapping[str, Errand], purses: Mapping[str, int]) -> dict[str, Outcome]:
-    runs, simulated = _chances_to_try(errands), False
+def _outcomes(tasks: Mapping[str, PlannedTask], purses: Mapping[str, int]) -> dict[str, Outcome]:
+    runs, simulated = _chances_to_try(tasks), False
     try:
-        figures = np.array([_play(errands, wins, purses, simulated=False) for wins in runs])
+        figures = np.array([_play(tasks, wins, purses, simulated=False) for wins in runs])
     except _TooManyRows:
         simulated = True
-        figures = np.array([_play(errands, wins, purses, simulated=True) for wins in runs])
+        figures = np.array([_play(tasks, wins, purses, simulated=True) for wins in runs])
     outcomes = {}
-    for name, chances, spent in zip(errands, figures[:, :, 0].T, figures[0, :, 1], strict=True):
+    for name, chances, spent in zip(tasks, figures[:, :, 0].T, figures[0, :, 1], strict=True):
         value, low, high = np.minimum([chances[0], chances.min(), chances.max()], 1).tolist()
         if simulated:
             low = proportion(round(low * WEEKENDS), WEEKENDS).low
@@ -150,13 +150,14 @@ def _outcomes(errands: Mapping[str, Errand], purses: Mapping[str, int]) -> dict[
     return outcomes
 
 
-def play_through(errands: Mapping[str, Errand], purses: Mapping[str, int]) -> dict[str, Outcome]:
-    """The outcome of each errand. They are given by the Task's name, in the order of play."""
+def play_through(tasks: Mapping[str, PlannedTask], purses: Mapping[str, int]) -> dict[str, Outcome]:
+    """The outcome of each Task. They are given by the Task's name, in the order of play."""
+    # A purse's link is its owner's name. A Task's is wrapped, in case the two have the same name.
     links = {
-        name: [errand.owner, *((task,) for task in (name, *errand.after))]
-        for name, errand in errands.items()
+        name: [task.owner, *((each,) for each in (name, *task.after))]
+        for name, task in tasks.items()
     }
     outcomes: dict[str, Outcome] = {}
     for group in linked_groups(links):
-        outcomes |= _outcomes({name: errands[name] for name in group}, purses)
+        outcomes |= _outcomes({name: tasks[name] for name in group}, purses)
     return outcomes

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stackpool.experiments.intervals import Interval
+from stackpool.solver.targets import Target
 from stackpool.solver.wording import listed, percent
 
 NOTHING = "–"
@@ -13,6 +14,10 @@ _MOST_NAMED = 4
 def shown(chance: Interval) -> str:
     value, low, high = chance
     return percent(value, certain=low == high, digits=1, within=(low, high))
+
+
+def hand(target: Target | None) -> str:
+    return target.label if target else "Succeeds at once"
 
 
 def some_of(names: Sequence[str], most: int = _MOST_NAMED) -> str:

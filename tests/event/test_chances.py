@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 from itertools import combinations, product
 from random import Random
 
@@ -119,6 +120,31 @@ def test_an_edited_strategy_is_not_answered_from_the_cache(file, tmp_path):
         (tmp_path / "mine.py").write_text(f"def choose(p): return p.swaps[{move}]")
         more = f"deck = '{SHORT}'\ntold = true\nstrategy = 'mine:choose'"
         found.add(
-            forecast(file(character("A", "academic = 6", more=more), CHAIN)).attempts[0].chance()
+            forecast(file(character("A", "academic = 6", more=more), CHAIN))
+            .plan.attempts["Manual"]
+            .chance()
         )
     assert len(found) == 2
+
+
+def test_a_users_own_strategy_runs_in_other_processes_with_the_same_result(
+    file, tmp_path, monkeypatch
+):
+    (tmp_path / "mine.py").write_text(
+        "import os, pathlib\n"
+        "class Mine:\n"
+        "    def start(self, deck, target, games, rng):\n"
+        f"        pathlib.Path({str(tmp_path)!r}, f'{{os.getpid()}}.pid').touch()\n"
+        "        return lambda batch: rng.integers(25, size=len(batch))\n"
+    )
+    monkeypatch.undo()  # Other processes play the full number of games, so this one must too.
+    more = f"deck = '{SHORT}'\ntold = true\nstrategy = 'mine:Mine'"
+    path = file(character("A", "x = 1", 99, more), task("T", "X 2"), task("U", "X 4"))
+
+    def plan(jobs):
+        monkeypatch.setattr(chances, "cache_folder", lambda: tmp_path / str(jobs))
+        return forecast(path, jobs).plan.to_dict()
+
+    in_workers = plan(2)
+    assert list(tmp_path.glob("*.pid")) and not (tmp_path / f"{os.getpid()}.pid").exists()
+    assert in_workers == plan(1)

@@ -10,6 +10,7 @@ from random import Random
 
 import pytest
 from event.events import CHAIN, NO_TENS, SHORT, character, task
+from openpyxl import Workbook
 from pypdf import PdfReader
 
 from stackpool.event.forecast import forecast
@@ -89,21 +90,31 @@ def test_out_writes_four_files_in_which_names_stay_text(cli, file, tmp_path):
     assert (out / "cards.txt").read_text() == "my notes"
 
 
-def test_many_secret_decks_are_solved_for_the_csv_only_on_request(cli, file, tmp_path):
+def test_the_csv_has_every_play_however_many_decks_are_secret(cli, file, tmp_path):
     cast = [character(rank, "x = 1", more=f"deck = '{SHORT} {rank}d'") for rank in "2JQK"]
-    command = "event", file(*cast, character("Plain", "x = 1"), task("T", "X 7")), "--out", tmp_path
+    path = file(*cast, task("T", "X 7"))
+    cli("event", path, "--out", tmp_path)
+    rows = list(csv.DictReader((tmp_path / "attempts.csv").read_text().splitlines()))
+    attempts = json.loads(cli("event", path, "--json").out)["attempts"]
+    assert len(rows) == 4
+    for row, attempt in zip(rows, attempts, strict=True):
+        assert float(row["win"]) == pytest.approx(attempt["win"])
+        for play in ("best", "careless", "untold"):
+            assert float(row[f"{play}_win"]) == pytest.approx(attempt[play]["win"])
 
-    def rows():
-        return list(csv.DictReader((tmp_path / "attempts.csv").read_text().splitlines()))
 
-    assert "--all adds the others" in cli(*command).out
-    brief = rows()
-    assert [bool(row["win"]) for row in brief] == [False] * 4 + [True]
-    cli(*command, "--all")
-    for short, whole in zip(brief, rows(), strict=True):
-        assert whole["win"] and whole["careless_win"] and short.keys() == whole.keys()
-        assert all(short[key] in ("", whole[key]) for key in whole)
-        assert short["untold_win"] == whole["untold_win"]
+def test_a_workbooks_file_name_is_on_no_handout(tmp_path):
+    book = Workbook()
+    for title, rows in {
+        "Characters": [("name", "crystals", "pilot"), ("Ann", 9, 2)],
+        "Tasks": [("name", "task"), ("Fly", "PILOT 8")],
+    }.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(path := tmp_path / "the traitor is Ann.xlsx")
+    words = json.dumps(handouts(forecast(path)).words)
+    assert "Fly" in words and "traitor" not in words
 
 
 def test_if_one_file_cannot_be_replaced_then_none_is(cli, file, tmp_path, monkeypatch):

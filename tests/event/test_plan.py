@@ -90,6 +90,24 @@ def test_a_reward_is_earned_first_and_pays_for_what_the_purse_could_not(file):
     assert found.plan.chance.value == pytest.approx(1 - (1 - QUADS) ** 2)
 
 
+def test_a_task_that_succeeds_at_once_is_certain_unless_it_must_wait_for_a_risk(file):
+    tasks = task("Risky", "X 10"), task("Free", "X 2"), task("Later", "X 2", "Risky")
+    steps = forecast(file(character("A", "x = 4", 6), *tasks)).to_dict()["plan"]["steps"]
+    found = {step["task"]: (step["win"], step["low"], step["basis"]) for step in steps}
+    assert found["Free"] == (1, 1, "exact") and found["Later"][0] == pytest.approx(QUADS)
+
+
+def test_a_card_that_cures_several_problems_is_named_once(cli, file):
+    cast = [
+        character(n, "x = 1", more="deck = { remove = 'Tc Td Th Ts' }\ntold = true") for n in "AB"
+    ]
+    text = cli(
+        "event", file(*cast, character("C", "x = 1", 99), task("T", "X 9"), task("U", "X 10"))
+    ).out
+    assert text.count("is impossible for") == 4
+    assert re.findall(r"Put Tc back in (\w)'s deck", text) == ["A", "B"]
+
+
 def test_either_skill_will_do_and_the_better_one_is_used(file):
     cast = character("A", "pilot = 2, academic = 4"), character("B", "pilot = 3")
     rows = forecast(file(*cast, task("T", "PILOT or ACADEMIC 8"))).to_dict()["attempts"]

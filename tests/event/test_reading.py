@@ -148,7 +148,15 @@ def test_a_row_that_sums_up_is_skipped_and_said(sheets, row):
     assert any(line.startswith("c.csv: skipped row 5") for line in what_was_read(event))
 
 
-@pytest.mark.parametrize("row", ["4,Sum,10,2", "4,Max,30,", "4,Boss,50,", "4,None,5,1"])
+@pytest.mark.parametrize("row", ["Totals for the party,50,7", "Mean,25,3.5", "TOTAL (2 PCs),50,7"])
+def test_a_summary_of_only_two_characters_is_skipped_too(sheets, row):
+    event = sheets(f"name,crystals,mechanic\nAnn,20,4\nBo,30,3\n{row}")
+    assert [each.name for each in event.characters] == ["Ann", "Bo"]
+
+
+@pytest.mark.parametrize(
+    "row", ["4,Total Recall,10,2", "4,Sum,10,2", "4,Max,30,", "4,Boss,50,", "4,None,5,1"]
+)
 def test_a_character_who_only_sounds_like_a_sum_is_kept(sheets, row):
     assert len(sheets(CAST + row).characters) == 4
 
@@ -266,6 +274,12 @@ def test_every_error_is_listed_in_one_run_with_its_row_and_column(workbook):
         *("T2D", "T2D", "T2E", "T4C", "T5C"),
     ]
     assert "a column headed jokers" in message and "--" not in message
+
+
+def test_a_formula_that_was_never_worked_out_is_named_as_that(workbook):
+    cast = [["Name", "Crystals"], ["Bo", "=10+2"]]
+    with pytest.raises(InputError, match=r"^weekend.xlsx, sheet Cast, row 2.*has no result yet"):
+        read_event(workbook({"Cast": cast, "Tasks": WEEKEND["Tasks"]}))
 
 
 def test_a_file_that_cannot_be_read_points_to_one_that_can(write, tmp_path):

@@ -11,7 +11,7 @@ from stackpool.event import weekends
 from stackpool.event.purse import Step, chance_on
 from stackpool.event.sharing import best_sharing
 from stackpool.event.sharing.puzzle import Puzzle
-from stackpool.event.weekends import Errand, play_through
+from stackpool.event.weekends import PlannedTask, play_through
 from stackpool.experiments.intervals import Interval
 
 
@@ -95,7 +95,7 @@ def test_a_large_event_fills_every_purse_to_the_last_crystal_if_it_must():
 def errands_of(puzzle, owners):
     steps = {task: puzzle.steps[task][who] for task, who in owners.items()}
     return {
-        task: Errand(owners[task], cost, Interval(win, win, win), reward, puzzle.after[task])
+        task: PlannedTask(owners[task], cost, Interval(win, win, win), reward, puzzle.after[task])
         for task, (cost, win, reward) in steps.items()
     }
 
@@ -134,9 +134,9 @@ def test_a_tasks_interval_holds_even_where_two_errors_cancel():
 
     def last(first_win, last_win):
         errands = {
-            "first": Errand("A", 5, first_win, 0, ()),
-            "second": Errand("B", 5, Interval(1, 1, 1), 0, ["first"]),
-            "last": Errand("B", 5, last_win, 0, ()),
+            "first": PlannedTask("A", 5, first_win, 0, ()),
+            "second": PlannedTask("B", 5, Interval(1, 1, 1), 0, ["first"]),
+            "last": PlannedTask("B", 5, last_win, 0, ()),
         }
         return play_through(errands, {"A": 5, "B": 5})["last"].done
 

@@ -58,7 +58,7 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Plan a whole event: who does what, at what chance and cost, and what would spoil it."""
-    from stackpool.event.folder import FILES, check_folder, has_many_secret_decks, write_folder
+    from stackpool.event.folder import FILES, check_folder, write_folder
     from stackpool.event.forecast import Forecast
     from stackpool.event.reading import read_event
     from stackpool.page.links import page_link
@@ -71,9 +71,8 @@ def command(
     if folder:
         check_folder(folder := folder.expanduser(), force)
     forecast = Forecast(event, processes(jobs))
-    solve_secret_decks = every or as_json or not has_many_secret_decks(event)
     if folder:
-        write_folder(forecast, folder, url, paper, force, solve_secret_decks)
+        write_folder(forecast, folder, url, paper, force)
     if as_json:
         print_json(forecast.to_dict())
         return
@@ -83,8 +82,6 @@ def command(
             f"\nWrote {listed(FILES)} in {folder}. Only the handouts are for players.",
             soft_wrap=True,
         )
-    if folder and not solve_secret_decks:
-        tell("For a secret deck, attempts.csv has only the untold_ figures. --all adds the others.")
 
 
 def _show_table(heading: str, table: "Table") -> None:
@@ -105,7 +102,7 @@ def _show(forecast: "Forecast", every: bool) -> None:
     """The verdict comes last, where the eye rests when the command ends."""
     from stackpool.event import tables
 
-    event, plan, problems = forecast.event, forecast.plan, tables.problem_groups(forecast)
+    event, plan, problems = forecast.event, forecast.plan, forecast.problems
     _show_sentences("What was read", tables.what_was_read(event))
     _show_table("Changed decks", tables.decks(event))
     _show_sentences("\nHow they play", tables.how_they_play(event))
@@ -115,11 +112,11 @@ def _show(forecast: "Forecast", every: bool) -> None:
     _show_table("Purses", tables.purses(forecast))
     tell(f"\n{tables.verdict(plan)}\n", "bold")
     tell("What would spoil it" if problems else "Nothing was found that would spoil it.", "bold")
-    for messages, cure in problems if every else problems[:_MOST_PROBLEMS]:
+    most = len(problems) if every else _MOST_PROBLEMS
+    for messages, cure in tables.problem_groups(problems[:most]):
         for message in messages:
             tell(f"- {message}")
         tell(f"  Cure: {cure}")
-    if not every and len(problems) > _MOST_PROBLEMS:
-        tell(f"--all lists {len(problems) - _MOST_PROBLEMS:,} more.")
-    if promise := tables.what_cures_do(forecast):
-        tell(promise)
+    for sentence in (tables.more_problems(problems, most), tables.what_cures_do(forecast)):
+        if sentence:
+            tell(sentence)

@@ -127,21 +127,26 @@ class _Reading:
         return entries
 
     def _rows(self, table: str, path: Path, needed_skills: Sequence[str]) -> list[Entry]:
+        """The entries on the one sheet of this file that holds the "characters" or the "tasks"."""
         if path not in self.sheets:
             self.sheets[path] = read_sheets(path, table, is_heading)
-        best = self.sheets[path]
-        if len(best) > 1:
-            surest = max(1, *(likeness(sheet, table) for sheet in best))
-            best = [sheet for sheet in best if likeness(sheet, table) == surest]
-        if len(best) != 1 or any(each.source == best[0].source for each in self.notes):
+        sheets = self.sheets[path]
+        if len(sheets) > 1:
+            surest = max(1, *(likeness(sheet, table) for sheet in sheets))
+            sheets = [sheet for sheet in sheets if likeness(sheet, table) == surest]
+        already_read = {each.source for each in self.notes}
+        if len(sheets) != 1 or sheets[0].source in already_read:
             message = (
                 f"Cannot tell which sheet of {path.name} holds the {_NOUNS[table]}s. Name it "
                 f'{table.capitalize()}, and give it a row of headings, one of them "name".'
             )
             raise InputError("bad-file", table, message)
-        rows = TaskRows(best[0], self.faults)
-        cast = CharacterRows(best[0], self.faults, folder=path.parent, needed_skills=needed_skills)
-        entries, notes = (rows if table == "tasks" else cast).read()
+        if table == "tasks":
+            entries, notes = TaskRows(sheets[0], self.faults).read()
+        else:
+            entries, notes = CharacterRows(
+                sheets[0], self.faults, path.parent, needed_skills
+            ).read()
         self.notes.append(notes)
         return entries
 
@@ -220,7 +225,8 @@ def _task(keys: _TaskKeys, entry: Entry, held: set[str], faults: Faults) -> Task
 
 
 def _file_keys(path: Path) -> dict[str, Any]:
-    """A workbook by itself stands for an event file that names it twice."""
+    """A workbook by itself stands for an event file that names it twice. It has no title, since a
+    title is printed on the handouts and a file's name was not written for the players."""
     if path.suffix.lower() == ".csv":
         message = (
             f"{path} can hold only one sheet. Give the workbook (.xlsx), or a TOML file with the "
@@ -228,7 +234,7 @@ def _file_keys(path: Path) -> dict[str, Any]:
         )
         raise InputError("bad-file", "file", message)
     if is_spreadsheet(path):
-        return {"title": path.stem, "characters": path.name, "tasks": path.name}
+        return {"characters": path.name, "tasks": path.name}
     return read_toml(path, "file")
 
 

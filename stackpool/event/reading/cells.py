@@ -57,6 +57,11 @@ def as_any_number(text: str) -> float | None:
 def whole_number(text: str) -> int:
     """A count of something. "None" is 0, and a unit such as "crystals" may follow the number."""
     number = 0 if is_nothing(text) else as_whole_number(re.sub(r"(?i)\s*crystals?$", "", text))
+    if number is None and text.startswith("="):
+        raise ValueError(
+            f"The formula {quote(text)} has no result yet. Open the file in a spreadsheet program, "
+            "and save it again."
+        )
     if number is None and re.fullmatch(r"\d{1,3}\.\d{3}", text):
         raise ValueError(f"{quote(text)} may be thousands or a fraction. Write it with no point.")
     if number is None:

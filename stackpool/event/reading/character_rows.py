@@ -23,6 +23,8 @@ from stackpool.event.reading.rows import (
 
 _DECK_KEYS = ("deck", "file", "add", "remove", "jokers", "ace_low", "missing", "seen")
 _CARDS = re.compile(r"((10|[2-9tjqka])[cdhs♣♦♥♠][ ,;]*)+")
+# Labels that are so seldom names that any numbers which agree with them are enough to settle it.
+_MAY_SUM_UP = re.compile(r"^(sum|mean):?$|\b(total|average)s?\b")
 # The rows that must stand above one for its numbers alone to show that it sums them up.
 _LEAST_ROWS_SUMMED = 3
 # How far a figure may be from its true value: just over what rounding to one decimal place does.
@@ -48,9 +50,8 @@ def _comes_to(
 
 def _is_full(row: list[str], above: list[list[str]]) -> bool:
     """Whether a row has so many numbers, under so many rows, that they could not agree by luck."""
-    wanted = {
-        place for other in above for place in _numbers(other) if place
-    }  # Column A may be ids.
+    # The first column is passed over, since it may hold ids.
+    wanted = {place for other in above for place in _numbers(other) if place}
     return len(above) >= _LEAST_ROWS_SUMMED and len(wanted) > 1 and _numbers(row).keys() >= wanted
 
 
@@ -106,7 +107,7 @@ class CharacterRows(Rows):
         statistic = STATISTICS.get(label.rstrip(":"))
         if statistic and not (name and self.cell("crystals", row)):
             return True  # It could not be a character.
-        if statistic is sum or not name:
+        if not name or _MAY_SUM_UP.search(label):
             return any(_comes_to(each, row, above) for each in (sum, statistics.fmean))
         return (
             bool(statistic or last)

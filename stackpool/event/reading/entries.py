@@ -5,6 +5,7 @@ Reading goes on past a fault, so that one run can name every one.
 
 import re
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from stackpool.solver.errors import InputError
@@ -44,11 +45,12 @@ class Faults:
     def __len__(self) -> int:
         return len(self._errors)
 
-    def as_error(self, file: object) -> InputError:
+    def as_error(self, file: Path) -> InputError:
         """One error that lists them all, sheet by sheet and row by row, with the first's code."""
         errors = sorted(self._errors.values(), key=_sheet_and_row)
         first, *rest = errors
         if not rest:
-            return InputError(first.code, first.field, f"{file}: {first}")
+            named = first.message.startswith(f"{file.name}, ")  # as a workbook's sheets are
+            return first if named else InputError(first.code, first.field, f"{file}: {first}")
         lines = [f"{file} has {len(self._errors)} errors:", *(f"- {each}" for each in errors)]
         return InputError(first.code, first.field, "\n".join(lines))

@@ -112,7 +112,7 @@ class Rows:
 
     sheet: Sheet
     faults: Faults
-    columns: dict[str, Column] = field(default_factory=dict)  # by key
+    columns: dict[str, Column] = field(default_factory=dict, init=False)  # by key
 
     def read(self) -> tuple[list[Entry], SheetNotes]:
         sheet, notes = self.sheet, SheetNotes(self.sheet.source, self.TABLE)
