@@ -71,10 +71,13 @@ class Unaware:
             # Both are games × 53: the cards seen so far, and those beyond the player's list.
             seen = np.array(deck.counts, np.uint8) - batch.unseen
             surplus = seen - np.minimum(seen, listed)
-            beliefs = (
-                np.c_[surplus.sum(axis=1), surplus[:, JOKER]] if by_size else surplus[:, added]
+            if by_size:  # One number for both counts sorts far more quickly than rows do.
+                beliefs = surplus.sum(axis=1) * (deck.counts[JOKER] + 1) + surplus[:, JOKER]
+            else:
+                beliefs = surplus[:, added]
+            _, firsts, same = np.unique(
+                beliefs, axis=None if by_size else 0, return_index=True, return_inverse=True
             )
-            _, firsts, same = np.unique(beliefs, axis=0, return_index=True, return_inverse=True)
             moves = np.empty(len(batch), np.int64)
             for belief, first in enumerate(firsts):
                 rows = np.flatnonzero(same == belief)
