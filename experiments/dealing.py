@@ -1,4 +1,12 @@
-"""Deals other than a fresh uniform shuffle, and comparing two sets of games on related deals."""
+"""Deals other than a fresh uniform shuffle, and comparing two sets of games on related deals.
+
+The studies of shuffling and of single cards look for small differences between two ways to deal. So
+each makes its second set of deals from its first, changing as little as it can, and compares the
+games in pairs (common random numbers). Most of the luck then cancels.
+
+`orders` is always games × cards, with the top card first. `draws` are random numbers from 0 up to
+1: one for each card in `riffled`, and one for each game elsewhere.
+"""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -15,10 +23,10 @@ from stackpool.strategies.simulator import Outcomes, Player, play
 
 
 def riffled(orders: CardArray, draws: Floats, riffles: int | None) -> CardArray:
-    """Each row after so many Gilbert-Shannon-Reeds riffles, or uniformly shuffled if None.
+    """Return each order after some Gilbert-Shannon-Reeds riffles, or uniformly shuffled if None.
 
-    k riffles are one cut into 2^k packets and one interleaving. Each place's draw, from 0 to 1,
-    picks the packet that fills it. On the same draws, more riffles close in on the uniform deal.
+    k riffles are one cut into 2^k packets and one interleaving. Each place's draw picks the packet
+    that fills it. On the same draws, more riffles close in on the uniform deal.
     """
     packets = draws if riffles is None else (draws * 2**riffles).astype(np.uint16)
     shuffled = np.empty_like(orders)
@@ -27,8 +35,10 @@ def riffled(orders: CardArray, draws: Floats, riffles: int | None) -> CardArray:
 
 
 def gathered(player: Player, deck: Deck, target: Target, orders: CardArray) -> CardArray:
-    """Each deck as picked up after an attempt: the last Stack on top, then the discards Pool by
-    Pool, then the cards never dealt."""
+    """Play each order, and return the decks as they are picked up afterwards.
+
+    The last Stack is on top, then come the discards Pool by Pool, and then the cards never dealt.
+    """
     piles = orders.copy()
 
     def swapping(batch: Batch) -> Ints:
@@ -44,13 +54,19 @@ def gathered(player: Player, deck: Deck, target: Target, orders: CardArray) -> C
 
 
 def with_card(orders: CardArray, card: int, draws: Floats) -> CardArray:
-    """Uniform shuffles of a deck with one more card, which differ from `orders` in one place."""
+    """Return uniform shuffles of the deck with `card` added.
+
+    The card takes a random place in each order, and the card that was there goes to the bottom.
+    """
     longer = np.hstack([orders, np.full((len(orders), 1), card, np.int8)])
     return _swapped_with_last(longer, (draws * longer.shape[1]).astype(np.int64))
 
 
 def without_card(orders: CardArray, card: int, draws: Floats) -> CardArray:
-    """Uniform shuffles of a deck with one card fewer, which differ from `orders` in one place."""
+    """Return uniform shuffles of the deck with one copy of `card` pulled.
+
+    A random copy is taken out of each order, and the bottom card fills its place.
+    """
     copies = (orders == card).cumsum(axis=1)
     places = (copies > (draws * copies[:, -1])[:, None]).argmax(axis=1)
     return _swapped_with_last(orders.copy(), places)[:, :-1].copy()
@@ -63,7 +79,7 @@ def _swapped_with_last(orders: CardArray, places: Ints) -> CardArray:
 
 
 class Contrast(NamedTuple):
-    """One set of games against another, game by game."""
+    """One set of games, and how it differs from a baseline that was played on related deals."""
 
     win: Interval
     pools: float
@@ -76,13 +92,17 @@ class Contrast(NamedTuple):
 
 
 def contrast_sums(outcomes: Outcomes, baseline: Outcomes) -> Ints:
-    """Sums that shards can add up, for `contrast`."""
+    """Return seven sums over paired games, in the order in which `contrast` unpacks them.
+
+    A run is played in parts, called shards, and their sums can simply be added.
+    """
     won, delay = outcomes.won, outcomes.pools - baseline.pools
     gained, lost = won & ~baseline.won, baseline.won & ~won
     return np.array([len(won), *map(np.sum, (won, outcomes.pools, gained, lost, delay, delay**2))])
 
 
 def contrast(totals: Mapping[str, Any], name: str) -> Contrast:
+    """Return the contrast whose sums, added over all shards, are in `totals[name]`."""
     games, wins, pools, gained, lost, delay, squares = totals[name].tolist()
     return Contrast(
         intervals.proportion(wins, games),
@@ -93,7 +113,7 @@ def contrast(totals: Mapping[str, Any], name: str) -> Contrast:
 
 
 def effect_text(target: Target, change: Interval) -> str:
-    """A change in the target's own unit, with its margin unless it is exact."""
+    """Return an `effect` as text, in Pools or in points, with its margin unless it is exact."""
     scale, digits = (1, 3) if races(target) else (100, 2)
     margin = f" ± {scale * change.margin:.{digits}f}" if change.margin else ""
     return f"{scale * change.value:+z.{digits}f}{margin}".replace("-", "−")
@@ -104,4 +124,5 @@ def effect_label(target: Target) -> str:
 
 
 def effect(target: Target, compared: Contrast) -> Interval:
+    """Return the change that matters: in Pools for the five easy targets, or else in chance."""
     return compared.pools_change if races(target) else compared.win_change

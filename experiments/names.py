@@ -1,4 +1,10 @@
-"""From a strategy's name and parameters to a `Strategy`."""
+"""Making a `Strategy` from its name and parameters, as a config or an option gives them.
+
+A name is either built in, or is `module:attribute` for a researcher's own code. Their code may be a
+function that chooses one swap, a class with a method `choose`, or a whole strategy with a method
+`start` (see docs/experiments.md). Either way, parameters are checked against its annotations before
+any game is played, and whatever it raises is reported with its own file and line.
+"""
 
 import inspect
 import math
@@ -28,6 +34,7 @@ from stackpool.strategies.careless import Slipping
 from stackpool.strategies.plain import Plain
 from stackpool.strategies.simulator import Player, Strategy
 
+# Each is imported only when it is named, since some are slow to load.
 BUILT_IN = {
     "optimal": "stackpool.strategies.optimal:Optimal",
     "learned": "stackpool.strategies.learned:Learned",
@@ -44,8 +51,10 @@ _OWN = re.compile(r"(?P<module>\w[\w-]*(?:\.\w[\w-]*)*?)(?:\.py)?:(?P<attribute>
 
 
 class NamedStrategy(NamedTuple):
+    """A strategy, with what its rows in a report are called."""
+
     name: str
-    parameters: dict[str, Any]  # those that tell it from others of its name
+    parameters: dict[str, Any]  # Only those that tell it from others of the same name.
     strategy: Strategy
 
     @property
@@ -56,7 +65,7 @@ class NamedStrategy(NamedTuple):
 
 @contextmanager
 def _blamed_on(name: str) -> Iterator[None]:
-    """Whatever a researcher's code raises becomes a message with its name, file and line."""
+    """Turn whatever a strategy's code raises into an InputError with its name, file and line."""
     try:
         yield
     except InputError as error:
@@ -72,16 +81,20 @@ def _blamed_on(name: str) -> Iterator[None]:
 
 @dataclass(frozen=True)
 class OwnStrategy:
-    """`module:attribute`, in a form that any worker can rebuild."""
+    """A researcher's `module:attribute`, in a form that can be sent to a worker process.
+
+    It carries the module's source and not its objects, so each worker loads the same code.
+    """
 
     name: str
     module: str
     attribute: str
     sources: own_code.Sources
-    reading: UUID
+    reading: UUID  # Tells one reading of the user's files from another.
     parameters: Mapping[str, Any]
 
     def find(self) -> Any:
+        """Load the module, and return the attribute."""
         module = own_code.load(self.module, self.sources, self.reading)
         try:
             return attrgetter(self.attribute)(module)
@@ -90,11 +103,12 @@ class OwnStrategy:
             raise unknown_name("strategies", "attribute", self.attribute, public) from None
 
     def build(self) -> Any:
-        """An instance if the attribute is a class, and otherwise the attribute itself."""
+        """Return an instance if the attribute is a class, and otherwise the attribute itself."""
         found = self.find()
         return found(**self.parameters) if inspect.isclass(found) else found
 
     def _chooser(self, found: Any) -> Callable[..., Any]:
+        """Return the function that chooses one game's swaps. A class is made anew each time."""
         made, given = (
             (found(**self.parameters), {}) if inspect.isclass(found) else (found, self.parameters)
         )
@@ -124,7 +138,9 @@ class OwnStrategy:
 def make_strategy(
     name: str, parameters: Mapping[str, Any] | None = None, inputs: Inputs | None = None
 ) -> Strategy:
-    """A built-in strategy, or `module:attribute`. Any of them takes the parameter `slip`.
+    """Return a built-in strategy, or `module:attribute`. A bad name or parameter raises InputError.
+
+    Any strategy takes the parameter `slip`, its chance of swapping at random at each Pool.
 
     Modules, and parameters that name files, are looked for in `inputs.folder`. They are noted in
     `inputs`, with any paths that the strategy lists in its attribute `files`.
@@ -155,16 +171,19 @@ def make_strategy(
             strategy = maker(**_checked(maker, given, inputs, later=False))
             files = getattr(strategy, "files", ())
         for file in [files] if isinstance(files, str | Path) else files:
-            inputs.use(file, later=bool(own))  # a built-in strategy carries what it has read
+            inputs.use(file, later=bool(own))  # A built-in strategy carries what it has read.
     return Slipping(strategy, slip) if slip else cast(Strategy, strategy)
 
 
 def _checked(
     maker: Any, given: Mapping[str, Any], inputs: Inputs, *, later: bool
 ) -> dict[str, Any]:
-    """The parameters as `maker`'s annotations want them, with files found and noted."""
+    """Return the parameters as `maker`'s annotations want them, with files found and noted.
+
+    `later` says that the strategy may read those files during the run, and not only as it is made.
+    """
     known = dict(inspect.signature(maker).parameters) if callable(maker) else {}
-    with suppress(NameError, TypeError):  # names that are imported for a type checker alone
+    with suppress(NameError, TypeError):  # Some names are imported for a type checker alone.
         known = dict(inspect.signature(maker, eval_str=True).parameters)
     checked = {}
     for key, value in given.items():
@@ -181,7 +200,7 @@ def _checked(
                 # Strict for true and false, which would otherwise pass for numbers.
                 value = adapter.validate_python(value, strict=isinstance(value, bool))
         except PydanticUserError:
-            pass  # no annotation, or none that can be checked
+            pass  # It has no annotation, or none that can be checked.
         except ValidationError as error:
             wanted = error.errors()[0]["msg"].removeprefix("Input ")
             message = f"{key} {wanted}, not {quote(value)}."

@@ -1,4 +1,12 @@
-"""How well someone plays, as a GM names it, and the chances that follow."""
+"""How well someone plays, as a GM names it, and the chances that follow.
+
+The deck designer and the event planner both ask for the chance of some kind of player, such as
+"optimal", "careless" or "memory k=10". A `PlayStyle` answers that for any deck.
+
+It also names a *stand-in*: a strategy that plays nearly the same way, and is quick enough to try on
+thousands of decks. `counting` stands in for `optimal` and `learned`, and the standard deck's sheet
+for a sheet written for each deck. Any other strategy is its own stand-in.
+"""
 
 import json
 import re
@@ -24,11 +32,19 @@ from stackpool.strategies.misinformed import Unaware
 from stackpool.strategies.simulator import Strategy, play_out
 from stackpool.strategies.unknown_cards import opening_with_unknown_cards
 
+# The games that measure a named strategy's chance. It is a judgement, and gives a 95% interval of
+# at most 0.31 points to either side.
 GAMES = 100_000
-CARELESS = "closest"  # who follows a plan, but never counts cards
+# The strategy that "careless" names. It chases the nearest plan, and ignores the discards, the
+# cards that it leaves in the Pool, and any second plan.
+CARELESS = "closest"
 
 _NAME = re.compile(r"\s*([^\s(]+)\s*\(?(.*?)\)?\s*")
+# How many games of `counting` one game of a user's own strategy is taken to cost. It is a
+# judgement.
 _PYTHON_SLOWNESS = 40
+# However slow a strategy is, its games are not cut below this. It is a judgement.
+_FEWEST_GAMES = 5_000
 
 
 @dataclass(frozen=True)
@@ -38,17 +54,21 @@ class PlayStyle:
     name: str
     strategy: Strategy | None = field(compare=False)
     stand_in: Strategy = field(compare=False)
-    slowness: int = 1  # the work of one of the stand-in's games, in games of `counting`
-    told: bool = True
-    sources: str = ""  # a digest of any code and files of the user's that it plays by
+    slowness: int = 1  # The work of one of the stand-in's games, in games of `counting`.
+    told: bool = True  # Whether the player knows how the deck was changed.
+    sources: str = ""  # A digest of any code and files of the user's that it plays by.
 
     @property
     def quick(self) -> bool:
+        """Whether this is a built-in strategy that is its own stand-in."""
         return self.strategy is self.stand_in and self.slowness == 1
 
     def untold(self, known: Deck = STANDARD) -> "PlayStyle":
-        """The same player, who takes every deck for `known`. The stand-in does the playing, since
-        each card slipped in would give the solver a new deck to solve."""
+        """Return the style of the same player if they take every deck for `known`.
+
+        The stand-in does the playing, since each card slipped in would give the solver a new deck
+        to solve.
+        """
         name, unaware = (
             re.sub(r"(?i)^(optimal|learned)\b(?!:)", "counting", self.name),
             Unaware(self.stand_in, Knowledge.of(known)),
@@ -56,11 +76,15 @@ class PlayStyle:
         return replace(self, name=name, strategy=unaware, stand_in=unaware, told=False)
 
     def games(self, wanted: int) -> int:
-        """A slow strategy plays fewer games, and gets wider intervals."""
-        return max(wanted // self.slowness, min(wanted, 5_000))
+        """Return the games to play in place of `wanted`. A slow strategy plays fewer."""
+        return max(wanted // self.slowness, min(wanted, _FEWEST_GAMES))
 
     def chance(self, deck: Deck, target: Target, games: int, seed: int) -> Chance:
-        """The chance from a fresh shuffle: solved if it can be, and else from seeded games."""
+        """Return the chance from a fresh shuffle.
+
+        A named strategy plays `games` games from `seed`. The best play is solved if it can be, and
+        is otherwise estimated with an effort in proportion to `games`.
+        """
         if why_impossible(deck, target):
             return Chance.exact(1, float(deck.pools))
         if deck.unknown:
@@ -72,7 +96,7 @@ class PlayStyle:
         return solved_opening(deck, target) or estimate_opening(deck, target, games / GAMES, seed)
 
     def opening(self, deck: Deck, target: Target, games: int = GAMES) -> Chance:
-        """The figure to report. For optimal play it is just what `odds` prints."""
+        """Return the chance to report. For optimal play it is just what `odds` prints."""
         if self.strategy:
             return self.chance(deck, target, self.games(games), seed=0)
         row = target_odds(deck, target)
@@ -83,7 +107,7 @@ OPTIMAL = PlayStyle("optimal", None, Counting())
 
 
 def parse_style(text: str, inputs: Inputs | None = None) -> PlayStyle:
-    """A strategy's name with any parameters, such as "closest" or "memory k=10"."""
+    """Read a strategy's name with any parameters, such as "closest" or "memory k=10"."""
     match = _NAME.fullmatch(text)
     name, words = (match[1], re.sub(r"\s*=\s*", "=", match[2])) if match else ("", "")
     parameters: dict[str, Any] = {}
@@ -98,6 +122,7 @@ def parse_style(text: str, inputs: Inputs | None = None) -> PlayStyle:
 
 
 def make_style(name: str, parameters: dict[str, Any], inputs: Inputs | None = None) -> PlayStyle:
+    """Return the style for a strategy, with its stand-in. A user's files are found by `inputs`."""
     name = name if ":" in name else name.lower()
     label = " ".join(
         [

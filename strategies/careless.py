@@ -1,4 +1,7 @@
-"""Playing by chance: always, or now and then."""
+"""Players who swap at random: at every Pool, or only now and then, which is called a *slip*.
+
+The style of play that a GM names as "careless" is not here. It is `closest`, in closest.py.
+"""
 
 from dataclasses import dataclass
 
@@ -13,7 +16,7 @@ from stackpool.strategies.simulator import Player, Strategy
 
 @dataclass(frozen=True)
 class Random:
-    """Any of the 25 swaps, even when another would win."""
+    """Makes any of the 25 moves with equal chance, even when another would win."""
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
         return lambda batch: rng.integers(MOVES, size=len(batch))

@@ -1,8 +1,17 @@
-"""The `counting` player: it weighs every plan by how easily the unseen cards can fill it.
+"""The `counting` player: it counts cards, and weighs every plan by how easily they can fill it.
 
-Each missing card multiplies a plan's weight by b × n / (n + 1), where n unseen cards could fill
-it. A plan that needs more cards than there are Pools left weighs nothing. Wild jokers, held
-or unseen, may fill any gaps.
+A plan is one way to make the target, such as four nines (see solver/plans.py). Its *weight* is a
+rough measure of its promise, and not a chance. It is 1 if the Stack holds the whole plan, and each
+gap multiplies it by an *ease*
+
+    base × n / (n + 1)
+
+where n unseen cards could fill that gap. A second gap in the same group has one card fewer to fill
+it. A plan with more gaps than there are Pools left weighs nothing. Wild jokers, held or unseen, may
+fill any gaps.
+
+The player makes the swap that leaves the greatest sum of weights. Since it sums over all plans, it
+keeps second plans open where that costs little.
 """
 
 from dataclasses import dataclass
@@ -22,45 +31,64 @@ from stackpool.solver.shorthand import MAX_CARDS
 from stackpool.solver.targets import Target
 from stackpool.strategies.simulator import Player, top_moves
 
-WIN_SCORE = 1000.0
-_EASIEST = 0.8  # a missing card is never as good as a held one
+WIN_SCORE = 1000.0  # The score of a winning move. It only has to exceed any other move's.
+
+# The base of a gap's ease, as a factor. These two values are part of this player's definition, and
+# no record was kept of how they were chosen.
+_WINDOW_BASE = 0.5  # Where a plan is five ranks in a row.
+_OTHER_BASE = 0.1  # Where a plan is a rank, two ranks or a suit.
+# The greatest ease, as a factor, so that a gap is never as good as a card held. It binds only with
+# a `pull`, and is a judgement.
+_EASIEST = 0.8
+
+_NO_GROUP = -1
 
 
 class PlanArrays(NamedTuple):
-    """A target's plans, for compiled code."""
+    """A target's plans, for compiled code. A plan has a *part* for each group that it uses."""
 
-    group_of: Ints  # by card
-    groups: Ints  # by plan and part
-    needs: Ints  # by plan and part; 0 past the last part
-    members: Ints  # by plan: a bit for each of its groups
-    ease: Floats  # by n: b × n / (n + 1)
+    group_of: Ints  # For each card, its group.
+    groups: Ints  # Plans × parts: the group that each part draws on.
+    needs: Ints  # Plans × parts: the cards that it needs of that group. A 0 ends the plan.
+    members: Ints  # For each plan, a bit for each of its groups.
+    ease: Floats  # For each number of unseen cards that could fill a gap, the gap's ease.
 
 
 @cache
 def plan_arrays(goal: Goal, pull: float = 0.0) -> PlanArrays:
-    """`pull` also multiplies each factor by n ** pull, which favours plans with cards to spare."""
+    """Return the plans for a goal as arrays.
+
+    `pull` also multiplies each ease by n ** pull, which favours plans with cards to spare.
+    """
     _, group_of, plans = plans_for(goal)
-    parts = np.array([[*plan, *[(0, 0)] * (6 - len(plan))] for plan in plans])
+    parts = np.array([[*plan, *[(0, 0)] * (STACK_SIZE + 1 - len(plan))] for plan in plans])
     members = np.array([sum(1 << group for group, _ in plan) for plan in plans])
     supply = np.arange(MAX_CARDS + 1)
-    ease = (0.5 if len(plans[0]) == STACK_SIZE else 0.1) * supply / (supply + 1)
+    ease = (_WINDOW_BASE if len(plans[0]) == STACK_SIZE else _OTHER_BASE) * supply / (supply + 1)
     ease = np.minimum(ease * supply ** max(0.0, pull), _EASIEST)
     return PlanArrays(np.array(group_of), parts[..., 0].copy(), parts[..., 1].copy(), members, ease)
 
 
 class _Scratch(NamedTuple):
-    held: Ints  # by group
-    left: Ints  # by group
-    ways: Floats
+    """What the kernel works out for the position at hand."""
+
+    held: Ints  # For each group, its cards in the Stack.
+    left: Ints  # For each group, its unseen cards.
+    ways: Floats  # For each number of gaps left to jokers, the weight of filling the other gaps.
 
 
 @inner
 def _weigh_with_jokers(
     plans: PlanArrays, plan: int, given: int, taken: int, work: _Scratch
 ) -> float:
-    """Each choice of the gaps that wild jokers fill counts as a plan of its own."""
-    ways, part = work.ways, 0  # by the number of gaps left to jokers
-    for jokers in range(6):
+    """Return a plan's weight after a swap, where wild jokers may fill some of its gaps.
+
+    Each choice of the gaps that jokers fill counts as a plan of its own. `work.ways` sums them one
+    part at a time. The jokers held then fill their gaps for nothing, and each further joker has an
+    ease like any other card.
+    """
+    ways, part = work.ways, 0
+    for jokers in range(STACK_SIZE + 1):
         ways[jokers] = jokers == 0
     while plans.needs[plan, part]:
         group = plans.groups[plan, part]
@@ -74,7 +102,7 @@ def _weigh_with_jokers(
         part += 1
     weight, drawn = 0.0, 1.0
     held = work.held[JOKER] - (given == JOKER) + (taken == JOKER)
-    for more in range(6 - held):
+    for more in range(STACK_SIZE + 1 - held):
         weight += drawn * ways[held + more]
         drawn *= plans.ease[max(0, work.left[JOKER] - more)]
     return weight
@@ -90,7 +118,11 @@ def _weigh(
     pools_left: int,
     work: _Scratch,
 ) -> tuple[float, int]:
-    """A plan's weight and its missing cards, after a swap between two groups (-1 for neither)."""
+    """Return a plan's weight and the number of cards that it lacks, after a swap.
+
+    `given` and `taken` are the groups of the two cards. _NO_GROUP stands for a card that the plan
+    has no use for.
+    """
     weight, missing, part = 1.0, 0, 0
     while plans.needs[plan, part]:
         group = plans.groups[plan, part]
@@ -117,38 +149,42 @@ def _score_moves(
     work: _Scratch,
     scores: Floats,
 ) -> None:
+    """Fill in the 25 `scores` of one position. They and `work.held` must start at zero."""
     group_of = plans.group_of
     on_table = 0
     for place in range(STACK_SIZE):
         work.held[group_of[stack[place]]] += 1
         on_table |= 1 << group_of[stack[place]] | 1 << group_of[pool[place]]
-    near = False
+    could_win = False
     # Each plan adds only what a swap changes in its weight, so most plans are passed over.
     for plan in range(len(plans.members)):
         members = plans.members[plan] | goal.wild << JOKER
         if not members & on_table:
             continue
+        # These have a bit for each card of the Stack, and of the Pool, that the plan could use.
         givers = takers = 0
         for place in range(STACK_SIZE):
             givers |= (members >> group_of[stack[place]] & 1) << place
             takers |= (members >> group_of[pool[place]] & 1) << place
-        now, missing = _weigh(plans, plan, -1, -1, goal.wild, pools_left, work)
-        near |= missing <= 1
+        now, missing = _weigh(plans, plan, _NO_GROUP, _NO_GROUP, goal.wild, pools_left, work)
+        could_win |= missing <= 1
         if missing > pools_left + 1 or (now == 0 and not takers):
             continue
+        # First come the moves that give up such a card and take none.
         rest = givers
         while rest:
             place = trailing_zeros(rest)
             rest &= rest - 1
             given = group_of[stack[place]]
-            change = _weigh(plans, plan, given, -1, goal.wild, pools_left, work)[0] - now
+            change = _weigh(plans, plan, given, _NO_GROUP, goal.wild, pools_left, work)[0] - now
             for take in range(POOL_SIZE):
                 scores[POOL_SIZE * place + take] += 0.0 if takers >> take & 1 else change
+        # Then come the moves that take one, whatever they give up.
         while takers:
             take = trailing_zeros(takers)
             takers &= takers - 1
             taken = group_of[pool[take]]
-            best = _weigh(plans, plan, -1, taken, goal.wild, pools_left, work)[0]
+            best = _weigh(plans, plan, _NO_GROUP, taken, goal.wild, pools_left, work)[0]
             if best == 0:
                 continue
             for place in range(STACK_SIZE):
@@ -159,7 +195,7 @@ def _score_moves(
                 scores[POOL_SIZE * place + take] += weight - now
     for place in range(STACK_SIZE):
         work.held[group_of[stack[place]]] = 0
-    if near:
+    if could_win:
         for move in range(MOVES):
             if wins(goal, swapped(five(stack), move // POOL_SIZE, pool[move % POOL_SIZE])):
                 scores[move] = WIN_SCORE
@@ -174,7 +210,7 @@ def _score_rows(
     unseen: CountArray,
     pools_left: int,
 ) -> Floats:
-    work = _Scratch(np.zeros(KINDS, np.int64), np.zeros(KINDS, np.int64), np.zeros(6))
+    work = _Scratch(np.zeros(KINDS, np.int64), np.zeros(KINDS, np.int64), np.zeros(STACK_SIZE + 1))
     scores = np.zeros((len(stacks), MOVES))
     for row in range(len(stacks)):
         for group in range(KINDS):
@@ -186,7 +222,7 @@ def _score_rows(
 
 
 def scores(batch: Batch, pull: float = 0.0) -> Floats:
-    """What each move adds to the sum of weights, or WIN_SCORE if it wins: rows × 25."""
+    """Return rows × 25: what each move adds to the sum of weights, or WIN_SCORE if it wins."""
     plans = plan_arrays(batch.goal, pull)
     return _score_rows(batch.goal, plans, batch.stacks, batch.pools, batch.unseen, batch.pools_left)
 

@@ -1,4 +1,8 @@
-"""The `instinct` player, who plays ordinary poker."""
+"""The `instinct` player, who plays ordinary poker and all but ignores the target.
+
+It models a beginner's habit. It takes a win if a swap offers one, and otherwise keeps the Stack
+that would do best in a showdown. So it holds on to pairs, even when the target is a straight.
+"""
 
 from dataclasses import dataclass
 
@@ -14,13 +18,18 @@ from stackpool.solver.targets import Target
 from stackpool.strategies.closest import any_move
 from stackpool.strategies.simulator import Player
 
-_WHEEL = 1 << ACE | 0b1111
-_WON = 1 << 62
+_WHEEL = 1 << ACE | 0b1111  # The ranks of the lowest straight, A-2-3-4-5, with a bit for each.
+_WON = 1 << 62  # The strength of a Stack that wins, which is above any other.
 
 
 @inner
 def _strength(goal: Goal, stack: Stack) -> int:
-    """Higher for a better poker hand: its category, any wild jokers, then ranks by their count."""
+    """Return a number that is higher for a better poker hand.
+
+    From its top bits down, it holds the hand's category (the hardest target that it makes), its
+    wild jokers, and the sets of ranks held at least four times, three times, twice and once. Each
+    set takes 13 bits, with the ace highest. Comparing two numbers compares those in that order.
+    """
     once = twice = thrice = four_times = wilds = 0
     for card in stack:
         bit = 0 if card == JOKER else 1 << (card >> 2)
@@ -36,12 +45,13 @@ def _strength(goal: Goal, stack: Stack) -> int:
                 return _WON
             category = target
     if once == _WHEEL and goal.ace_low:
-        once ^= 1 << ACE
+        once ^= 1 << ACE  # This ace is low, so it must not outrank the other straights.
     return category << 56 | wilds << 52 | four_times << 39 | thrice << 26 | twice << 13 | once
 
 
 @kernel
 def _strongest(goal: Goal, stacks: CardArray, pools: CardArray, draws: Floats) -> Ints:
+    """Return, for each row, the move that leaves the strongest Stack. `draws` break the ties."""
     moves = np.empty(len(stacks), np.int64)
     for row in range(len(stacks)):
         top, best = -1, 0

@@ -1,4 +1,8 @@
-"""The `optimal` player: the exact best swap wherever one is known, and the best guess elsewhere."""
+"""The `optimal` player: the exact best swap wherever one is known, and the best guess elsewhere.
+
+It asks methods.py for the value of each move. Where no method can solve a position quickly enough
+for bulk play, the values are quick estimates, so there it is not proved to be optimal.
+"""
 
 from dataclasses import dataclass
 
@@ -12,6 +16,7 @@ from stackpool.strategies.simulator import Player
 
 
 def optimal_moves(batch: Batch) -> Ints:
+    """Return the best move for each row: the likeliest to succeed, and then the quickest."""
     fail, pools, _ = appraise(batch, guess=True)
     return best_moves(batch, fail, pools)
 

@@ -1,4 +1,8 @@
-"""Strategies in plain Python, which choose one swap at a time."""
+"""Letting a researcher write a strategy in plain Python, one swap at a time.
+
+The simulator asks a player for thousands of moves at once, as arrays. `Plain` hides that. It calls
+a *chooser* once for each position, and checks and converts the swap that comes back.
+"""
 
 import inspect
 import random
@@ -19,14 +23,19 @@ from stackpool.solver.position import Position, Swap
 from stackpool.solver.targets import Target
 from stackpool.strategies.simulator import Player
 
-Chooser = Callable[..., Any]  # takes a Position, and `rng` if it names one; returns two cards
+# A chooser takes a Position, and a random generator too if it has a parameter named `rng`. It
+# returns the card to give up and the card to take, as Cards or as text.
+Chooser = Callable[..., Any]
 
 _global_generators = threading.RLock()
 
 
 @contextmanager
 def _seeded(rng: np.random.Generator) -> Iterator[None]:
-    """Plain code often draws from `random` or `np.random`, and must still be repeatable."""
+    """Seed the global generators from `rng` for the length of a block, and then restore them.
+
+    Plain code often draws from `random` or `np.random`, and must still be repeatable.
+    """
     with _global_generators:
         states = random.getstate(), np.random.get_state()
         random.seed(int(rng.integers(1 << 62)))
@@ -39,6 +48,7 @@ def _seeded(rng: np.random.Generator) -> Iterator[None]:
 
 
 def _move(position: Position, answer: Any) -> int:
+    """Return the number of the move that a chooser answered. An illegal one raises InputError."""
     try:
         given = isinstance(answer, tuple) and all(isinstance(card, Card) for card in answer)
         cards = answer if given else parse_cards(answer)

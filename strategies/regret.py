@@ -1,5 +1,11 @@
-"""Regret: what a move gives up against the best one. Summed over a game, its mean is the player's
-loss against the best play, with far less noise than counting wins."""
+"""Measuring a player by regret: what each of its moves gives up against the best move.
+
+Summed over a game, regret has the same mean as the player's loss against the best play. It has far
+less noise than a count of wins, since it does not depend on how the later cards fall.
+
+Regret has two measures, so an array of regrets has two rows. Row 0 is the chance of success that
+was lost. Row 1 is the extra Pools expected, which is negative if a worse move is also quicker.
+"""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -17,6 +23,7 @@ from stackpool.strategies.simulator import Player
 
 @kernel
 def _regrets(fail: Floats, pools: Floats, moves: Ints) -> Floats:
+    """Return the regrets of `moves`, as 2 × rows. `fail` and `pools` are rows × 25."""
     regrets = np.empty((2, len(moves)))
     for row, move in enumerate(moves):
         least, fewest = best_of(fail[row], pools[row], MOVES)
@@ -30,23 +37,25 @@ class Graded(NamedTuple):
     """The decisions at one Pool that could be graded."""
 
     batch: Batch
-    moves: Ints
-    values: Values
-    regrets: Floats  # two rows: in chance, and in Pools
-    solved: Flags  # by row. The others have only a regret in Pools, which is a forecast.
+    moves: Ints  # For each row, the move that was made.
+    values: Values  # The value of every move, as rows × 25.
+    regrets: Floats  # 2 × rows.
+    solved: Flags  # For each row. One that is not solved has only a regret in Pools, by forecast.
 
 
 class Grader:
     """Plays as `player`, and grades its decisions in the first `games` games.
 
-    `watch` is shown each Pool's graded decisions. Where play is a race, every decision is graded.
+    A decision is graded if its position can be solved. For the five easy targets, where good play
+    means finishing early, the other decisions are graded too, in Pools, by the learned player's
+    forecasts. `watch` is shown each Pool's graded decisions.
     """
 
     def __init__(
         self, player: Player, games: int, watch: Callable[[Graded], None] = lambda graded: None
     ) -> None:
         self._player, self._games, self._watch = player, games, watch
-        self.regrets = np.zeros((2, games))  # by game: in chance, and in Pools
+        self.regrets = np.zeros((2, games))  # The sums so far, for each game.
 
     def __call__(self, batch: Batch) -> Ints:
         moves = self._player(batch)

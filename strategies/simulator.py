@@ -1,4 +1,13 @@
-"""Playing many games at once, one Pool at a time."""
+"""Playing many games at once, one Pool at a time.
+
+A *strategy* is a way to play. Started on a deck and a target, it gives a *player*: a function from
+a batch of positions to a move for each. `play` deals a Pool to every game that is still going, asks
+the player once for all their moves, and repeats. So Python's cost is paid once for each Pool, and
+not once for each game.
+
+An *order* is one shuffle of the deck, top card first. It fixes a game's luck, so players who are
+given the same orders can be compared with little noise.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, Protocol
@@ -13,25 +22,32 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE, Goal, wins
 from stackpool.solver.targets import Target
 
-# Returns a move for each row. It sees what a player sees, and never the order of the deck.
+# A player returns a move, from 0 to 24, for each row. It sees what a person at the table sees, and
+# never the order of the deck.
 Player = Callable[[Batch], Ints]
 
+# Scores this close count as tied. It is a judgement, meant to cover rounding and nothing more.
 SCORE_TIE = 1e-13
+# The games that `play_out` keeps in memory. It is a judgement. Each lot is seeded on its own, so
+# changing this changes the deals.
 _GAMES_AT_ONCE = 20_000
 
 
 class Strategy(Protocol):
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        """A player for `games` games. It may keep notes on each, under `Batch.games`."""
+        """Return a player for `games` games. It may keep notes on each, under `Batch.games`."""
 
 
 class Outcomes(NamedTuple):
+    """How each game ended."""
+
     won: Flags
-    pools: Ints  # dealt; a failed attempt runs to the end of the deck
+    pools: Ints  # The Pools dealt. A failed attempt runs to the end of the deck.
 
 
 @kernel
 def _shuffle(cards: CardArray, draws: Floats) -> CardArray:
+    """Shuffle `cards` once for each row of `draws`, by the inside-out Fisher-Yates shuffle."""
     orders = np.empty(draws.shape, np.int8)
     for row in range(len(draws)):
         for place in range(len(cards)):
@@ -42,12 +58,15 @@ def _shuffle(cards: CardArray, draws: Floats) -> CardArray:
 
 
 def shuffles(cards: Sequence[int], games: int, rng: np.random.Generator) -> CardArray:
-    """A uniform shuffle for each game, one to a row."""
+    """Return a uniform shuffle of `cards` for each game, as games × cards."""
     return _shuffle(np.array(cards, np.int8), rng.random((games, len(cards))))
 
 
 def deals(deck: Deck, games: int, rng: np.random.Generator) -> CardArray:
-    """A shuffle of the deck for each game. Any missing cards are drawn afresh, and come last."""
+    """Return an order of the deck for each game, as games × cards.
+
+    If cards are missing, each game draws afresh which they are. They come last, so are never dealt.
+    """
     deck.check_identified("dealing simulated games")
     if not deck.uneven:
         return shuffles(deck.cards, games, rng)
@@ -59,7 +78,10 @@ def deals(deck: Deck, games: int, rng: np.random.Generator) -> CardArray:
 
 @kernel
 def top_moves(scores: Floats, draws: Floats) -> Ints:
-    """The move with the top score in each row. Its draw, from 0 to 1, picks among ties."""
+    """Return the move with the top score in each row of `scores`, which is rows × 25.
+
+    Each row's draw, from 0 up to 1, picks among its ties.
+    """
     moves = np.empty(len(scores), np.int64)
     for row in range(len(scores)):
         top, ties = scores[row, 0], 0
@@ -84,6 +106,7 @@ def have_won(goal: Goal, stacks: CardArray) -> Flags:
 
 @kernel
 def _deal(orders: CardArray, games: Ints, start: int, unseen: CountArray) -> CardArray:
+    """Return the Pools that begin at place `start`, as games × 5, and take them out of `unseen`."""
     pools = np.empty((len(games), POOL_SIZE), np.int8)
     for row in range(len(games)):
         for place in range(POOL_SIZE):
@@ -94,7 +117,10 @@ def _deal(orders: CardArray, games: Ints, start: int, unseen: CountArray) -> Car
 
 @kernel
 def _swap(stacks: CardArray, pools: CardArray, moves: Ints) -> tuple[CardArray, CardArray]:
-    """The new Stacks, and the discards in the order of `Position.after`."""
+    """Return the new Stacks and the new discards, each as rows × 5.
+
+    As in `Position.after`, the discards are the four Pool cards left, and then the card given up.
+    """
     after, discards = stacks.copy(), pools.copy()
     for row in range(len(moves)):
         place, take = divmod(moves[row], POOL_SIZE)
@@ -108,7 +134,10 @@ def _swap(stacks: CardArray, pools: CardArray, moves: Ints) -> tuple[CardArray, 
 def play(
     player: Player, deck: Deck, target: Target, orders: CardArray, most_pools: int | None = None
 ) -> Outcomes:
-    """Play each row of `orders` to its end. To watch the decisions, wrap `player`."""
+    """Play each row of `orders` to its end, or for `most_pools` Pools if that is given.
+
+    To watch the decisions, wrap `player` in a function that notes them.
+    """
     goal, last = deck.goal(target), deck.pools if most_pools is None else most_pools
     stacks = orders[:, :STACK_SIZE].copy()
     won, dealt = have_won(goal, stacks), np.zeros(len(orders), np.int64)
@@ -132,7 +161,7 @@ def play(
 
 
 def play_out(strategy: Strategy, deck: Deck, target: Target, games: int, seed: int) -> Outcomes:
-    """Play seeded games, a few thousand at a time so that memory stays flat."""
+    """Deal and play `games` games from a seed, in lots so that memory stays flat."""
     parts = []
     with progress.working(f"Playing out {target.phrase}", games) as advance:
         for start in range(0, games, _GAMES_AT_ONCE):

@@ -1,4 +1,9 @@
-"""Designing a deck: the search, and then a separate evaluation of what it found."""
+"""Designing a deck: the search, and then a separate evaluation that confirms what it found.
+
+The search tries thousands of decks, so the one that it likes best has probably been measured with
+some luck. Its figures are therefore never reported. The chosen deck is measured once more, on other
+deals, and the verdict rests on that alone.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -31,14 +36,17 @@ from stackpool.solver.targets import Target
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.answers import SCHEMA
 
-MOST_CHANGES = 52
+MOST_CHANGES = 52  # A limit on input: as many changes as a standard deck has cards.
 
 
 class Budget(NamedTuple):
-    work: float  # for the search, in the units of `KnownOdds`
-    games: int  # for each audit, and to confirm a named strategy
+    """What one design may spend."""
+
+    work: float  # For the search, in the units of known_odds.py: about a microsecond each.
+    games: int  # For each remeasurement of a deck, and to confirm a named strategy's chance.
 
 
+# These are judgements of how long a GM will wait. docs/benchmarks.md has real times.
 BUDGETS: dict[Effort, Budget] = {
     "quick": Budget(1e7, 25_000),
     "normal": Budget(1e8, 100_000),
@@ -48,8 +56,11 @@ BUDGETS: dict[Effort, Budget] = {
 
 @dataclass(frozen=True)
 class Request:
-    """Up to `most` changes to `base`. Unless `allow_impossible`, no target is made impossible
-    that has not been asked to be."""
+    """What a GM asks for: a deck within `most` changes of `base` that meets the wishes.
+
+    `style` is the player whose chances count. Unless `allow_impossible` is set, no target may
+    become impossible that has not been asked to. A request that makes no sense raises InputError.
+    """
 
     wishes: Sequence[Wish]
     most: int = 10
@@ -76,6 +87,7 @@ class Request:
 
     @property
     def protected(self) -> list[Target]:
+        """The targets that the base deck can make, and that must stay possible."""
         banned = {wish.target for wish in self.wishes if isinstance(wish, Want) and not wish.most}
         candidates = () if self.allow_impossible else Target
         return [t for t in candidates if t not in banned and not why_impossible(self.base, t)]
@@ -83,10 +95,12 @@ class Request:
 
 @dataclass(frozen=True)
 class Design:
+    """The deck that was found, with its confirmed chances and the verdict on each wish."""
+
     request: Request
     deck: Deck
-    chances: Mapping[Target, Chance]  # from the evaluation that confirms, never from the search
-    tried: int  # decks
+    chances: Mapping[Target, Chance]  # These come from the confirmation, never from the search.
+    tried: int  # The number of decks that the search tried.
 
     @property
     def changes(self) -> int:
@@ -94,10 +108,12 @@ class Design:
 
     @property
     def verdicts(self) -> dict[Wish, tuple[Verdict, float]]:
+        """For each wish, its verdict and the chance by which the best estimates miss it."""
         return {wish: judge(wish, self.chances) for wish in self.request.wishes}
 
     @property
     def verdict(self) -> Verdict:
+        """The worst of the wishes' verdicts."""
         found = {verdict for verdict, _ in self.verdicts.values()}
         return "missed" if "missed" in found else "likely" if "likely" in found else "met"
 
@@ -116,7 +132,7 @@ class Design:
         return f"{self.strategy} play" + ("" if self.told else " by a player who is not told")
 
     def file_text(self) -> str:
-        """A deck file, headed by what it was made for."""
+        """Return the text of a deck file, headed by comments that say what it was made for."""
         notes = [
             f"Designed for {self.play}. {self.headline}",
             *(f"{wish}: {verdict}" for wish, (verdict, _) in self.verdicts.items()),
@@ -175,13 +191,14 @@ class Design:
 
 
 def _limits(wish: Wish) -> dict[str, object]:
+    """Return a wish as the fields of its JSON."""
     if isinstance(wish, Step):
         return {"target": str(wish.harder), "below": str(wish.easier), "by": wish.gap}
     return {"target": str(wish.target), "least": wish.least, "most": wish.most}
 
 
 def find(request: Request, budget: Budget) -> tuple[Deck, int]:
-    """The best deck found, and how many were tried."""
+    """Return the best deck that the search finds, and how many decks it tried."""
     odds = KnownOdds(request.style, request.style.games(budget.games), request.seed)
     changes = Changes(request.base, request.only, request.keep_size)
     search = Annealing(request.wishes, changes, request.most, request.protected, odds)

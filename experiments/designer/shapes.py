@@ -1,4 +1,18 @@
-"""What a target sees of a deck, so that decks which it cannot tell apart are measured once."""
+"""What a target can see of a deck, so that decks which it cannot tell apart are measured once.
+
+A deck's *shape*, for one target, is what is left when everything that the target ignores is
+forgotten. Four of a kind sees only the deck's size and rulings, and how many cards there are of
+each rank that has enough. So pulling the 9♣ and pulling the K♦ give the same shape.
+
+Sharing games between two such decks is sound because their cards can be paired off so that the
+target's plans in one become its plans in the other. Every shuffle of one then plays just like a
+shuffle of the other, and the best play has the same chance.
+
+There are two exceptions. A Stack can fill a plan and yet not win, because it makes a better hand,
+as a straight does if it is all of one suit. And a strategy may favour some cards, as `instinct`
+does high ones. So a shape only guides the search, which remeasures a promising deck on its own
+cards. `symmetry` forgets less, and holds exactly for the best play.
+"""
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
@@ -14,9 +28,12 @@ from stackpool.solver.targets import Target
 Counts = tuple[int, ...]
 
 
-def _lines(deck: Deck, target: Target) -> list[Counts]:
-    """Each suit's counts along the ranks of the target's windows, low to high. Any other target
-    gets the straight's, since a straight can spoil it."""
+def _suit_counts(deck: Deck, target: Target) -> list[Counts]:
+    """Return, for each suit, its copies of each rank along the target's windows, from low to high.
+
+    A low ace comes first. Any target but the straight flush is given the straight's windows, since
+    a straight can spoil it.
+    """
     along = target if target == Target.STRAIGHT_FLUSH else Target.STRAIGHT
     unit, _, plans = plans_for(deck.goal(along))
     windows = list(
@@ -27,9 +44,9 @@ def _lines(deck: Deck, target: Target) -> list[Counts]:
 
 
 def live_plans(deck: Deck, target: Target, told: bool = True) -> tuple[list[Plan], Counter[int]]:
-    """The plans that the deck has the cards for, and how many cards it holds of each group.
+    """Return the plans that the deck has the cards for, and how many cards it has of each group.
 
-    To a player who is not `told`, every plan seems live.
+    To a player who is not `told` of the changes, every plan seems live.
     """
     _, group_of, plans = plans_for(deck.goal(target))
     held = Counter(group_of[card] for card in deck.cards)
@@ -40,37 +57,46 @@ def live_plans(deck: Deck, target: Target, told: bool = True) -> tuple[list[Plan
     ], held
 
 
-def _either_way(line: Sequence[int]) -> Counts:
-    return min(tuple(line), tuple(reversed(line)))
+def _either_way(counts: Sequence[int]) -> Counts:
+    """Return the counts or their reverse, whichever sorts first, so that mirror images agree."""
+    return min(tuple(counts), tuple(reversed(counts)))
 
 
 def _rulings(deck: Deck) -> Hashable:
+    """Return what every target sees of a deck: its size, jokers, rulings and missing cards."""
     # Cards that were seen tell ranks and suits apart, so such a deck is like no other.
     unknown = (deck.counts, deck.seen) if any(deck.seen) else ()
     return deck.size, deck.counts[JOKER], deck.jokers, deck.ace_low, deck.missing, unknown
 
 
 def symmetry(deck: Deck, target: Target) -> Hashable:
-    """Equal for decks that differ only by renaming suits or, where the target allows it, by
-    reading the ranks backwards. Their optimal odds are the same."""
-    lines = _lines(deck, target)
-    mirrored = lines if target == Target.ROYAL_FLUSH else [line[::-1] for line in lines]
-    return _rulings(deck), min(tuple(sorted(lines)), tuple(sorted(mirrored)))
+    """Return a key that is equal only for decks whose optimal odds are exactly the same.
+
+    Such decks differ only by renaming suits or, where the target allows it, by reading the ranks
+    backwards.
+    """
+    suits = _suit_counts(deck, target)
+    mirrored = suits if target == Target.ROYAL_FLUSH else [counts[::-1] for counts in suits]
+    return _rulings(deck), min(tuple(sorted(suits)), tuple(sorted(mirrored)))
 
 
 @lru_cache(maxsize=4096)
 def shape(deck: Deck, target: Target, told: bool = True) -> Hashable:
-    """Equal for decks with the same optimal odds, but for the rare Stack that overshoots the
-    target by being suited or in sequence."""
+    """Return the deck's shape for a target, as a key. `told` is as in `live_plans`."""
     parts: list[Counts]
     if target == Target.STRAIGHT:
-        parts = [_either_way(list(map(sum, zip(*_lines(deck, target), strict=True))))]
+        # A straight sees the number of cards of each rank, in order.
+        parts = [_either_way(list(map(sum, zip(*_suit_counts(deck, target), strict=True))))]
     elif target == Target.STRAIGHT_FLUSH:
-        lines = _lines(deck, target)
+        suits = _suit_counts(deck, target)
+        # With no joker to bridge it, an absent card cuts a suit into stretches that share no plan.
         if told and not deck.goal(target).wild:
-            lines = [tuple(run) for ln in lines for held, run in groupby(ln, bool) if held]
-        parts = [_either_way(line) for line in lines if len(line) >= STACK_SIZE]
+            suits = [
+                tuple(stretch) for suit in suits for held, stretch in groupby(suit, bool) if held
+            ]
+        parts = [_either_way(counts) for counts in suits if len(counts) >= STACK_SIZE]
     else:
+        # The other targets see only the size of each group that a live plan uses, in no order.
         plans, held = live_plans(deck, target, told)
         if target == Target.ROYAL_FLUSH:
             parts = [tuple(sorted(held[card] for card, _ in plan)) for plan in plans]

@@ -1,4 +1,11 @@
-"""What a GM asks of a deck: a range for a target's chance, or a step down the ladder."""
+"""What a GM asks of a deck: reading it as typed, and judging whether some chances meet it.
+
+A *wish* is one of two things. A `Want` is a range for one target's chance. A `Step` asks that one
+target be harder than another by some gap. The *ladder* is the targets in order of difficulty, and
+`--harder-by` makes a step between each two of its chosen *rungs*.
+
+Chances run from 0 to 1 here. A *point*, which is what the GM types, is 0.01.
+"""
 
 import re
 import unicodedata
@@ -16,7 +23,7 @@ Scale = Callable[[float], float]
 # `likely`: the best estimates meet the wish, but their intervals leave it open.
 Verdict = Literal["met", "likely", "missed"]
 
-ROUNDING = 1e-12
+ROUNDING = 1e-12  # A miss this small is taken for rounding. It is the solver's margin for a tie.
 _NUMBER = r"(\d+(?:[.,]\d+)?|[.,]\d+)\s*(%?)"
 _RANGE = re.compile(rf"{_NUMBER}(?:\s*(?:-|to|\.\.)\s*{_NUMBER})?")
 _WANT = re.compile(r"(.+?)\s*(<=?|>=?|[=:]|\s(?=[\d.,]))\s*([\d.,].*)")
@@ -36,7 +43,11 @@ class Want:
         return (self.target,)
 
     def shortfall(self, low: Chances, high: Chances, scale: Scale = float) -> float:
-        """By how much chances from `low` to `high` can miss. Swap the two for the best case."""
+        """Return the most that the wish can be missed by, if each chance lies from `low` to `high`.
+
+        It is 0 if the wish is surely met. Swap `low` and `high` to get the least instead. Chances
+        go through `scale` before they are subtracted.
+        """
         under = scale(self.least) - scale(low[self.target]) if self.least > 0 else 0.0
         over = scale(high[self.target]) - scale(self.most) if self.most < 1 else 0.0
         return max(0.0, under, over)
@@ -65,6 +76,7 @@ class Step:
         return (self.easier, self.harder)
 
     def shortfall(self, low: Chances, high: Chances, scale: Scale = float) -> float:
+        """Return the most that the step can fall short by, as in `Want.shortfall`."""
         return max(0.0, scale(high[self.harder]) - scale(low[self.easier] - self.gap))
 
     def __str__(self) -> str:
@@ -80,7 +92,7 @@ def targets_of(wishes: Iterable[Wish]) -> list[Target]:
 
 
 def judge(wish: Wish, chances: Mapping[Target, Chance]) -> tuple[Verdict, float]:
-    """The verdict on a wish, and by how much the best estimates miss it."""
+    """Return the verdict on a wish, and the chance by which the best estimates miss it."""
     win, low, high = (
         {target: getattr(chances[target], end) for target in wish.targets}
         for end in ("win", "low", "high")
@@ -91,11 +103,12 @@ def judge(wish: Wish, chances: Mapping[Target, Chance]) -> tuple[Verdict, float]
 
 
 def _plain(text: str) -> str:
+    """Return typed text in lower case, with typographic signs and dashes made plain."""
     return unicodedata.normalize("NFKC", text[:200]).translate(_SIGNS).strip().lower()
 
 
 def _chances(text: str) -> list[float]:
-    """The one or two chances in "80%", "0.8", "80" or "70-80%"."""
+    """Return the one or two chances in "80%", "0.8", "80" or "70-80%", the lower first."""
     match = _RANGE.fullmatch(text)
     if not match:
         message = f"{quote(text)} is not a chance. Write it as 80% or 70-80%, one to each --want."
@@ -110,7 +123,10 @@ def _chances(text: str) -> list[float]:
 
 
 def parse_want(text: str, within: float) -> Want:
-    """A wish such as "quads=80%", "royal 30-40%" or "flush<=99%". `within` widens a lone chance."""
+    """Read a wish such as "quads=80%", "royal 30-40%" or "flush<=99%".
+
+    A lone chance becomes a range, which reaches `within` to either side of it.
+    """
     match = _WANT.fullmatch(_plain(text))
     if not match:
         message = f'{quote(text)} needs a target and a chance, as in "four-of-a-kind=80%".'
@@ -127,7 +143,7 @@ def parse_want(text: str, within: float) -> Want:
 
 
 def parse_points(value: str | float, field: str) -> float:
-    """Percentage points, such as "0.5" or "2%", as a chance."""
+    """Read percentage points, such as "0.5" or "2%", and return them as a chance."""
     match = re.fullmatch(rf"{_NUMBER}\s*(?:points?)?", _plain(str(value)))
     points = float(match[1].replace(",", ".")) if match else -1
     if not 0 <= points <= 100:
@@ -137,7 +153,7 @@ def parse_points(value: str | float, field: str) -> float:
 
 
 def parse_rungs(text: str) -> list[Target]:
-    """Targets such as "5-8" or "flush, quads, royal", in order of difficulty."""
+    """Read targets such as "5-8" or "flush, quads, royal", and return them easiest first."""
     rungs: set[Target] = set()
     plain = _plain(text)
     for piece in plain.split() if re.fullmatch(r"[\d ]+", plain) else plain.split(","):
@@ -155,7 +171,7 @@ def parse_wishes(
     harder_by: str | float | None = None,
     over: str | None = None,
 ) -> tuple[Wish, ...]:
-    """Wishes as a GM states them. Those that no deck could meet together are refused."""
+    """Read the options of `stackpool design` as wishes. Any that contradict raise InputError."""
     margin = parse_points(within, "within")
     wants = [parse_want(text, margin) for text in want]
     steps = []
@@ -172,6 +188,11 @@ def parse_wishes(
 
 
 def _check_consistent(wants: list[Want], steps: list[Step]) -> None:
+    """Raise InputError if no chances at all could meet the wishes together.
+
+    It goes from the easiest target to the hardest, and carries along the most that each chance can
+    be.
+    """
     ceiling: dict[Target, float] = {}
     for target in Target:
         own = [want for want in wants if want.target == target]

@@ -1,4 +1,12 @@
-"""Finding Stacks to learn from, by playing games."""
+"""Finding Stacks to learn from, by playing games.
+
+A network is good only on Stacks like those that it was trained on. So the games are played with the
+policy learned so far, with some random slips, and on randomly changed decks as well as the config's
+own.
+
+The chances and ranges of those changes are judgements, meant to cover what a GM might do. The
+shipped networks were trained with them.
+"""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -16,41 +24,57 @@ from stackpool.strategies.learned.policy import Policy
 from stackpool.strategies.learned.vectors import Singles
 from stackpool.strategies.simulator import deals, play
 
-_GAMES_AT_ONCE = 2048
+_GAMES_AT_ONCE = 2048  # The games in one batch, which bounds the memory that features take.
+_LEAST_SLIP = 0.05  # The chance of a random swap at each Pool, in the most careful games.
+_RANDOM_RIVAL = 0.5  # The chance that a rival is picked at random, and is not the second best.
+
+# The chance of each change to a deck.
+_RANKS_PULLED = 0.25  # One to four whole ranks go.
+_SUIT_PULLED = 0.1  # A whole suit goes.
+_ONE_SUIT = 0.12  # Failing that, one suit stays, up to three times over, with a few other cards.
+_MANY_COPIES = 0.2  # A fifth or more of the cards are doubled.
+_FEW_COPIES = 0.6  # Failing that, one to six cards are added.
+_JOKERS_ADDED = 0.3  # One to four jokers are added.
+_JOKERS_WILD = 0.8  # They are wild, where the deck has no ruling on them.
+_OTHER_ACE = 0.1  # The ruling on the low ace is reversed.
+_NONE_MISSING = 0.8  # No cards are pulled in secret.
+_ALSO_CHANGED = 0.5  # A lengthened deck is first given the changes above.
+_PADDED = 0.3  # Some of the cards that lengthen a deck are blank jokers.
+_MOST_THINNED = 0.25  # Every changed deck also loses cards at random, up to this share of them.
 
 
 class Examples(NamedTuple):
     """Stacks that have just swapped, with one deck and one number of Pools left."""
 
-    waiting: Batch
-    features: Singles
+    waiting: Batch  # The Stacks, each waiting for its next Pool.
+    features: Singles  # Stacks × features.
 
 
 def changed_at_random(deck: Deck, rng: np.random.Generator) -> Deck:
-    """`deck` as a game master might change it."""
+    """Return `deck` as a GM might change it, or as it is if the changes leave no legal deck."""
     counts = np.array(deck.counts)
-    grid = counts[:JOKER].reshape(13, 4)  # a view
-    if rng.random() < 0.25:
+    grid = counts[:JOKER].reshape(13, 4)  # Ranks × suits. Writing to it changes `counts`.
+    if rng.random() < _RANKS_PULLED:
         grid[rng.choice(13, rng.integers(1, 5), replace=False)] = 0
-    if rng.random() < 0.1:
+    if rng.random() < _SUIT_PULLED:
         grid[:, rng.integers(4)] = 0
-    elif rng.random() < 0.12:  # one suit, often twice over, and a few cards of the others
+    elif rng.random() < _ONE_SUIT:
         others = rng.binomial(grid, rng.uniform(0.02, 0.3))
         others[:, 0] = grid[:, 0] * rng.integers(1, 4)
         grid[:] = others
-    if rng.random() < 0.2:
+    if rng.random() < _MANY_COPIES:
         counts += rng.binomial(counts, rng.uniform(0.2, 1))
-    elif rng.random() < 0.6:
+    elif rng.random() < _FEW_COPIES:
         np.add.at(counts, rng.choice(deck.cards, rng.integers(1, 7)), 1)
-    counts = rng.binomial(counts, 1 - 0.25 * rng.random() ** 2)
+    counts = rng.binomial(counts, 1 - _MOST_THINNED * rng.random() ** 2)
     jokers = deck.jokers
-    if rng.random() < 0.3:
+    if rng.random() < _JOKERS_ADDED:
         counts[JOKER] += rng.integers(1, 5)
-        jokers = jokers or ("wild" if rng.random() < 0.8 else "blank")
+        jokers = jokers or ("wild" if rng.random() < _JOKERS_WILD else "blank")
     if not 5 <= counts.sum() <= MAX_CARDS:
         return deck
-    changed = Deck(tuple(counts.tolist()), jokers, deck.ace_low ^ bool(rng.random() < 0.1))
-    if rng.random() < 0.8 or changed.pools < 5:
+    changed = Deck(tuple(counts.tolist()), jokers, deck.ace_low ^ bool(rng.random() < _OTHER_ACE))
+    if rng.random() < _NONE_MISSING or changed.pools < 5:
         return changed
     # Cards were pulled in secret. With none seen, that is also a game with forgotten discards.
     seen = rng.binomial(counts, rng.random() * (rng.random() < 0.5))
@@ -59,14 +83,16 @@ def changed_at_random(deck: Deck, rng: np.random.Generator) -> Deck:
 
 
 def lengthened_at_random(deck: Deck, rng: np.random.Generator) -> Deck:
-    """`deck` with up to twice as many cards again: more of its own, or blanks."""
+    """Return `deck` made up to three times as long, with more of its own cards or with blanks."""
+    # Most are between 1.06 and 3 times as long, and the rest are exactly two or three packs.
     size = min(
         MAX_CARDS,
         int(deck.size * rng.choice([1.06 + 1.94 * rng.random() ** 2, 2, 3], p=[0.7, 0.2, 0.1])),
     )
-    changed = changed_at_random(deck, rng) if rng.random() < 0.5 else deck
+    changed = changed_at_random(deck, rng) if rng.random() < _ALSO_CHANGED else deck
     room = max(0, size - changed.size)
-    blanks = int(room * rng.random()) if changed.jokers != "wild" and rng.random() < 0.3 else 0
+    padded = changed.jokers != "wild" and rng.random() < _PADDED
+    blanks = int(room * rng.random()) if padded else 0
     more = np.resize(rng.permutation(changed.cards), room - blanks).tolist() + [JOKER] * blanks
     counts = tuple(np.add(changed.counts, tally(more)).tolist())
     return replace(changed, counts=counts, jokers=changed.jokers or "blank")
@@ -80,13 +106,15 @@ def explore(
     horizon: int,
     rng: np.random.Generator,
 ) -> list[Examples]:
-    """Play `games` games, and keep two results of each decision: the best, and a rival.
+    """Play `games` games, and return two Stacks from each decision: the best move's, and a rival's.
 
-    Some games are played carelessly, since good play seldom sees the last Pools of an easy target.
-    With no policy yet, moves are ranked at random.
+    Only Stacks with 1 to `horizon` Pools left are kept. Some games are played carelessly, since
+    good play seldom sees the last Pools of an easy target. With no policy yet, moves are ranked at
+    random.
     """
     found = []
-    slips = np.maximum(0.05, rng.uniform(-1, 1, min(games, _GAMES_AT_ONCE)))
+    # About half of the games have the least chance of a slip, and the rest have any chance up to 1.
+    slips = np.maximum(_LEAST_SLIP, rng.uniform(-1, 1, min(games, _GAMES_AT_ONCE)))
 
     def player(batch: Batch) -> Ints:
         rows, (features, row_of) = np.arange(len(batch)), describe(batch)
@@ -94,8 +122,11 @@ def explore(
         costs = policy.log_costs(within) if policy else rng.random(row_of.shape)
         best = costs.argmin(axis=1)
         if 1 <= batch.pools_left <= horizon:
+            # `row_of` gives each move's row of features, and is negative for a move that needs
+            # none. Moves with the same row leave Stacks that look alike, so are not rivals.
             rivals = (row_of >= 0) & (row_of != row_of[rows, best, None])
-            at_random = rng.random((len(batch), 1)) < 0.5
+            at_random = rng.random((len(batch), 1)) < _RANDOM_RIVAL
+            # The three spare random numbers are for the negative values of `row_of`.
             ranks = np.where(at_random, rng.random(len(features) + 3)[row_of], costs)
             rival = np.where(rivals, ranks, np.inf).argmin(axis=1)
             twice, moves = rows.repeat(2), np.column_stack([best, rival]).ravel()

@@ -1,4 +1,4 @@
-"""The config of `stackpool train`."""
+"""Reading and checking the config of `stackpool train`, which is called a *recipe* here."""
 
 from pathlib import Path
 from typing import Annotated
@@ -15,6 +15,7 @@ from stackpool.strategies.learned.features import GROUPS
 
 
 def _groups(value: object) -> tuple[str, ...]:
+    """Read the key `features`, and return the sets of features that it names, in a fixed order."""
     names = [str(name).strip().lower() for name in as_list(value)]
     for name in names:
         if name not in (*GROUPS, "all"):
@@ -26,6 +27,12 @@ Groups = Annotated[tuple[str, ...], PlainValidator(_groups)]
 
 
 class Recipe(Keys):
+    """The keys of the config, which docs/learning.md explains.
+
+    The defaults are those that the shipped networks were trained with. The upper limits are
+    judgements, which refuse a config that would take far too long.
+    """
+
     targets: Targets
     deck: OneDeck = STANDARD_DECK
     seed: Whole = 1
@@ -36,7 +43,7 @@ class Recipe(Keys):
     features: Groups = GROUPS
 
     def trainings(self) -> list[Training]:
-        """One for each target."""
+        """Return a training for each target. One that the deck cannot make raises InputError."""
         deck = self.deck.deck
         for target in self.targets:
             if reason := why_impossible(deck, target):

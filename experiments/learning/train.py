@@ -1,4 +1,8 @@
-"""From a config to a weights file."""
+"""`stackpool train`: from a config to a weights file.
+
+Each target is trained on its own, so several can run in separate processes. Training takes minutes,
+so the config and the place of the output are both checked before it starts.
+"""
 
 import tempfile
 from contextlib import suppress
@@ -31,8 +35,9 @@ def train(
 
 
 def _run_all(trainings: list[Training], processes: int) -> list[Policy]:
+    """Return the trained policies, in the order in which they finish."""
     if processes == 1:
-        return [training.run() for training in trainings]  # each shows its own progress
+        return [training.run() for training in trainings]  # Each shows its own progress.
     parallel, policies = joblib.Parallel(processes, return_as="generator_unordered"), []
     with progress.working(f"Learning {len(trainings)} targets", len(trainings)) as advance:
         advance(0)
@@ -49,12 +54,12 @@ def _holds_weights(path: Path) -> bool:
 
 
 def _check_free(out: Path, *, replace: bool) -> None:
-    """Only a weights file is ever replaced."""
+    """Raise InputError unless `out` can be written. Only a weights file is ever replaced."""
     if out.is_file() and not _holds_weights(out):
         message = f"{out} is in the way, and is not a weights file. Choose another --out."
         raise InputError("file-exists", "out", message)
     check_free(out, replace, "--replace")
-    try:  # so that a folder that cannot be written fails before the training
+    try:  # A folder that cannot be written should fail now, and not after the training.
         out.parent.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out.parent).close()
     except OSError as error:

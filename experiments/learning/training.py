@@ -1,7 +1,11 @@
-"""Fitted value iteration. It knows the rules and a shuffle, and no exact value.
+"""Training one target's policy by fitted value iteration, with no help from any exact value.
 
-A round plays games with the last round's policy, then fits a network for each number of Pools
-left, from the end of the game backwards. Each network's labels come from the one before it.
+A policy has a network for each number of Pools left. Training goes in *rounds*. Each plays games
+with the last round's policy to find Stacks, and then fits the networks from the end of the game
+backwards. A Stack's label is the mean, over sampled Pools, of the best swap's cost. That cost comes
+from the network for one Pool fewer, which has just been fitted.
+
+Early rounds are small, since they only have to find the Stacks that good play meets.
 """
 
 from collections.abc import Iterator, Sequence
@@ -26,33 +30,42 @@ from stackpool.strategies.learned.lookahead import look_ahead
 from stackpool.strategies.learned.network import Network
 from stackpool.strategies.learned.policy import Policy
 
-GROWTH = 4  # from one round's games to the next's
-_FEWEST_GAMES = 50
-_GAMES_A_DECK = 32
-_LONG_SHARE = 8  # games of the last round for each one on a long deck
-_EARLY_STEPS = 100  # an early round only has to find the Stacks that good play meets
+# These are judgements, and the shipped networks were trained with them.
+GROWTH = 4  # Each round plays this many times the games of the one before.
+_FEWEST_GAMES = 50  # No earlier round is added that would play fewer games than this.
+_GAMES_A_DECK = 32  # The games on each randomly changed deck.
+_FEWEST_DECKS = 8  # Even a small round spreads its changed games over this many decks.
+_LONG_SHARE = 8  # The games of the last round for each game on a long deck.
+_EARLY_STEPS = 100  # The most steps of L-BFGS in an early round, or for long decks.
 
 
 class Round(NamedTuple):
-    games: int  # in this round and all before it
-    decisions: int  # simulated for labels, likewise
+    """The policy after a round, and what it has taken so far."""
+
+    games: int  # The games played in this round and all before it.
+    decisions: int  # The decisions simulated for labels, in the same rounds.
     policy: Policy
 
 
 @dataclass(frozen=True)
 class Training:
+    """The training of one target. `run` does it all, and `rounds` shows each round's policy."""
+
     target: Target
     deck: Deck
     seed: int
-    games: int  # in the last round
-    pools: int  # sampled for each label
-    steps: int  # of L-BFGS, for each network of the last round
-    changed: float  # the share of games that are played on randomly changed decks
-    features: Sequence[str]  # the groups that the networks may use
+    games: int  # The games in the last round.
+    pools: int  # The Pools sampled for each label.
+    steps: int  # The steps of L-BFGS for each network of the last round.
+    changed: float  # The share of games that are played on randomly changed decks.
+    features: Sequence[str]  # The sets of features that the networks may use.
 
     @property
     def horizon(self) -> int:
-        """The networks that the rounds train. Two are spare, for decks that are a little longer."""
+        """The number of networks that the rounds train.
+
+        A swap leaves at most one Pool fewer than the deck has, so two are spare for longer decks.
+        """
         return self.deck.pools + 1
 
     @property
@@ -64,10 +77,12 @@ class Training:
         return sizes
 
     def decks(self, games: int) -> list[tuple[Deck, int]]:
-        """The decks of the round with that many games, and the games on each."""
+        """Return the decks of the round of `games` games, each with the games to play on it."""
         rng = np.random.default_rng([self.seed, games])
         changed = round(games * self.changed)
-        shares = np.bincount(np.arange(changed) % max(8, changed // _GAMES_A_DECK)).tolist()
+        shares = np.bincount(
+            np.arange(changed) % max(_FEWEST_DECKS, changed // _GAMES_A_DECK)
+        ).tolist()
         others = [(changed_at_random(self.deck, rng), share) for share in shares]
         return [(self.deck, games - changed), *others]
 
@@ -97,7 +112,7 @@ class Training:
         return self.lengthen(policy) if self.changed else policy
 
     def lengthen(self, policy: Policy) -> Policy:
-        """Add networks for the first Pools of decks up to three times as long."""
+        """Return the policy with more networks, for decks up to three times as long."""
         rng, horizon = np.random.default_rng([self.seed, self.target]), 3 * self.horizon
         # The spare networks have seen too few long decks to build on, so they are trained anew.
         found, networks = [], list(policy.networks[: max(1, self.deck.pools - 1)])
@@ -116,7 +131,11 @@ class Training:
     def _next_network(
         self, later: list[Network], found: list[Examples], steps: int, rng: np.random.Generator
     ) -> Network:
-        """The network for one more Pool left than `later` covers."""
+        """Return the network for one more Pool left than the networks in `later` cover.
+
+        The fit starts from the last of them, which is returned as it is if `found` has no such
+        Stack.
+        """
         used = np.isin(feature_groups(self.target), self.features)
         chosen = [examples for examples in found if examples.waiting.pools_left == len(later) + 1]
         start = later[-1] if later else blank_network(used, rng)

@@ -1,14 +1,19 @@
-"""The cheat sheet in a terminal."""
+"""Printing the cheat sheet in a terminal.
+
+content.py supplies the words. This module only lays them out, as the templates beside it do for the
+PDF, HTML and Markdown.
+"""
 
 import textwrap
 
 from stackpool.cheat_sheet.content import Sheet
 from stackpool.terminal import out, print_table, say
 
-_WIDEST = 100
+_WIDEST = 100  # Columns. It is a judgement of the longest line that is easy to read.
 
 
 def _paragraph(text: str, indent: int = 0) -> None:
+    """Print text wrapped to the terminal, with each line after the first indented."""
     say(textwrap.fill(text, min(out.width, _WIDEST) - 1, subsequent_indent=" " * indent))
 
 

@@ -1,4 +1,8 @@
-// The words arrive as JSON, so nothing in them is read as markup.
+// The cheat sheet as a PDF, in Typst. A sheet for one target is a pocket card, and any other is
+// two sides of two columns. The parts are defined first, and the block at the end fits them in.
+//
+// The words come from `Sheet.words` in content.py. They arrive as JSON, so nothing in them is read
+// as markup. All sizes were chosen by eye.
 #let sheet = json(bytes(sys.inputs.words))
 #let pocket = sheet.sections.len() == 1
 #let letter = sys.inputs.paper == "us-letter"
@@ -16,14 +20,16 @@
 #set enum(body-indent: 0.4em)
 #show regex("[♣♦♥♠]"): set text(font: "DejaVu Sans Mono")
 #show regex("\w*[♦♥]"): set text(fill: rgb("#9c1010"))
-#show regex("\([^()]{1,14}\)|[Rr]ule \d|\w+–\w"): box  // too short to break
+#show regex("\([^()]{1,14}\)|[Rr]ule \d|\w+–\w"): box  // These are too short to break across lines.
 #show heading: it => it.body
 
+// Sets "take" and "give up" in bold, so that the eye finds what a rule is for.
 #let dressed(words) = {
   show regex("\b([Tt]ake|[Gg]ive up)\b"): strong
   words
 }
 
+// A heading on a grey bar.
 #let bar(body) = block(
   width: 100%, fill: luma(228), inset: (x: 0.35em, y: 0.32em), below: 0.55em,
   heading(level: 3, body),
@@ -75,6 +81,7 @@
   par(sheet.notes)
 }
 
+// One cell of the discard grid, with a box to tick for each copy of its card.
 #let boxes(cell) = {
   let rows = if cell.boxes > 3 { 2 } else { 1 }
   let across = calc.max(1, calc.ceil(cell.boxes / rows))
@@ -116,6 +123,7 @@
 #let gap = if pocket { 6pt } else { 12pt }
 #let column = if pocket { width - 2 * margin } else { (width - 2 * margin - gutter) / 2 }
 
+// Returns how many columns the parts take at a size of type, if none is split.
 #let columns-filled(size, parts) = {
   let (count, used) = (1, -gap)
   for part in parts {
@@ -126,7 +134,7 @@
   count
 }
 
-// The largest type that fits, and then as many more grids as there is room for.
+// Use the largest type that fits, and then add as many discard grids as there is room for.
 #context {
   let fits(size, parts) = columns-filled(size, parts) <= if pocket { 1 } else { 4 }
   let size = (10.5pt, 10pt, 9.5pt).find(size => fits(size, parts))

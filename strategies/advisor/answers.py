@@ -1,4 +1,8 @@
-"""What `hint`, `odds` and `task` return."""
+"""The objects that `hint`, `odds` and `task` return, and their JSON.
+
+Every field of the JSON is also an attribute of the same name, so Python callers, `--json` and the
+service all see the same thing. These names are public: docs/hint.md and docs/api.md list them.
+"""
 
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal
@@ -9,12 +13,13 @@ from stackpool.solver.position import Swap
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import sentence
 
-SCHEMA = 1
+SCHEMA = 1  # The version of the JSON's layout.
 Status = Literal["open", "won", "lost"]
-CHANCE = ("win", "low", "high", "basis", "pools")
+CHANCE = ("win", "low", "high", "basis", "pools")  # The fields of a Chance.
 
 
 def _plain(value: object) -> object:
+    """Return a value in the types that JSON has."""
     if isinstance(value, Card | Target):
         return str(value)
     if isinstance(value, tuple):
@@ -23,7 +28,7 @@ def _plain(value: object) -> object:
 
 
 class Answer:
-    """Its JSON holds the attributes that `JSON` names."""
+    """The base of every answer. `JSON` names the attributes that `to_dict` returns, in order."""
 
     JSON: ClassVar[tuple[str, ...]]
     schema: ClassVar[int] = SCHEMA
@@ -34,6 +39,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class RankedSwap(Answer, Chance):
+    """One swap, with the chance of success if it is made and the best play follows."""
+
     JSON = ("discard", "take", *CHANCE)
 
     discard: Card
@@ -46,14 +53,16 @@ class RankedSwap(Answer, Chance):
 
 @dataclass(frozen=True)
 class Hint(Answer):
+    """The advice for one position. `swaps` is empty if the Stack has already won."""
+
     JSON = ("schema", "target", "status", "pools_left", "advice", "reason", "assumption", "swaps")
 
     target: Target
     status: Status
     pools_left: int
     reason: str
-    swaps: tuple[RankedSwap, ...]  # best first
-    assumption: str | None = None
+    swaps: tuple[RankedSwap, ...]  # The best comes first.
+    assumption: str | None = None  # What is assumed of cards that the player cannot name.
 
     @property
     def advice(self) -> str:
@@ -69,11 +78,13 @@ class Hint(Answer):
 
 @dataclass(frozen=True)
 class TargetOdds(Answer, Chance):
+    """One target's chance from a fresh shuffle, under the best play."""
+
     JSON = ("target", "difficulty", *CHANCE, "reason", "standard")
 
     target: Target
-    reason: str | None = None  # why the target is impossible
-    standard: Chance | None = None  # on the standard deck, when this is another
+    reason: str | None = None  # Why the target is impossible, if it is.
+    standard: Chance | None = None  # The chance on the standard deck, if this is another deck.
 
     @property
     def difficulty(self) -> int:
@@ -82,6 +93,8 @@ class TargetOdds(Answer, Chance):
 
 @dataclass(frozen=True)
 class Odds(Answer):
+    """A deck's chances, with a row for each target that was asked for."""
+
     JSON = ("schema", "odds", "assumption")
 
     rows: tuple[TargetOdds, ...]
@@ -94,6 +107,8 @@ class Odds(Answer):
 
 @dataclass(frozen=True)
 class TaskOdds(Answer):
+    """One character's chance at one Task, and what trying it costs in crystals."""
+
     JSON = (
         *("schema", "net_difficulty", "target", "cost", *CHANCE),
         *("expected_crystals", "attempts", "win_within_budget", "reason", "strategy"),
@@ -102,10 +117,10 @@ class TaskOdds(Answer):
 
     skill: str
     net_difficulty: int
-    target: Target | None
-    chance: Chance
-    crystals: int | None = None
-    reason: str | None = None  # why the target is impossible
+    target: Target | None  # None if the Task succeeds at once, with no cards dealt.
+    chance: Chance  # The chance of one try.
+    crystals: int | None = None  # What the character has to spend, if that was given.
+    reason: str | None = None  # Why the target is impossible, if it is.
     strategy: str = "optimal"
     assumption: str | None = None
 
@@ -131,19 +146,22 @@ class TaskOdds(Answer):
 
     @property
     def cost(self) -> int:
-        """Crystals for each try."""
+        """The crystals that each try costs."""
         return max(0, self.net_difficulty)
 
     @property
     def expected_crystals(self) -> float | None:
+        """The mean cost of trying until success, or None if the Task cannot succeed."""
         return self.cost / self.win if self.win else None
 
     @property
     def attempts(self) -> int | None:
+        """The tries that `crystals` pays for, or None if tries are free or it was not given."""
         return self.crystals // self.cost if self.cost and self.crystals is not None else None
 
     @property
     def win_within_budget(self) -> float | None:
+        """The chance of a success before `crystals` runs out, or None if it was not given."""
         if self.crystals is None:
             return None
         return 1.0 if self.attempts is None else 1 - (1 - self.win) ** self.attempts

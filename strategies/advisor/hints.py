@@ -1,4 +1,7 @@
-"""The advisor behind `hint`."""
+"""Answering `hint`: ranking the swaps of one position, and giving a reason for the best.
+
+methods.py supplies each move's chance. This module only orders the swaps and chooses the words.
+"""
 
 from typing import get_args
 
@@ -24,21 +27,25 @@ def parse_effort(effort: object) -> Effort:
 
 
 def swap_chances(position: Position, by_move: list[Chance]) -> dict[Swap, Chance]:
+    """Return the 25 moves' chances by swap. Moves that swap identical cards become one swap."""
     swaps = (Swap(discard, take) for discard in position.stack for take in position.pool)
     return dict(zip(swaps, by_move, strict=True))
 
 
 def _levels(values: list[float], tie: float) -> dict[float, float]:
-    """Each value's level: the first of the sorted values that it ties with."""
+    """Map each value to its *level*, so that values which differ only by rounding sort as equal.
+
+    Going up from the least, a value starts a new level if it is more than `tie` above the last one.
+    """
     levels: dict[float, float] = {}
-    level = -2.0
+    level = -2.0  # This is below any value, since the least is a chance of 1, negated.
     for value in sorted(set(values)):
         level = levels[value] = value if value > level + tie else level
     return levels
 
 
 def rank_swaps(chances: dict[Swap, Chance]) -> tuple[RankedSwap, ...]:
-    """Best first: by chance, then by fewest Pools, then in card order."""
+    """Return the swaps, best first: by chance, then by fewest Pools, then in card order."""
     wins = _levels([-chance.win for chance in chances.values()], TIE)
     pools = _levels([chance.pools for chance in chances.values()], POOLS_TIE)
     ranked = sorted((wins[-c.win], pools[c.pools], swap, c) for swap, c in chances.items())
@@ -48,6 +55,7 @@ def rank_swaps(chances: dict[Swap, Chance]) -> tuple[RankedSwap, ...]:
 
 
 def advise(position: Position, effort: Effort = "normal") -> Hint:
+    """Return the hint for a position. It is "lost" only if no swap has any chance at all."""
     target = position.target
     status: Status
     swaps: tuple[RankedSwap, ...] = ()

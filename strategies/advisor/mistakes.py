@@ -1,4 +1,11 @@
-"""What was wrong with a swap: a true difference between it and a better one."""
+"""Saying what was wrong with a swap, by naming a true difference between it and a better one.
+
+The values say that a swap was worse, but not why. So `diagnose` compares the two Stacks in ways
+that a player could check at the table, from the plainest to the finest, and reports the first that
+shows a difference. What it says is true, but may not be the whole cause of the loss.
+
+The page gives the same reasons, from stackpool/page/web/engine/mistakes.js.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import combinations
@@ -38,16 +45,22 @@ class Mistake(NamedTuple):
 
 
 class _Nearness(NamedTuple):
-    swaps: int  # the fewest that could win, were there Pools enough
-    outs: int  # the unseen cards that would make it one fewer
+    """How near a Stack is to winning."""
+
+    swaps: int  # The fewest swaps that could win, if there were Pools enough.
+    helpful: int  # The unseen cards that would make it one fewer. One swap away, they are the outs.
 
 
 def _nearness(position: Position, stack: Sequence[int]) -> _Nearness | None:
+    """Return how near `stack` is to winning, or None if the unseen cards cannot complete it.
+
+    It tries real hands and not plans, so a hand that would overshoot the target does not count.
+    """
     goal, unseen = position.goal, position.unseen
     cards = [card for card in range(KINDS) if unseen[card]]
 
     def takes(kept: tuple[int, ...], taken: tuple[int, ...], first: int) -> Iterator[int]:
-        """The cards of each set that completes the hand."""
+        """Yield the cards of each set that completes the hand, going on from `cards[first]`."""
         gaps = STACK_SIZE - len(kept) - len(taken)
         if not wins(goal, kept + taken + (ANY,) * gaps):
             return
@@ -60,12 +73,13 @@ def _nearness(position: Position, stack: Sequence[int]) -> _Nearness | None:
 
     for swaps in range(1, STACK_SIZE + 1):
         keeps = set(combinations(sorted(stack), STACK_SIZE - swaps))
-        if outs := {card for kept in keeps for card in takes(kept, (), 0)}:
-            return _Nearness(swaps, sum(unseen[card] for card in outs))
+        if helpful := {card for kept in keeps for card in takes(kept, (), 0)}:
+            return _Nearness(swaps, sum(unseen[card] for card in helpful))
     return None
 
 
 def _plan_name(target: Target, plan: Plan) -> str:
+    """Return a plan in words, such as "a flush in hearts" or "three nines with two fours"."""
     first, last = plan[0][0], plan[-1][0]
     if target == Target.FLUSH:
         return f"a flush in {SUIT_PLURALS[first]}"
@@ -76,8 +90,12 @@ def _plan_name(target: Target, plan: Plan) -> str:
     return " with ".join(f"{in_letters(need)} {RANK_PLURALS[rank]}" for rank, need in plan)
 
 
-def _closed(position: Position, swap: Swap, plan: Plan) -> str:
-    """Why a plan cannot be filled after a swap."""
+def _why_dead(position: Position, swap: Swap, plan: Plan) -> str:
+    """Return a clause that says why a plan cannot be filled after a swap.
+
+    It blames the earlier discards, or the deck, if the plan was dead already. Otherwise it names
+    the cards that this swap discards.
+    """
     stack, discarded = position.after(swap)
     after = Prospects.of(position, stack)
     group_of = plans_for(position.goal).group_of
@@ -98,6 +116,7 @@ def _closed(position: Position, swap: Swap, plan: Plan) -> str:
 
 
 def _missed_win(position: Position, played: Swap, best: Swap) -> str:
+    """Return a clause that says how `played` missed the win that `best` makes."""
     goal, target = position.goal, position.target
     made = best_target(position.after(played)[0], wild=goal.wild, ace_low=goal.ace_low)
     if made and made > target:
@@ -106,7 +125,7 @@ def _missed_win(position: Position, played: Swap, best: Swap) -> str:
 
 
 def diagnose(position: Position, played: Swap, best: Swap) -> Mistake:
-    """The plainest way in which `played` falls short of `best`."""
+    """Return the plainest way in which the swap `played` falls short of the swap `best`."""
     target, goal = position.target, position.goal
     stack, better_stack = position.after(played)[0], position.after(best)[0]
     if wins(goal, better_stack):
@@ -122,13 +141,15 @@ def diagnose(position: Position, played: Swap, best: Swap) -> Mistake:
     apparent = [plan for plan in plans if mine.gap(plan) == least]
     chosen = [plan for plan in apparent if least < better.gap(plan) or uses(plan, played.take)]
     if chosen and all(map(mine.shortfall, apparent)):
-        return Mistake("dead-plan", _closed(position, played, chosen[0]))
+        return Mistake("dead-plan", _why_dead(position, played, chosen[0]))
 
+    # The swap may have killed the very plan that the better swap plays for.
     aim = min(plans, key=better.promise)
     if not better.shortfall(aim) and mine.shortfall(aim):
         kind: Kind = "gave-up-needed" if uses(aim, played.discard) else "left-needed"
-        return Mistake(kind, _closed(position, played, aim))
+        return Mistake(kind, _why_dead(position, played, aim))
 
+    # Otherwise it may be further from a win, or as far but with fewer cards that help.
     near, nearer = _nearness(position, stack), _nearness(position, better_stack)
     if near and nearer and near.swaps > nearer.swaps:
         needed = uses(aim, played.discard) and played.discard != best.discard
@@ -139,12 +160,14 @@ def diagnose(position: Position, played: Swap, best: Swap) -> Mistake:
         if near.swaps > position.pools_left:
             reason += f", with {counted(position.pools_left, 'Pool')} left"
         return Mistake("gave-up-needed" if needed else "left-needed", reason)
-    if near and nearer and near.outs < nearer.outs:
-        helping = some(near.outs, "unseen card brings", "unseen cards bring")
-        reason = f"{helping} {target.phrase} nearer, against {in_letters(nearer.outs)}"
+    if near and nearer and near.helpful < nearer.helpful:
+        helping = some(near.helpful, "unseen card brings", "unseen cards bring")
+        reason = f"{helping} {target.phrase} nearer, against {in_letters(nearer.helpful)}"
         return Mistake("fewer-outs", f"after it {reason} after the better swap")
+
+    # The main plan has not suffered, so look for harm to a second one.
     if lost := [plan for plan in plans if mine.shortfall(plan) and not better.shortfall(plan)]:
-        return Mistake("lost-fallback", _closed(position, played, min(lost, key=better.promise)))
+        return Mistake("lost-fallback", _why_dead(position, played, min(lost, key=better.promise)))
     if weaker := [p for p in plans if not better.shortfall(p) and mine.gap(p) > better.gap(p)]:
         name = _plan_name(target, min(weaker, key=better.promise))
         return Mistake("lost-fallback", f"it holds fewer cards towards {name}")

@@ -1,4 +1,8 @@
-"""The advisor behind `odds` and `task`."""
+"""Answering `odds` and `task`: the chances from a fresh shuffle.
+
+The standard deck's chances ship in a file, so they need no solving. Any other deck's come from
+methods.py. A Task, such as "MECHANIC 10", is first turned into a target by the character's rank.
+"""
 
 import json
 import re
@@ -18,8 +22,9 @@ from stackpool.strategies.advisor.answers import Odds, TargetOdds, TaskOdds
 from stackpool.strategies.methods import opening_chance
 
 STANDARD_ODDS = Path(__file__).parents[1] / "data" / "standard_odds.json"
-MOST_CRYSTALS = 10**9
+MOST_CRYSTALS = 10**9  # A limit on input, chosen to be far beyond any real purse.
 
+# A skill and then a number, with the punctuation that people put around it: "Mechanic (10)".
 TASK = re.compile(r"(?P<skill>[^\d]*?)[\s:#=(]*(?P<number>-?\d{1,6})[\s.)]*")
 
 
@@ -31,6 +36,7 @@ def standard_odds() -> dict[Target, Chance]:
 
 @lru_cache(maxsize=1024)
 def target_odds(deck: Deck, target: Target) -> TargetOdds:
+    """Return one target's chance on a deck, with the reason if it is impossible."""
     standard = standard_odds()[target]
     if deck.is_standard:
         return TargetOdds(**standard.to_dict(), target=target)
@@ -40,12 +46,17 @@ def target_odds(deck: Deck, target: Target) -> TargetOdds:
 
 
 def deck_odds(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Odds:
+    """Return the chances of several targets, which are worked out side by side on all cores."""
     if deck.is_standard:
         return Odds(tuple(target_odds(deck, target) for target in targets))
     return Odds(tuple(on_all_cores(partial(target_odds, deck), targets)), deck_assumption(deck))
 
 
 def task_odds(deck: Deck, task: str | int, rank: int, crystals: int | None = None) -> TaskOdds:
+    """Return the chance and the cost of a Task, for a character with `rank` in its skill.
+
+    It raises InputError if the Task cannot be read, or if a rank of 0 forbids trying it.
+    """
     match = TASK.fullmatch(unicodedata.normalize("NFKC", str(task)[:200]).strip())
     if not match:
         message = f'A Task is a skill and a number, such as "MECHANIC 10", not {quote(task)}.'

@@ -1,4 +1,9 @@
-"""A short, true reason for a swap: the plan that it leaves nearest, and what can still fill it."""
+"""A short, true reason for a swap, such as "three nines held, one unseen".
+
+The reason names the most promising plan that the swap leaves: the cards held toward it, and those
+that can still fill it. It describes the new Stack for the player, and plays no part in choosing the
+swap, which comes from the values.
+"""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,6 +26,7 @@ from stackpool.solver.wording import in_letters, listed
 
 
 def some(count: int, noun: str, plural: str) -> str:
+    """Return a count in words with its noun, such as "no nines" or "one nine"."""
     return f"{in_letters(count) if count else 'no'} {noun if count == 1 else plural}"
 
 
@@ -32,6 +38,7 @@ class Prospects(NamedTuple):
 
     @classmethod
     def of(cls, position: Position, cards: Sequence[int]) -> "Prospects":
+        """Count the groups as if the player held `cards`. Jokers count only if they are wild."""
         group_of = plans_for(position.goal).group_of
         held, left, wild = [0] * KINDS, [0] * KINDS, position.goal.wild
         for card in range(KINDS if wild else JOKER):
@@ -41,7 +48,11 @@ class Prospects(NamedTuple):
         return cls(held, left)
 
     def promise(self, plan: Plan) -> tuple[int, int, int]:
-        """Orders plans: those that can be filled, then the nearest, then the best supplied."""
+        """Return a key that sorts the most promising plan first.
+
+        Its parts are the plan's shortfall, its gaps before any joker fills one, and, negated, the
+        product of the unseen cards in each group that has a gap.
+        """
         held, left = self
         short = gaps = 0
         supply = 1
@@ -53,15 +64,18 @@ class Prospects(NamedTuple):
         return max(0, short - held[JOKER] - left[JOKER]), gaps, -supply
 
     def shortfall(self, plan: Plan) -> int:
-        """The cards that a plan needs and can no longer get."""
+        """Return how many cards a plan needs and can no longer get. It is dead unless this is 0."""
         return self.promise(plan)[0]
 
     def gap(self, plan: Plan) -> int:
-        """The cards that a plan needs and does not hold."""
+        """Return how many cards a plan needs and does not hold. Each wild joker held makes it one
+        fewer.
+        """
         return max(0, self.promise(plan)[1] - self.held[JOKER])
 
 
 def explain(position: Position, swap: Swap) -> str:
+    """Return the reason for a swap, as a clause with no capital or full stop."""
     stack, _ = position.after(swap)
     if wins(position.goal, stack):
         return f"that makes {position.target.phrase}"
@@ -88,6 +102,12 @@ def _window(
     left: list[int],
     jokers: list[str],
 ) -> str:
+    """Return the reason where the plan is five ranks in a row.
+
+    One card from a win, it counts the outs, which may complete other plans too. Further away, it
+    lists the cards still wanted. `jokers` holds the words for any wild jokers held.
+    """
+
     def name(group: int) -> str:
         by_rank = position.target == Target.STRAIGHT
         return RANKS[group].replace("T", "10") if by_rank else str(CARDS[group])

@@ -1,4 +1,9 @@
-"""The `learned` player: small networks, trained by `stackpool train` on simulated play alone."""
+"""The `learned` player: small networks, trained by `stackpool train` on simulated play alone.
+
+For each move, features.py describes the Stack that it leaves as a row of numbers. network.py turns
+the row into a forecast of the cost still to come, and policy.py picks the cheapest move. weights.py
+stores the networks, and experiments/learning/ trains them. docs/learning.md has the method.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -34,5 +39,5 @@ def _shipped() -> Learned:
 
 
 def shipped_policy(target: Target) -> Policy:
-    """The networks that ship for a target. Estimates rest on them."""
+    """Return the networks that ship for a target. The estimator's forecasts come from them."""
     return _shipped().policies[target]

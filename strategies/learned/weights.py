@@ -1,10 +1,14 @@
-"""Weights files: plain arrays in a NumPy zip, for one target or several."""
+"""Writing and reading weights files, which hold the networks for one target or several.
+
+A file is a NumPy zip of plain arrays, laid out as docs/learning.md says. Users pass such files
+around, so reading runs no pickled code, and checks every array before a kernel sees it.
+"""
 
 import io
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,16 +19,22 @@ from stackpool.strategies.learned.features import OF_THE_HAND, feature_groups
 from stackpool.strategies.learned.network import OUTPUTS, Network
 from stackpool.strategies.learned.policy import Policy
 
-FORMAT = 2  # it also fixes what each feature means
-_SHAPES = {
-    1: (len(OF_THE_HAND), 1),
-    2: (0, OUTPUTS),
-}  # by format: the last features it lacks, and outputs
+FORMAT = 2  # A format fixes what each feature means, as well as the layout of the file.
+
+
+class _Sizes(NamedTuple):
+    """How the networks of one format differ from another's."""
+
+    lacking: int  # The features at the end of today's row that they do not read.
+    outputs: int
+
+
+_SIZES_BY_FORMAT = {1: _Sizes(len(OF_THE_HAND), 1), 2: _Sizes(0, OUTPUTS)}
 SHIPPED = Path(__file__).with_name("standard.npz")
 
 
 def weights_file(policies: Iterable[Policy], config: str) -> bytes:
-    """The file's content. It keeps the text of the config that trained it."""
+    """Return the content of a weights file, which also keeps the text of its training's config."""
     arrays: dict[str, Any] = {"format": FORMAT, "config": config}
     for policy in policies:
         for layer, matrices in zip(
@@ -37,11 +47,12 @@ def weights_file(policies: Iterable[Policy], config: str) -> bytes:
 
 
 def read_weights(path: Path) -> dict[Target, Policy]:
+    """Return the policy for each target in a file. Any fault in the file raises InputError."""
     arrays = _arrays(path)
     version = arrays.get("format")
     if version is None or version.shape or version.dtype.kind not in "iu":
         raise _bad(path, "is not a Stackpool weights file")
-    if int(version) not in _SHAPES:
+    if int(version) not in _SIZES_BY_FORMAT:
         message = (
             f"{path} has format {version}, and this Stackpool reads up to {FORMAT}. Upgrade it."
         )
@@ -57,6 +68,7 @@ def _bad(path: Path, fault: str) -> InputError:
 
 
 def _arrays(path: Path) -> dict[str, NDArray[Any]]:
+    """Return every array in a file, by name."""
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -67,14 +79,17 @@ def _arrays(path: Path) -> dict[str, NDArray[Any]]:
             members = {name.removesuffix(".npy"): archive.read(name) for name in archive.namelist()}
         read = np.lib.format.read_array
         return {name: read(io.BytesIO(data), allow_pickle=False) for name, data in members.items()}
-    except Exception:  # a damaged file can raise anything
+    except Exception:  # A damaged file can raise anything.
         raise _bad(path, "is damaged, or is not a weights file") from None
 
 
 def _policy(path: Path, target: Target, arrays: Mapping[str, NDArray[Any]]) -> Policy:
-    """Compiled code checks no index, so every shape is checked here."""
+    """Return one target's policy. Each layer's array is networks × (inputs + 1) × units.
+
+    Compiled code checks no index, so every shape is checked here.
+    """
     layers: list[NDArray[Any]] = []
-    lacking, outputs = _SHAPES[int(arrays["format"])]
+    lacking, outputs = _SIZES_BY_FORMAT[int(arrays["format"])]
     inputs = len(feature_groups(target)) - lacking
     for name in (f"{target}.{layer}" for layer in Network._fields):
         if (layer := arrays.get(name)) is None:

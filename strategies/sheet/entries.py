@@ -1,4 +1,8 @@
-"""A target's entry on the sheet, and the entries that ship for the standard deck."""
+"""A target's *entry* on the sheet: its two lists of rules, their chances, and a worked example.
+
+Finding an entry takes a search, so entries are stored as JSON. The standard deck's ship in
+standard.json, and experiments/sheets/cache.py keeps those of other decks.
+"""
 
 import json
 from dataclasses import asdict, dataclass
@@ -15,12 +19,16 @@ STANDARD_ENTRIES = Path(__file__).with_name("standard.json")
 
 @dataclass(frozen=True)
 class Tier:
+    """One of an entry's two lists, with the chance of a player who follows it."""
+
     rules: RuleList
     chance: Chance
-    games: int  # that measured the chance
+    games: int  # The number of games that measured the chance.
 
 
 class Example(NamedTuple):
+    """A position, in the text that is printed. `working` says how the rules choose its swap."""
+
     stack: str
     pool: str
     discards: str
@@ -30,8 +38,8 @@ class Example(NamedTuple):
 @dataclass(frozen=True)
 class SheetEntry:
     full: Tier
-    short: Tier  # for a player who does not track discards
-    example: Example | None  # None if the deck never leaves a choice
+    short: Tier  # Fewer rules, for a player who does not track discards.
+    example: Example | None  # None if the deck never leaves a choice.
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -55,5 +63,6 @@ def standard_entry(target: Target) -> SheetEntry:
 
 
 def standard_rules(target: Target, tracks_discards: bool = True) -> RuleList:
+    """Return the standard deck's full list, or its short list if discards are not tracked."""
     entry = standard_entry(target)
     return (entry.full if tracks_discards else entry.short).rules

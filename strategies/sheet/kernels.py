@@ -1,4 +1,15 @@
-"""Counting what the vocabulary names, and narrowing five cards to one by a list of rules."""
+"""Playing a list of rules in many positions at once.
+
+A swap is two choices among five cards: which to take from the Pool, and then which to give up from
+the Stack. Each is made in two steps. `count_cards` works out, for each of the five, every count
+that a rule might ask about. `choose` then applies the rules in turn, each keeping only the cards
+that do best by it. The steps are apart so that a search can count once and try many lists.
+
+The words here are the sheet's own, which terms.py defines. In particular a *run* is five ranks in a
+row, which the solver calls a window, and *held* includes the card being taken, as a sixth.
+
+A set of groups, of runs or of the five cards is an integer with a bit for each.
+"""
 
 from collections.abc import Iterable
 from functools import cache
@@ -33,17 +44,28 @@ from stackpool.strategies.sheet.vocabulary import (
     Condition,
 )
 
-Counts = NDArray[np.uint8]  # by row, count and card
+# Rows × COUNTS × 5 cards. The counts are numbered, in vocabulary.py, since a rule is data that must
+# name its count at run time.
+Counts = NDArray[np.uint8]
 NO_WIN = -1
-_EIGHT = 6
+_EIGHT = 6  # The rank of an eight, where a two is rank 0.
+# The points that a live run adds to a card's score, for each number of gaps. Each card held triples
+# them, which is a judgement. terms.py prints the same numbers for the reader.
 _SCORE_BY_GAPS = (0, 27, 9, 3, 1)
+_NO_SPAN = (-1, -1)
+# Marks for `_narrow`. The first is below that of any card, and the second is lower still, so that a
+# card which has dropped out can never tie.
+_BELOW_ALL = -1000
+_DROPPED = -2000
 
 
 class _Layout(NamedTuple):
-    group_of: Ints  # by card
-    runs: Ints  # by group: the runs through it, with a bit for each of their groups; then 0
-    suit_runs: Ints  # by suit, for a straight flush: all its runs
-    live_at: int  # 0 where plans are runs
+    """A target's plans, for compiled code. A run is stored as the set of its five groups."""
+
+    group_of: Ints  # For each card, its group.
+    runs: Ints  # Groups × 5: the runs through each group, padded with 0.
+    suit_runs: Ints  # Suits × runs: all of each suit's runs. Only a straight flush has any.
+    live_at: int  # The cards in play that keep a rank or suit live, or 0 where plans are runs.
 
 
 @cache
@@ -63,33 +85,41 @@ def _layout(goal: Goal) -> _Layout:
 
 @inner
 def _count_runs(
-    runs: Ints, held: int, there: int, wilds: int, left: Ints, counts: Counts, place: int
+    runs: Ints, held: int, in_play: int, wilds: int, left: Ints, counts: Counts, place: int
 ) -> None:
-    """`held` and `there` have a bit for each group that is held, and each still in play."""
-    strength = best = near = partners = 0
+    """Fill in the counts that come from the live runs through the card at `place`.
+
+    `runs` are that card's, and `counts` is one position's: COUNTS × 5. `held` and `in_play` are
+    sets of groups, `wilds` is the wild jokers in play, and `left` holds each group's unseen cards.
+    """
+    strength = best = best_gaps = partners = 0
     for index in range(5):
         run = runs[index]
-        if not run or bit_count(run & ~there) > wilds:
+        if not run or bit_count(run & ~in_play) > wilds:
             continue
         size = bit_count(run & held)
         for more in range(min(size, 4)):
             counts[RUNS + more, place] += 1
         partners |= run & held
         if size > strength:
-            strength, best, near = size, 0, 0
+            strength, best, best_gaps = size, 0, 0
         if size == strength:
-            best, near = best + 1, near | run & ~held
+            best, best_gaps = best + 1, best_gaps | run & ~held
     outs = 0
-    while near:
-        outs += left[trailing_zeros(near)]
-        near &= near - 1
+    while best_gaps:
+        outs += left[trailing_zeros(best_gaps)]
+        best_gaps &= best_gaps - 1
     counts[STRENGTH, place], counts[BEST_RUNS, place], counts[OUTS, place] = strength, best, outs
     counts[PARTNERS, place] = max(0, bit_count(partners) - 1)
 
 
 @inner
 def _is_new(runs: Ints, index: int, live: int, held: int, card: int) -> bool:
-    """Whether a card's run is a way to win that no other gives. `live` has a bit for each run."""
+    """Whether run `index` gives `card` a way to win that no other run in the set `live` gives.
+
+    It does not if filling its gaps would also fill another run. Where two runs through the card
+    have the very same gaps, the first counts.
+    """
     gaps = runs[index] & ~held
     for other in range(len(runs)):
         rival = runs[other] & ~held
@@ -101,6 +131,7 @@ def _is_new(runs: Ints, index: int, live: int, held: int, card: int) -> bool:
 
 @inner
 def _score(runs: Ints, live: int, held: int, card: int, pools_left: int) -> int:
+    """Return a card's *score*: the points of each new run that it can finish in time."""
     score = 0
     for index in range(len(runs)):
         gaps = bit_count(runs[index] & ~held)
@@ -120,7 +151,10 @@ def _count(
     unseen: CountArray,
     takes: Ints,
 ) -> Counts:
-    """The counts of the Stack's cards after each row's take, or of the Pool's if there are none."""
+    """Return the counts of the Pool's cards if `takes` is empty, and otherwise of the Stack's.
+
+    `takes` holds, for each row, the place of the Pool card that was chosen.
+    """
     counts = np.zeros((len(stacks), COUNTS, 5), np.uint8)
     group_of, held, left = layout.group_of, np.zeros(KINDS, np.int64), np.zeros(KINDS, np.int64)
     for row in range(len(stacks)):
@@ -147,19 +181,20 @@ def _count(
                 counts[row, KEPT, place] = alike + left[group]
                 counts[row, LIVE, place] = alike + left[group] + wilds >= layout.live_at
                 continue
+            # From here on, plans are runs. `six` is the set of groups held, with the card taken.
             counts[row, MIDDLE, place] = ACE - abs((card >> 2) - _EIGHT)
             six, live, suit_runs = in_stack | 1 << taken, 0, layout.suit_runs[card & 3]
             for index in range(len(suit_runs)):
                 live |= (bit_count(suit_runs[index] & ~(six | to_come)) <= wilds) << index
             counts[row, SUIT_RUNS, place] = bit_count(live)
-            if alike == 1:
+            if alike == 1:  # A card that is held twice is in no run, since one copy is spare.
                 counts[row, SCORE, place] = _score(suit_runs, live, six, card, pools_left)
                 _count_runs(layout.runs[group], six, six | to_come, wilds, left, counts[row], place)
     return counts
 
 
 def count_cards(batch: Batch, takes: Ints | None = None) -> Counts:
-    """The counts of the Pool's cards or, once `takes` are chosen, of the Stack's."""
+    """Return the counts of the Pool's cards or, once `takes` are chosen, of the Stack's."""
     layout = _layout(batch.goal)
     chosen = np.empty(0, np.int64) if takes is None else takes
     return _count(
@@ -168,43 +203,51 @@ def count_cards(batch: Batch, takes: Ints | None = None) -> Counts:
 
 
 def encode(conditions: Iterable[Condition]) -> Ints:
-    """A row for each rule: its count and its span, or -1. The jokers' rule comes before all."""
-    rows = [(rule.counted, *(rule.span or (-1, -1))) for rule in conditions]
-    return np.array([(JOKER_WORTH, -1, -1), *rows])
+    """Return rules × 3: each rule's count, and the two ends of its span, or -1 if it has none.
+
+    The standing rule for jokers is put before all the others.
+    """
+    rows = [(rule.counted, *(rule.span or _NO_SPAN)) for rule in conditions]
+    return np.array([(JOKER_WORTH, *_NO_SPAN), *rows])
 
 
 @inner
 def _narrow(counts: Counts, rules: Ints, sign: int) -> int:
-    """A bit for each card that survives the rules. `sign` is 1 for the best, -1 for the worst."""
+    """Return the set of cards that survive the rules, in one position's `counts`.
+
+    `sign` is 1 to keep the best cards, and -1 to keep the worst.
+    """
     alive = 0b11111
     for rule in range(len(rules)):
         count, low, high = rules[rule, 0], rules[rule, 1], rules[rule, 2]
-        top, tied = -1000, 0
+        top, tied = _BELOW_ALL, 0
         for place in range(5):
-            score = counts[count, place] + 0
-            score = sign * (score if low < 0 else (low <= score) & (score <= high))
-            score = score if alive >> place & 1 else -2000
-            tied = (tied if score <= top else 0) | (score >= top) << place
-            top = max(top, score)
+            mark = counts[count, place] + 0  # Adding 0 widens the byte to a signed integer.
+            mark = sign * (mark if low < 0 else (low <= mark) & (mark <= high))
+            mark = mark if alive >> place & 1 else _DROPPED
+            tied = (tied if mark <= top else 0) | (mark >= top) << place
+            top = max(top, mark)
         alive = tied
-        if not alive & (alive - 1):
+        if not alive & (alive - 1):  # Only one card is left.
             break
     return alive
 
 
 @kernel
 def survivors(counts: Counts, rules: Ints, sign: int) -> Ints:
-    """For each row, a bit for each card that the rules leave tied."""
+    """Return, for each row, the set of cards that the encoded `rules` leave tied."""
     alive = np.empty(len(counts), np.int64)
     for row in range(len(counts)):
         alive[row] = _narrow(counts[row], rules, sign)
     return alive
 
 
+# For each set of the five cards, the place of its leftmost.
 _LEFTMOST = np.array([(bits & -bits).bit_length() - 1 for bits in range(32)])
 
 
 def choose(counts: Counts, conditions: Iterable[Condition], sign: int) -> Ints:
+    """Return, for each row, the place of the best card (`sign` 1) or the worst (`sign` -1)."""
     return _LEFTMOST[survivors(counts, encode(conditions), sign)]
 
 
@@ -222,5 +265,9 @@ def _winning_moves(goal: Goal, stacks: CardArray, pools: CardArray) -> Ints:
 
 
 def winning_moves(batch: Batch) -> Ints:
-    """For each row, the leftmost take that wins with its leftmost discard, or NO_WIN."""
+    """Return each row's winning move, or NO_WIN.
+
+    Of several, it takes the leftmost card that can win, and then gives up the leftmost that will
+    do.
+    """
     return _winning_moves(batch.goal, batch.stacks, batch.pools)

@@ -1,4 +1,8 @@
-"""A ranked list of rules. The same object gives the printed words and the moves."""
+"""A ranked list of rules for one target.
+
+The same object gives the printed sentences and plays the moves, so the chance printed on a sheet is
+the chance of the very rules beside it.
+"""
 
 from dataclasses import dataclass, replace
 
@@ -8,6 +12,7 @@ from stackpool.solver.batch import Batch, Ints, count_unseen
 from stackpool.solver.targets import Target
 from stackpool.strategies.sheet.vocabulary import Condition, vocabulary
 
+# These tell `kernels.choose` whether to look for the card to take, or the card to give up.
 BEST, WORST = 1, -1
 
 
@@ -25,6 +30,7 @@ class RuleList:
     tracks_discards: bool = True
 
     def __len__(self) -> int:
+        """Return the number of printed rules, of which the first is to make a winning swap."""
         return 1 + len(self.take) + len(self.give)
 
     def conditions(self, names: tuple[str, ...]) -> list[Condition]:
@@ -45,13 +51,14 @@ class RuleList:
         ]
 
     def view(self, batch: Batch) -> Batch:
-        """The positions as this player sees them."""
+        """Return the positions as this player sees them, with untracked discards as unseen."""
         if self.tracks_discards:
             return batch
         on_table = np.hstack([batch.stacks, batch.pools])
         return replace(batch, unseen=count_unseen(batch.deck, on_table))
 
     def moves(self, batch: Batch) -> Ints:
+        """Return the move that these rules make in each row."""
         # Printing the words should not wait for numba to start.
         from stackpool.strategies.sheet.kernels import NO_WIN, choose, count_cards, winning_moves
 

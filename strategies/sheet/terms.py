@@ -1,4 +1,9 @@
-"""How to follow a list, and the terms that the rules use."""
+"""The text that tells a reader how to follow a list, and what the words in its rules mean.
+
+Space on a sheet is short, so a term is printed only if the lists need it, and is worded for the
+deck at hand. These definitions must say just what kernels.py counts.
+tests/cheat_sheet/test_words.py checks the kernels against a reader that plays from the sentences.
+"""
 
 import re
 from collections.abc import Sequence
@@ -23,10 +28,12 @@ class Term(NamedTuple):
 
 
 def _uses(rules: RuleList, pattern: str) -> bool:
+    """Whether a regular expression matches any rule after the first, which is always to win."""
     return any(re.search(pattern, text) for text in rules.texts[1:])
 
 
 def _live_groups(lists: Sequence[RuleList]) -> str:
+    """Return the meaning of a live rank or suit, or "" if no rule speaks of one."""
     targets = sorted({r.target for r in lists if r.target in LIVE_AT and _uses(r, "live|dead")})
     groups = " or ".join(sorted({"suit" if t == Target.FLUSH else "rank" for t in targets}))
     needs = ", ".join(f"{LIVE_AT[target]} for {target.phrase}" for target in targets)
@@ -34,6 +41,7 @@ def _live_groups(lists: Sequence[RuleList]) -> str:
 
 
 def _runs(deck: Deck, targets: set[Target]) -> str:
+    """Return the meaning of a run for these targets, or "" if none of them has runs."""
     lowest = "A–5" if deck.ace_low else "2–6"
     kinds = {
         Target.STRAIGHT: f"for a straight, five ranks in a row, from {lowest} up to 10–A",
@@ -53,6 +61,7 @@ def _runs(deck: Deck, targets: set[Target]) -> str:
 
 
 def _jokers(deck: Deck) -> str:
+    """Return the standing rule for jokers, or "" if the deck has none."""
     if not deck.counts[JOKER]:
         return ""
     if deck.jokers == "blank":
@@ -64,7 +73,7 @@ def _jokers(deck: Deck) -> str:
 
 
 def terms(deck: Deck, lists: Sequence[RuleList]) -> list[Term]:
-    """The terms that these lists need, each defined from those before it."""
+    """Return the terms that these lists need, each defined from those before it."""
 
     def if_used(pattern: str, meaning: str) -> str:
         return meaning if any(_uses(rules, pattern) for rules in lists) else ""

@@ -1,7 +1,11 @@
 """The conditions that a rule may use, each with its words.
 
-Every condition counts something about one card. More is always better, so the same condition
-picks the best card of the Pool to take, and the worst card of the Stack to give up.
+Every condition counts something about one card, which a person at the table could count too. It
+then either ranks the cards by that count, or tests whether the count lies in a span. A higher
+count, or passing the test, is always better. So the same condition picks the best card of the Pool
+to take, and the worst card of the Stack to give up.
+
+terms.py defines the words, and kernels.py does the counting.
 """
 
 from functools import cache
@@ -11,14 +15,29 @@ from stackpool.solver.plans import plans_for
 from stackpool.solver.rules import Goal
 from stackpool.solver.targets import Target
 
-# What is counted where a plan is a rank or a suit...
-HELD, LIVE, UNSEEN, KEPT = range(4)
-# ...and where it is a run. RUNS + k counts the runs with more than k cards held.
-STRENGTH, BEST_RUNS, OUTS, PARTNERS, MIDDLE, SCORE, SUIT_RUNS, RUNS = range(8)
-JOKER_WORTH = RUNS + 4  # 0 for a blank joker, 1 for a plain card, 2 for a wild joker
+# These number the counts in `kernels.Counts`. A target uses either the first four or the next
+# eight, so the two sets share their numbers.
+#
+# Where a plan is made of ranks or of a suit, these are counted for the card's own group.
+HELD = 0  # Its cards in the Stack, with the card taken as a sixth.
+LIVE = 1  # 1 if enough of it is in play to serve the target, and otherwise 0.
+UNSEEN = 2  # Its unseen cards.
+KEPT = 3  # Its cards in play, which are those held and those unseen.
+
+# Where a plan is a run of five ranks, these are counted over the live runs through the card.
+STRENGTH = 0  # The most cards held in any one of them.
+BEST_RUNS = 1  # How many of them hold that many.
+OUTS = 2  # The unseen cards that fill a gap in one of those best runs, whether or not they win.
+PARTNERS = 3  # The other held cards that lie in any of them.
+MIDDLE = 4  # How near the card's rank is to an eight.
+SCORE = 5  # Their points, which are more for a fuller run.
+SUIT_RUNS = 6  # All the live runs of the card's suit, through the card or not.
+RUNS = 7  # The first of four counts. RUNS + k is the runs with more than k cards held.
+
+JOKER_WORTH = RUNS + 4  # 0 for a blank joker, 1 for a plain card, and 2 for a wild joker.
 COUNTS = JOKER_WORTH + 1
 
-MOST = 127
+MOST = 127  # The top of a span that has no upper limit.
 RUN_TARGETS = tuple(target for target in Target if plans_for(Goal(target)).least == 1)
 # The cards, held or unseen, that keep a rank or suit live.
 LIVE_AT = {target: plans_for(Goal(target)).least for target in Target if target not in RUN_TARGETS}
@@ -27,15 +46,16 @@ LIVE_AT = {target: plans_for(Goal(target)).least for target in Target if target 
 class Condition(NamedTuple):
     """Ranks cards by a count or, given a `span`, by whether the count lies in it."""
 
-    name: str
-    counted: int
-    take: str
-    give: str
-    shown: str = ""  # how an example quotes the count
-    span: tuple[int, int] | None = None
+    name: str  # What a stored list calls it.
+    counted: int  # The number of its count, from those above.
+    take: str  # The words that follow "take".
+    give: str  # The words that follow "give up".
+    shown: str = ""  # How a worked example quotes the count.
+    span: tuple[int, int] | None = None  # The least and the greatest count that pass.
 
 
 def _group_conditions(group: str) -> list[Condition]:
+    """Return the conditions that ranks and suits share. `group` is "rank" or "suit"."""
     return [
         Condition(
             "held",
@@ -134,6 +154,7 @@ _RUN_CONDITIONS = [
     Condition("outs", OUTS, "the card with most outs", "the card with fewest outs", "outs: {}"),
 ]
 
+# These matter only where a card can lie in several runs, so the royal flush has none of them.
 _OVERLAP_CONDITIONS = [
     Condition(
         "runs", RUNS, "the card in most live runs", "the card in fewest live runs", "runs: {}"
@@ -196,7 +217,7 @@ _SUITED_CONDITIONS = [
 
 @cache
 def vocabulary(target: Target) -> dict[str, Condition]:
-    """A target's conditions by name, the easiest to follow first."""
+    """Return a target's conditions by name, the easiest to follow first."""
     if target in RUN_TARGETS:
         conditions = _RUN_CONDITIONS + _OVERLAP_CONDITIONS * (target != Target.ROYAL_FLUSH)
         conditions += _SUITED_CONDITIONS * (target == Target.STRAIGHT_FLUSH)

@@ -1,3 +1,5 @@
+"""`stackpool sheet`: what each format prints, and that it fits its paper."""
+
 import json
 import re
 from dataclasses import replace

@@ -1,3 +1,5 @@
+"""Riffled, gathered and one-card-changed deals have the distributions that they claim."""
+
 from collections import Counter
 from itertools import pairwise, permutations
 from math import comb

@@ -1,3 +1,5 @@
+"""The deck designer's search, the shapes that it shares games by, and its command."""
+
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -198,7 +200,7 @@ def test_the_nearest_deck_must_gain_more_than_luck_could(changed, offered):
     closest, other = parse_style("closest").strategy, make_deck(add="Jc", remove="Js")
     odds = KnownOdds(Known("known", closest, closest), games=1_000, seed=1)
     search = Annealing(parse_wishes(["quads=20%"]), Changes(STANDARD), 2, [], odds)
-    odds.audit(other, QUADS)
+    odds.remeasure(other, QUADS)
     search._consider(other, 0)
     assert search._nearest() == (other if offered else STANDARD)
 

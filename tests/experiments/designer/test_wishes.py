@@ -1,3 +1,5 @@
+"""Reading a GM's wishes as they are typed, and judging whether chances meet them."""
+
 import pytest
 
 from stackpool.experiments.designer.wishes import Step, Want, judge, parse_want, parse_wishes

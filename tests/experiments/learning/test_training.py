@@ -1,3 +1,5 @@
+"""Small trainings from nothing, through Python, `stackpool train` and the learning study."""
+
 import csv
 import subprocess
 import sys

@@ -1,3 +1,5 @@
+"""Weights files: every released format opens, and a faulty file is refused with its cause."""
+
 import io
 import subprocess
 import sys
