@@ -7,9 +7,10 @@ import sys
 import time
 
 import pytest
+from typer.main import get_command
 
 import stackpool
-from stackpool.cli.main import COMMANDS
+from stackpool.cli.main import COMMANDS, build
 from stackpool.terminal import ProgressDisplay, suit_any_console
 
 STACK, POOL = "Ah 7h 2h 9c Kd", "3h 4s Qd 8c 8d"
@@ -72,6 +73,22 @@ def test_help_shows_no_python_types(cli, command):
     status, out, _ = cli(*command.split(), "--help")
     assert status == 0
     assert re.findall(r"\[\[|<(?:list|int|str|float|path)", out) == []
+
+
+@pytest.mark.parametrize("columns", [60, 80])
+@pytest.mark.parametrize("group", [[], ["bridge"]])
+def test_help_lists_each_command_whole_under_those_who_use_it(cli, monkeypatch, group, columns):
+    monkeypatch.setenv("COLUMNS", str(columns))
+    status, out, _ = cli(*group, "--help")
+    assert status == 0 and max(map(len, out.splitlines())) <= columns
+    sections = [part for part in out.split("\n\n") if part.startswith("For ")]
+    rows = [row.split() for part in sections for row in re.split(r"\n  (?=\S)", part)[1:]]
+    program = get_command(build(group))
+    commands = (program.commands["bridge"] if group else program).commands
+    assert len(sections) > 1 and sorted(row[0] for row in rows) == sorted(commands)
+    for name, *words in rows:
+        # A line may break at a hyphen, so spaces are left out of the comparison.
+        assert "".join(words) == "".join(commands[name].help.partition("\n\n")[0].split())
 
 
 @pytest.mark.parametrize("encoding", ["ascii", "cp850", "cp1252"])

@@ -1,4 +1,4 @@
-"""`stackpool precompute`."""
+"""`stackpool precompute`: runs the parts of experiments/precompute.py that are asked for."""
 
 from pathlib import Path
 from typing import Annotated
@@ -18,7 +18,7 @@ def command(
     ] = None,
     tablebase: Tablebase = None,
 ) -> None:
-    """For developers: remake the data that the package ships for the standard deck."""
+    """Remake the data that the package ships for the standard deck."""
     from stackpool.experiments.precompute import PARTS
 
     if not Path("strategies/data").is_dir():
