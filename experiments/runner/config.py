@@ -1,4 +1,10 @@
-"""Reading a config, and noting every file that its results depend on."""
+"""Reading a config, and noting every file that its results depend on.
+
+A config is TOML. Its `kind` key picks a module in kinds/, whose pydantic model `Config` checks the
+other keys. Validators that read a file do so through an `Inputs`, which pydantic hands them as its
+context. So by the time that a config is checked, the run record knows every input. pydantic's
+errors are reworded as one plain InputError.
+"""
 
 import hashlib
 import os
@@ -37,28 +43,41 @@ DEFAULT_KIND = "strategies"
 
 
 def digest(content: bytes) -> str:
+    """A short hash, which changes if the content does."""
     return hashlib.sha256(content).hexdigest()[:16]
+
+
+def file_digest(path: Path) -> str:
+    """The `digest` of a file's content, which may be too large for memory."""
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()[:16]
 
 
 @dataclass
 class Inputs:
-    """The folder that a config lies in, and a digest of each file that it has drawn on."""
+    """What has been drawn on while one config was read. `folder` is where the config lies."""
 
     folder: Path = field(default_factory=Path.cwd)
-    tablebase: Path | None = None  # for the decks that name none
-    digests: dict[str, str] = field(default_factory=dict)
-    read_later: dict[Path, str] = field(default_factory=dict)  # by workers, under these names
-    decks: list[str] = field(default_factory=list)  # each changed deck, in words
-    sharing: list[Deck] = field(default_factory=list)  # the decks that were given `tablebase`
-    reading: UUID = field(default_factory=uuid4)  # tells this reading of a config from any other
+    tablebase: Path | None = None  # The default tablebase, for the decks that name none.
+    digests: dict[str, str] = field(default_factory=dict)  # By the name that messages show.
+    # The digests of the files that workers will open for themselves, by the path that they will
+    # use. A cluster's workers check their copies against these.
+    read_later: dict[Path, str] = field(default_factory=dict)
+    decks: list[str] = field(default_factory=list)  # Each changed deck, in words.
+    default_tablebase_decks: list[Deck] = field(default_factory=list)  # Those that name none.
+    reading: UUID = field(default_factory=uuid4)  # This tells one reading of a config from another.
 
     def note(self, name: str, content: bytes) -> None:
+        """Make `content` part of the run's fingerprint."""
         self.digests[name] = digest(content)
 
     def use(self, name: str | Path, *, later: bool = True) -> Path:
-        """The full path of a file named relative to the config, now part of the fingerprint."""
+        """Note a file that is named relative to the config, and return its full path.
+
+        `later` says that workers will read it too. Raises InputError if it cannot be read.
+        """
         shown = path = self.folder / Path(name).expanduser()
-        with suppress(ValueError):  # on another Windows drive, it has no relative name
+        with suppress(ValueError):  # On another Windows drive, it has no relative name.
             shown = Path(os.path.relpath(path, self.folder))
         try:
             self.note(shown.as_posix(), path.read_bytes())
@@ -70,7 +89,11 @@ class Inputs:
         return path
 
     def use_tablebase(self, name: str | None) -> Path | None:
-        """A tablebase is too large to digest whole, so its description stands for it."""
+        """Note the tablebase `name`, or else the default one, and return its folder if there is
+        one.
+
+        A tablebase is too large to digest whole, so the JSON files that describe it stand for it.
+        """
         folder = self.folder / Path(name).expanduser() if name else self.tablebase
         if folder and not folder.is_dir():
             raise InputError("bad-tablebase", "tablebase", f"There is no tablebase at {folder}.")
@@ -80,12 +103,13 @@ class Inputs:
         return folder
 
     def check_tablebase(self) -> None:
-        """Refuse a tablebase for all decks that is of use to none."""
-        if self.sharing and not any(map(is_served, self.sharing)):
-            check_tablebase(self.sharing[0])
+        """Raise InputError if the default tablebase covers none of the decks that it is for."""
+        if self.default_tablebase_decks and not any(map(is_served, self.default_tablebase_decks)):
+            check_tablebase(self.default_tablebase_decks[0])
 
 
 def inputs_of(info: ValidationInfo) -> Inputs:
+    """Within a validator, the `Inputs` of the config that is being read."""
     return cast(Inputs, info.context or Inputs())
 
 
@@ -96,17 +120,19 @@ def _input_file(name: object, info: ValidationInfo) -> Path:
 
 
 def _whole(number: object) -> object:
-    """TOML reads 1e6 as a float."""
+    """Turn a float that is whole into an int, since TOML reads 1e6 as a float."""
     return int(number) if isinstance(number, float) and number.is_integer() else number
 
 
 def as_list(value: object) -> list[Any]:
-    """One item may stand for a list of it."""
+    """A value as a list, so that a config may give one item without brackets. An empty list is an
+    error."""
     if value == []:
         raise ValueError("The list is empty.")
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
+# The types of keys: a file that the results depend on, a number from 0, and a number of trials.
 InputFile = Annotated[Path, PlainValidator(_input_file)]
 Whole = Annotated[int, Field(ge=0, strict=True), BeforeValidator(_whole)]
 Count = Annotated[int, Field(ge=1, le=10**10, strict=True), BeforeValidator(_whole)]
@@ -128,6 +154,8 @@ class Settings(Keys):
 
 
 class Kind(Protocol):
+    """What a module in kinds/ must define. docs/experiment-kinds.md shows a whole one."""
+
     Config: type[Settings]
 
     def jobs(self, config: Any) -> Iterable[Job]: ...
@@ -137,9 +165,11 @@ class Kind(Protocol):
 
 @dataclass(frozen=True)
 class Experiment:
+    """A config that has been read and checked, and is ready to run."""
+
     kind: Kind
     config: Settings
-    written: dict[str, Any]  # the config as TOML gave it
+    written: dict[str, Any]  # The config as TOML gave it, with no defaults filled in.
     inputs: Inputs
 
 
@@ -147,6 +177,7 @@ _Keys = TypeVar("_Keys", bound=Keys)
 
 
 def checked(model: type[_Keys], table: object, inputs: Inputs) -> _Keys:
+    """`table` as an instance of `model`. Raises InputError, in plain words, if it does not fit."""
     try:
         return model.model_validate(table, context=inputs)
     except ValidationError as error:
@@ -155,6 +186,7 @@ def checked(model: type[_Keys], table: object, inputs: Inputs) -> _Keys:
 
 @contextmanager
 def blamed_on(place: object) -> Iterator[None]:
+    """Put `place`, such as a file's name, before the message of any InputError raised within."""
     try:
         yield
     except InputError as error:
@@ -162,6 +194,7 @@ def blamed_on(place: object) -> Iterator[None]:
 
 
 def find_kind(name: object) -> Kind:
+    """The module in kinds/ that has this name, with hyphens or underscores."""
     known = [module.name.replace("_", "-") for module in pkgutil.iter_modules(kinds.__path__)]
     if str(name).replace("_", "-") not in known:
         raise unknown_name("kind", "kind", name, known)
@@ -169,7 +202,7 @@ def find_kind(name: object) -> Kind:
 
 
 def load(path: Path, tablebase: Path | None = None) -> Experiment:
-    """`tablebase` serves a config that names none."""
+    """Read and check the config at `path`. `tablebase` is the default if the config names none."""
     written, inputs = read_toml(path, "config"), Inputs(path.absolute().parent)
     named = written.get("tablebase")
     inputs.tablebase = tablebase and tablebase.absolute()
@@ -183,6 +216,7 @@ def load(path: Path, tablebase: Path | None = None) -> Experiment:
 
 
 def _keys_in(annotation: Any) -> list[str]:
+    """Every key that a type allows, at any depth, as suggestions for a misspelt one."""
     if isinstance(annotation, type) and issubclass(annotation, BaseModel):
         fields = annotation.model_fields
         inner = [key for each in fields.values() for key in _keys_in(each.annotation)]
@@ -191,7 +225,10 @@ def _keys_in(annotation: Any) -> list[str]:
 
 
 def explain(error: ValidationError, model: type[BaseModel]) -> InputError:
-    """One plain message. A misspelt key comes first, since it also makes one go missing."""
+    """One plain message for all that pydantic found wrong.
+
+    It is about a misspelt key if there is one, since that also makes a required key go missing.
+    """
     return explain_fault(min(error.errors(), key=lambda f: f["type"] != "extra_forbidden"), model)
 
 

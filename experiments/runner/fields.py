@@ -1,4 +1,8 @@
-"""Types for the keys that many kinds of config share: targets, decks and strategies."""
+"""Types for the keys that many kinds of config share: targets, decks and strategies.
+
+The types are at the foot of the file. A kind uses one as an annotation, as in `targets: Targets`,
+and pydantic then calls the function above that turns what was written into the real objects.
+"""
 
 import re
 from collections.abc import Sequence
@@ -26,6 +30,8 @@ from stackpool.solver.targets import Target, parse_target
 
 
 class NamedDeck(NamedTuple):
+    """A deck, with the name that reports give it."""
+
     name: str
     deck: Deck
 
@@ -34,6 +40,8 @@ STANDARD_DECK = NamedDeck("standard", STANDARD)
 
 
 class _DeckKeys(Keys):
+    """A deck that is written as a table. docs/decks.md explains the keys."""
+
     name: str = ""
     deck: str | list[str] | None = None
     file: str | None = None
@@ -46,10 +54,11 @@ class _DeckKeys(Keys):
     tablebase: str | None = None
 
 
-def no_repeats(names: Sequence[object], mend: str = "") -> None:
+def no_repeats(names: Sequence[object], advice: str = "") -> None:
+    """Raise ValueError if a name occurs twice. `advice` is added to the message."""
     for place, name in enumerate(names):
         if name in names[:place]:
-            raise ValueError(f"{quote(str(name))} is listed twice.{mend}")
+            raise ValueError(f"{quote(str(name))} is listed twice.{advice}")
 
 
 def _targets(value: object) -> tuple[Target, ...]:
@@ -60,6 +69,11 @@ def _targets(value: object) -> tuple[Target, ...]:
 
 
 def _deck(value: object, info: ValidationInfo, identified: bool = True) -> NamedDeck:
+    """The deck for a preset's name, some cards, or a table of `_DeckKeys`.
+
+    If it has no name, one is made from its changes, such as "standard less 9c". With `identified`,
+    a deck that has unknown cards is refused, since they cannot be dealt.
+    """
     if isinstance(value, str) and re.search(r"\.[a-zA-Z]+$", value):
         raise ValueError(f"A string is cards. Name a deck file as {{ file = {quote(value)} }}.")
     table = value if isinstance(value, dict) else {} if value is STANDARD_DECK else {"deck": value}
@@ -75,7 +89,7 @@ def _deck(value: object, info: ValidationInfo, identified: bool = True) -> Named
     if keys.tablebase:
         check_tablebase(deck)
     else:
-        inputs.sharing.append(deck)
+        inputs.default_tablebase_decks.append(deck)
     base, add, remove, seen = (
         cards if isinstance(cards, str) else " ".join(cards)
         for cards in (
@@ -107,6 +121,7 @@ def _decks(value: object, info: ValidationInfo) -> tuple[NamedDeck, ...]:
 
 
 def known(deck: NamedDeck) -> NamedDeck:
+    """The same deck. Raises ValueError if it has missing cards."""
     if deck.deck.missing:
         raise ValueError(
             f"This study needs the cards of {quote(deck.name)}. Use remove, not missing."
@@ -115,6 +130,11 @@ def known(deck: NamedDeck) -> NamedDeck:
 
 
 def _strategies(value: object, info: ValidationInfo) -> tuple[NamedStrategy, ...]:
+    """The strategies for a list of names and tables.
+
+    A table gives one strategy for each combination of its parameters' values. The label shows all
+    the parameters or, if the table has a `label` of its own, only those that vary.
+    """
     strategies = []
     for entry in as_list(value):
         table: dict[str, Any] = dict(entry) if isinstance(entry, dict) else {"name": entry}
@@ -122,10 +142,10 @@ def _strategies(value: object, info: ValidationInfo) -> tuple[NamedStrategy, ...
             raise ValueError(f"{quote(entry)} needs a name.")
         name, label = table.pop("name"), table.pop("label", None)
         name = str(name).strip() if ":" in str(name) else str(name).strip().lower()
-        axes = {key: as_list(values) for key, values in table.items()}
-        varied = [key for key, values in axes.items() if len(values) > 1]
-        for values in product(*axes.values()):
-            parameters = dict(zip(axes, values, strict=True))
+        choices = {key: as_list(values) for key, values in table.items()}
+        varied = [key for key, values in choices.items() if len(values) > 1]
+        for values in product(*choices.values()):
+            parameters = dict(zip(choices, values, strict=True))
             shown = {key: parameters[key] for key in (varied if label else parameters)}
             strategy = make_strategy(name, parameters, inputs_of(info))
             strategies.append(NamedStrategy(str(label or name), shown, strategy))
@@ -135,15 +155,15 @@ def _strategies(value: object, info: ValidationInfo) -> tuple[NamedStrategy, ...
 
 OneTarget = Annotated[Target, PlainValidator(lambda value: parse_target(value))]
 Targets = Annotated[tuple[Target, ...], PlainValidator(_targets)]
-# A default deck is checked too, which gives it the config's tablebase.
+# A kind's default deck is validated too, since that is what gives it the config's tablebase.
 OneDeck = Annotated[NamedDeck, PlainValidator(_deck), Field(validate_default=True)]
-# A deck that may hold cards which a count shows and nobody has identified.
+# As OneDeck, but it may have unknown cards: those that a count shows and nobody has identified.
 CountedDeck = Annotated[
     NamedDeck,
     PlainValidator(lambda value, info: _deck(value, info, identified=False)),
     Field(validate_default=True),
 ]
-KnownDeck = Annotated[OneDeck, AfterValidator(known)]
+KnownDeck = Annotated[OneDeck, AfterValidator(known)]  # As OneDeck, but with no missing cards.
 Decks = Annotated[tuple[NamedDeck, ...], PlainValidator(_decks), Field(validate_default=True)]
 Strategies = Annotated[
     tuple[NamedStrategy, ...],

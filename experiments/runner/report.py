@@ -1,4 +1,8 @@
-"""What a kind of experiment hands back: a page to read, and data files."""
+"""What a kind of experiment hands back: a page to read, and data files.
+
+The page is a list of *blocks*, such as paragraphs, tables and charts. A kind only lists them, and
+publish.py lays them out, so every report looks alike and no kind writes HTML.
+"""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -18,13 +22,15 @@ class Heading:
 
 @dataclass(frozen=True)
 class Table:
-    """For people: each row maps a column's heading to text that is already formatted."""
+    """A table for people. Each row maps a column's heading to text that is already formatted."""
 
     rows: Sequence[Row]
     caption: str = ""
-    labels: int = 1  # the leading columns that hold words, and so align left
+    labels: int = 1  # The number of leading columns that hold words, and so align left.
 
     def markdown(self) -> str:
+        """The table in Markdown, with any markup in its cells escaped. It must have a row."""
+
         def line(cells: Iterable[object]) -> str:
             texts = (
                 re.sub(r"[\\`*|\[\]&~$]|<(?=[a-zA-Z/!?])|\b_|_\b", r"\\\g<0>", str(cell))
@@ -38,7 +44,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Chart:
-    """Shown in the page, and saved as `name`.svg."""
+    """A figure that is shown in the page, and also saved as `name`.svg."""
 
     name: str
     figure: "Figure"
@@ -65,15 +71,17 @@ Block = str | Heading | Table | Chart | Command | Folded
 
 
 def tables_file(blocks: Iterable[Block]) -> dict[str, str]:
-    """For a report's `files`: its tables in Markdown, to paste into a paper or a README."""
+    """The file tables.md, for a report's `files`. It holds the tables among `blocks` in Markdown,
+    to paste into a paper or a README."""
     return {"tables.md": "\n".join(b.markdown() for b in blocks if isinstance(b, Table) and b.rows)}
 
 
 @dataclass(frozen=True)
 class Report:
-    """`blocks` make the page, a string being a paragraph. The first table is also printed."""
+    """All that a run writes. `blocks` make the page, where a string is a paragraph. The command
+    also prints the first table."""
 
     title: str
     blocks: Sequence[Block]
-    data: Mapping[str, Iterable[Row]]  # rows for each CSV file, by name. One is summary.csv.
-    files: Mapping[str, str | bytes] = field(default_factory=dict)  # any others, by name
+    data: Mapping[str, Iterable[Row]]  # Each CSV file's rows, by name. One is summary.csv.
+    files: Mapping[str, str | bytes] = field(default_factory=dict)  # Any other files, by name.

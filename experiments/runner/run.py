@@ -1,4 +1,9 @@
-"""A whole run: from a config to a folder of results, new or brought up to date."""
+"""A whole run, from a config to a folder of results, and remaking the studies that are stale.
+
+`run` reads the config, asks its kind for the jobs, claims the folder, has the workers do the shards
+that are not yet on disk, and publishes the kind's report. `remake` does that again for a *study*,
+which is a folder that holds its own config, unless its results still stand.
+"""
 
 import os
 import subprocess
@@ -21,11 +26,13 @@ CONFIG, SCRIPT = "config.toml", "remake.sh"
 
 
 class Finished(NamedTuple):
+    """What a run made."""
+
     report: "Report"
     files: list[Path]
-    shards: int
-    reused: int  # shards that an earlier start had finished
-    decks: list[str]  # the changed ones in words, so that a slip in one is seen
+    shards: int  # The number of shards in the whole run.
+    reused: int  # How many of them an earlier start had finished.
+    decks: list[str]  # Each changed deck in words, so that a mistake in one is seen.
 
 
 def run(
@@ -39,17 +46,18 @@ def run(
 ) -> Finished:
     """Run a config into the folder `out`, or carry on with it if it was stopped.
 
-    `jobs` is the number of processes, by default one for each core. `replace` starts afresh, and
-    takes the place of the run that `out` holds once it is whole; without it, a different run there
-    is an error. `tablebase` serves the decks for which the config names none.
+    `jobs` is the number of processes, by default one for each core. With `scheduler`, the address
+    of a dask scheduler, its workers are used instead. `replace` starts afresh, and takes the place
+    of the run that `out` holds once it is whole. Without it, a different run there raises
+    InputError. `tablebase` serves the decks for which the config names none.
     """
     experiment, out = load(Path(config), Path(tablebase) if tablebase else None), Path(out)
     config_text, seed = read_text(Path(config), "config"), experiment.config.seed
     planned = list(experiment.kind.jobs(experiment.config))
     record = Record.of(experiment)
     total = sum(job.shard_count for job in planned)
-    place = workers.cluster(scheduler, experiment.inputs) if scheduler else workers.local(jobs)
-    with place as finish, record.claim(out, replace=replace) as shard_folder:
+    workplace = workers.cluster(scheduler, experiment.inputs) if scheduler else workers.local(jobs)
+    with workplace as finish, record.claim(out, replace=replace) as shard_folder:
         results = Results(shard_folder, planned, seed)
         with progress.working("Running", total) as advance:
             if results.reused:
@@ -77,8 +85,18 @@ def run(
 
 
 def studies(root: Path) -> list[Path]:
-    """The configs and scripts at or below a folder, each of which remakes the folder it lies in."""
-    if not (found := sorted(p for name in (CONFIG, SCRIPT) for p in root.rglob(name))):
+    """The configs and scripts at or below `root`, each of which remakes the folder that it lies in.
+
+    Hidden folders below `root` are skipped, since they hold such things as backups and other
+    people's packages. Raises InputError if there is no study.
+    """
+    found = sorted(
+        path
+        for name in (CONFIG, SCRIPT)
+        for path in root.rglob(name)
+        if not any(part.startswith(".") for part in path.relative_to(root).parts)
+    )
+    if not found:
         raise InputError("bad-file", "folders", f"There is no {CONFIG} or {SCRIPT} in {root}.")
     return found
 
@@ -89,11 +107,13 @@ def remake(
     scheduler: str | None = None,
     tablebase: Path | None = None,
 ) -> bool:
-    """Bring a study's folder up to date. False if it already was.
+    """Bring a study's folder up to date, and return False if it already was.
 
-    `tablebase` is used if it serves one of the study's decks.
+    `study` is a path from `studies`. A script is always run, since nothing records what it depends
+    on. `tablebase` is used if it covers one of the study's decks.
     """
     if study.name == SCRIPT:
+        # The script finds this installation's `stackpool` before any other.
         path = os.pathsep.join([sysconfig.get_path("scripts"), *os.get_exec_path()])
         if subprocess.run(["sh", study], env=os.environ | {"PATH": path}).returncode:
             raise ChildProcessError(f"{study} failed.")
@@ -102,12 +122,13 @@ def remake(
         from stackpool.solver.methods.tablebase.lookup import open_tablebase
 
         serves = open_tablebase(tablebase).serves
-        tablebase = tablebase if any(map(serves, load(study).inputs.sharing)) else None
+        decks = load(study).inputs.default_tablebase_decks
+        tablebase = tablebase if any(map(serves, decks)) else None
     folder, record = study.parent, Record.of(load(study, tablebase))
     held = Record.held_by(folder)
-    written = held.files if held and not record.changes(held) else []
-    if written and all((folder / name).exists() for name in written):
+    if held and not record.changes(held) and held.is_intact(folder):
         return False
+    # If this very run has shards there, it carries on from them.
     begun = (folder / SHARDS / record.fingerprint).is_dir()
     run(study, folder, jobs, scheduler, replace=not begun, tablebase=tablebase)
     return True

@@ -1,4 +1,9 @@
-"""Where shards run: in this process, in local workers, or on a dask cluster."""
+"""Where shards are worked: in this process, in local worker processes, or on a dask cluster.
+
+`local` and `cluster` are context managers that yield the same thing: a function that takes the
+shards to be done, and yields each result as it comes, in any order. Workers only compute. The
+process that started the run does all the saving, so a cluster needs no shared disk.
+"""
 
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -13,7 +18,7 @@ import joblib
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stackpool.experiments.runner.config import Inputs, digest
+from stackpool.experiments.runner.config import Inputs, file_digest
 from stackpool.experiments.runner.jobs import Shard
 from stackpool.experiments.runner.record import source_digest
 from stackpool.experiments.runner.results import pack
@@ -21,19 +26,24 @@ from stackpool.solver import progress
 from stackpool.solver.errors import InputError, quote
 from stackpool.solver.machine import cores
 
-CONNECT_SECONDS = 10
-_IN_FLIGHT = 4_000  # shards that a cluster holds at once
+CONNECT_SECONDS = 10  # How long a scheduler has to answer. It is a judgement.
+# The most shards that a cluster holds at once. It is a judgement: enough to keep many workers busy,
+# and few enough that a huge run does not fill the scheduler's memory.
+_IN_FLIGHT = 4_000
 _CARRY_ON = "Finished shards are kept: run it again to carry on."
 
 
 class Piece(NamedTuple):
-    job: int  # its place among the run's jobs
+    """One shard, with all that a worker needs to do it."""
+
+    job: int  # The job's place among the run's jobs.
     work: Callable[[Shard], Mapping[str, ArrayLike]]
     shard: Shard
 
 
-Done = tuple[int, Shard, bytes]  # the job, its shard and the packed result
-# Takes pieces only as they are needed, and how many there are. Yields each as it is done.
+Done = tuple[int, Shard, bytes]  # The job's place, the shard, and its result as an .npz file.
+# A function that is given the pieces and their number, and yields each as it is done. It draws
+# pieces only as it needs them, since a huge run has too many to list.
 Finish = Callable[[Iterator[Piece], int], Iterator[Done]]
 
 
@@ -43,13 +53,17 @@ def _work(piece: Piece) -> Done:
 
 @contextmanager
 def local(processes: int | None) -> Iterator[Finish]:
+    """Work on this machine, by default in one process for each core. With one process, the work is
+    done in this one."""
+
     def finish(pieces: Iterator[Piece], total: int) -> Iterator[Done]:
         count = max(1, min(processes or cores(), total))
         parallel = joblib.Parallel(count, return_as="generator_unordered", batch_size=1)
         yield from parallel(map(joblib.delayed(_work), pieces))
 
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".*tasks.*", module="joblib")  # those left at Ctrl-C
+        # After Ctrl-C, joblib would warn of the work that was left undone.
+        warnings.filterwarnings("ignore", ".*tasks.*", module="joblib")
         try:
             yield finish
         except BrokenExecutor:
@@ -57,24 +71,26 @@ def local(processes: int | None) -> Iterator[Finish]:
 
 
 @cache
-def _file_digest(path: Path, *stamp: int) -> str:
-    return digest(path.read_bytes())
+def _cached_digest(path: Path, *stamp: int) -> str:
+    """A file's digest. `stamp` is its times of change, so that an edited file is read again."""
+    return file_digest(path)
 
 
 class Expected(NamedTuple):
     """What another machine must share with this one, for its shards to count as this run's."""
 
-    source: str
-    numpy: str
-    files: Mapping[Path, str]
+    source: str  # The digest of Stackpool's code and data.
+    numpy: str  # numpy's version, since its random streams may change between versions.
+    files: Mapping[Path, str]  # The digest of each file that workers read.
 
     def check(self) -> None:
+        """On a worker: raise InputError if this machine differs."""
         if self.source != source_digest():
             raise _differs("runs a different Stackpool. Install the same one there")
         if self.numpy != np.__version__:
             raise _differs(f"has numpy {np.__version__}. Install {self.numpy} there")
         found = {
-            path: _file_digest(path.absolute(), path.stat().st_ctime_ns, path.stat().st_mtime_ns)
+            path: _cached_digest(path.absolute(), path.stat().st_ctime_ns, path.stat().st_mtime_ns)
             for path in self.files
             if path.is_file()
         }
@@ -97,7 +113,11 @@ def _differs(fault: str) -> InputError:
 
 @contextmanager
 def cluster(address: str, inputs: Inputs) -> Iterator[Finish]:
-    """dask's own client, since joblib's backend for it waits for ever on a shard that is lost."""
+    """Work on the dask cluster whose scheduler is at `address`.
+
+    This uses dask's own client, since joblib's backend for it waits for ever on a shard that is
+    lost.
+    """
     try:
         from distributed import Client, KilledWorker, as_completed
     except ImportError:

@@ -1,4 +1,4 @@
-"""`stackpool remake`."""
+"""`stackpool remake`: finds the studies in some folders, and brings each up to date in turn."""
 
 from pathlib import Path
 from typing import Annotated
@@ -18,9 +18,10 @@ def command(
     scheduler: Scheduler = None,
     tablebase: Tablebase = None,
 ) -> None:
-    """Run again, in place, each study that today's code and its config did not make.
+    """Run again, in place, each study whose results are out of date.
 
-    A study is a folder with a config.toml or a remake.sh.
+    A study is a folder with a config.toml or a remake.sh. It is out of date if its config, its
+    inputs, its results or Stackpool itself has changed. Hidden folders are skipped.
     """
     from stackpool.experiments.runner.run import remake, studies
 

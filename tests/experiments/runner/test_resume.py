@@ -5,15 +5,17 @@ import re
 import shutil
 import tracemalloc
 from contextlib import nullcontext
+from itertools import product
 from pathlib import Path
 
 import pytest
 
+import stackpool
 from stackpool import InputError
 from stackpool.experiments import kinds
 from stackpool.experiments.runner import record
 from stackpool.experiments.runner.config import load
-from stackpool.experiments.runner.run import run
+from stackpool.experiments.runner.run import remake, run, studies
 from stackpool.solver import progress
 
 FILES = {
@@ -185,6 +187,55 @@ def test_remake_runs_only_the_studies_that_are_out_of_date(cli, write, tmp_path,
     assert states() == ["up to date", "remade", "remade"]
     assert record.Record.read(tmp_path / "results/b/c").seed == 2
     assert (tmp_path / "results/d/version.txt").read_text().startswith("stackpool")
+
+
+def test_remake_mends_any_file_that_was_emptied_changed_or_lost(write, tmp_path, no_figures):
+    study = write("study/config.toml", PLAIN.replace("25000", "100"))
+    assert remake(study, 1)
+    before = contents(study.parent)
+    damages = (lambda path: path.write_bytes(b""), swap_case, Path.unlink)
+    for name, damage in product(record.Record.read(study.parent).files, damages):
+        damage(study.parent / name)
+        assert remake(study, 1), name
+        assert contents(study.parent) == before
+    write("study/notes.md", "A file that the run did not write may change.")
+    assert not remake(study, 1)
+
+
+def swap_case(path):
+    path.write_bytes(path.read_bytes().swapcase())
+
+
+def test_remake_does_not_vouch_for_a_record_without_digests(write, no_figures):
+    study = write("study/config.toml", PLAIN.replace("25000", "100"))
+    remake(study, 1)
+    written = json.loads(study.with_name("run.json").read_text())
+    del written["outputs"]
+    write("study/run.json", json.dumps(written))
+    assert [remake(study, 1), remake(study, 1)] == [True, False]
+
+
+def test_remake_skips_hidden_folders_unless_they_are_named(write, tmp_path):
+    shown = write(".mine/a/config.toml", PLAIN)
+    hidden = write(".mine/.old/remake.sh", "exit 1")
+    write(".mine/a/.git/deep/config.toml", PLAIN)
+    assert studies(tmp_path / ".mine") == [shown]
+    assert studies(hidden.parent) == [hidden]
+
+
+def test_the_source_digest_covers_all_that_a_study_imports(monkeypatch):
+    package = Path(stackpool.__file__).parent
+    imported = {
+        name
+        for path in (package / "experiments").rglob("*.py")
+        if "benchmarks" not in path.parts
+        for name in re.findall(r"from stackpool(?:\.| import )(\w+)", path.read_text("utf-8"))
+    }
+    read = []
+    monkeypatch.setattr(Path, "read_bytes", lambda path: read.append(path) or b"")
+    record.source_digest.__wrapped__()
+    covered = {path.relative_to(package).parts[0].removesuffix(".py") for path in read}
+    assert "bridge" in imported and imported <= covered
 
 
 def test_a_record_of_format_1_opens(tmp_path, summary):
