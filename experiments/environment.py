@@ -1,4 +1,9 @@
-"""The game as a Gymnasium environment, for training outside agents. It needs the `gym` extra."""
+"""The game as a Gymnasium environment, for training outside agents. It needs the `gym` extra.
+
+Importing this module registers it as Stackpool-v0. `observe` and `swap_for` translate between
+Stackpool's positions and swaps and the environment's arrays and actions, so a trained agent can
+also be graded as a strategy. docs/gymnasium.md is its manual.
+"""
 
 from typing import Any, Unpack
 
@@ -15,11 +20,16 @@ from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE
 from stackpool.solver.targets import parse_target
 
 Observation = dict[str, Any]
+# If this many opening Stacks in a row already win, the deck is taken to have no decisions.
 _MOST_DEALS = 10_000
 
 
 def observe(position: Position) -> Observation:
-    """A position as an agent sees it. A card is 4 × rank + suit, and 52 is the joker."""
+    """A position as an agent sees it. A card is 4 × rank + suit, and 52 is the joker.
+
+    `stack` and `pool` have shape (5,). `unseen` has shape (53,), with a count for each card.
+    `pools_left` does not count the Pool on the table.
+    """
     return {
         "stack": np.array(position.stack, np.int64),
         "pool": np.array(position.pool, np.int64),
@@ -29,7 +39,10 @@ def observe(position: Position) -> Observation:
 
 
 def swap_for(position: Position, action: Any) -> Swap:
-    """An action is 5 × the discard's place in the Stack + the taken card's place in the Pool."""
+    """The swap that an action means. Raises InputError unless the action is from 0 to 24.
+
+    An action is 5 × the discard's place in the Stack + the taken card's place in the Pool.
+    """
     number = np.asarray(action)
     if number.dtype.kind not in "iu" or number.size != 1 or not 0 <= number.item() < MOVES:
         raise InputError("illegal-swap", "action", f"An action is 0 to 24, not {quote(action)}.")
@@ -38,7 +51,7 @@ def swap_for(position: Position, action: Any) -> Swap:
 
 
 class TaskEnv(gymnasium.Env[Observation, np.int64]):
-    """One attempt an episode, with a reward of 1 for success.
+    """Each episode is one attempt at the target, with a reward of 1 for success.
 
     An opening Stack that already wins leaves nothing to decide, so it is dealt again.
     """
@@ -54,7 +67,10 @@ class TaskEnv(gymnasium.Env[Observation, np.int64]):
         render_mode: str | None = None,
         **deck_options: Unpack[DeckOptions],
     ) -> None:
-        """`most_cards` gives every deck of up to so many cards the same observation space."""
+        """`most_cards` gives every deck of up to so many cards the same observation space.
+
+        Raises InputError for a deck that has unknown cards, or is too small to deal a Pool.
+        """
         self.target, self.render_mode = parse_target(target), render_mode
         self.deck = make_deck(**deck_options)
         self.deck.check_identified("the environment")

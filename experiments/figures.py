@@ -1,4 +1,9 @@
-"""The style that every figure shares. matplotlib is slow to import, so it loads on first use."""
+"""The style that every figure shares, and helpers for drawing and saving them.
+
+A figure is made by `panels`, within `style()`, and saved by `to_svg`. The same figure always gives
+the same bytes, so committed results change only when their data does. matplotlib is slow to import,
+so each function imports it when it is called.
+"""
 
 import io
 import math
@@ -18,18 +23,21 @@ COLOURS = (
     *("#56b4e9", "#332288", "#882255", "#999933", "#777777"),
 )
 MARKERS = "os^DvP<X>*"
-INK, FAINT = "#1c1c1c", "#b5b5b5"
-WIDTH = 7.0  # inches: the text of a journal page
+INK = "#1c1c1c"  # The colour of text and of lines that matter.
+FAINT = "#b5b5b5"  # The colour of guide lines.
+WIDTH = 7.0  # In inches. It is the width of the text on a journal's page.
+# The labels that matplotlib gives to things which were drawn without one.
 _UNLABELLED = re.compile(r"_(child|container)\d+|_nolegend_|")
 
 
 def style() -> AbstractContextManager[None]:
-    """Build and save figures within this. The runner calls a kind's `report` within it."""
+    """A context in which to build and save figures. It ignores the user's own matplotlib settings.
+    The runner calls a kind's `report` within it."""
     from matplotlib import cycler, style  # type: ignore[attr-defined]
 
     settings = {
         "font.size": 9,
-        "text.parse_math": False,  # a dollar sign in a user's label is a dollar sign
+        "text.parse_math": False,  # A dollar sign in a user's label is only a dollar sign.
         "axes.titlesize": 9.5,
         "axes.titleweight": "bold",
         "axes.titlelocation": "left",
@@ -43,7 +51,7 @@ def style() -> AbstractContextManager[None]:
         "lines.linewidth": 1.4,
         "lines.markersize": 4,
         "legend.frameon": False,
-        "svg.hashsalt": "stackpool",  # the same figure gives the same bytes
+        "svg.hashsalt": "stackpool",  # Otherwise the ids in an SVG are random.
     }
     return style.context(["default", settings])
 
@@ -51,13 +59,17 @@ def style() -> AbstractContextManager[None]:
 def panels(
     count: int = 1, columns: int = 2, height: float = 3.0, **shared: Any
 ) -> "tuple[Figure, list[Axes]]":
-    """A page-wide figure, in rows `height` inches high. `shared` is `sharex` or `sharey`."""
+    """A page-wide figure, and its `count` panels in reading order.
+
+    Each row is `height` inches high. `shared` may be matplotlib's `sharex` or `sharey`.
+    """
     from matplotlib.figure import Figure
 
     columns = min(columns, count)
     rows = math.ceil(count / columns)
     figure = Figure(figsize=(WIDTH, height * rows), layout="constrained")
     grid = list(figure.subplots(rows, columns, squeeze=False, **shared).flat)
+    # Where the last row is short, the panel above each gap needs its own labels.
     for place in range(count, len(grid)):
         grid[place].remove()
         grid[place - columns].tick_params(labelbottom=True)
@@ -65,7 +77,7 @@ def panels(
 
 
 def line_style(place: int) -> dict[str, Any]:
-    """The colour, marker and dashes of a figure's line number `place`."""
+    """The colour, marker and dashes of a figure's line number `place`, as keywords for `plot`."""
     turn, index = divmod(place, len(COLOURS))
     dashes = ("-", "--", ":", "-.")[turn % 4]
     return {"color": COLOURS[index], "marker": MARKERS[index], "linestyle": dashes}
@@ -80,8 +92,9 @@ def percent_axis(axis: "Axis") -> None:
 
 
 def legend_below(figure: "Figure", columns: int = 5) -> None:
-    """One legend for all panels."""
-    # matplotlib would leave out every label that starts with "_", and not only its own.
+    """Put one legend for all the panels under the figure."""
+    # matplotlib would leave out every label that starts with "_", even a user's. So the legend is
+    # made with stand-in labels, which are then replaced.
     entries: dict[str, Any] = {}
     for axes in figure.axes:
         artists: list[Any] = [*axes.lines, *axes.patches, *axes.collections, *axes.containers]
@@ -95,6 +108,7 @@ def legend_below(figure: "Figure", columns: int = 5) -> None:
 
 
 def to_svg(figure: "Figure") -> str:
+    """The figure as SVG text. Letters are drawn as outlines, so it looks the same everywhere."""
     from matplotlib import rc_context
     from matplotlib.ticker import LogFormatterSciNotation, NullFormatter
 

@@ -1,33 +1,44 @@
-"""95% intervals, from sums that shards can add up."""
+"""95% confidence intervals for a chance, a mean, and the difference between two chances.
+
+Each needs only counts and sums, which shards can add up, and never the single values. scipy is slow
+to import, so each function imports it when it is called.
+"""
 
 import math
 from typing import NamedTuple
 
 from stackpool.solver.wording import percent
 
-TAIL = 0.025
+TAIL = 0.025  # The chance that the truth lies beyond each end of an interval.
 
 
 class Interval(NamedTuple):
+    """An estimate and the two ends of its interval, which need not be equally far from it."""
+
     value: float
     low: float
     high: float
 
     @property
     def margin(self) -> float:
+        """Half the interval's width."""
         return (self.high - self.low) / 2
 
     def percent(self) -> str:
-        """Next to 0 or 1, it claims only what the interval supports."""
+        """The value as a percentage. Next to 0 or 1 it gives the interval's end instead, as in
+        "<1.83%"."""
         return percent(self.value, certain=False, within=(self.low, self.high))
 
     def columns(self, name: str) -> dict[str, float]:
-        """As the three columns of a CSV file."""
+        """The three columns of a CSV row: `name`, `name`_low and `name`_high."""
         return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
 
 def proportion(wins: int, games: int, tail: float = TAIL) -> Interval:
-    """Clopper and Pearson's interval, which covers at least 95% however near 0 or 1 the truth."""
+    """The chance of a win, with Clopper and Pearson's interval.
+
+    That covers the truth at least 95% of the time, however near to 0 or 1 it is.
+    """
     from scipy.special import betaincinv
 
     wins, games = int(wins), int(games)
@@ -37,7 +48,8 @@ def proportion(wins: int, games: int, tail: float = TAIL) -> Interval:
 
 
 def standard_error(total: float, squares: float, count: int) -> float:
-    """Of the mean of `count` values, from their sum and the sum of their squares."""
+    """The standard error of the mean of `count` values, from their sum and the sum of their
+    squares. It is NaN for fewer than two."""
     total, squares, count = float(total), float(squares), int(count)
     if count < 2:
         return math.nan
@@ -45,7 +57,8 @@ def standard_error(total: float, squares: float, count: int) -> float:
 
 
 def mean(total: float, squares: float, count: int) -> Interval:
-    """Student's interval for a mean. Its ends are NaN for a single value."""
+    """The mean of `count` values, from their sum and the sum of their squares, with Student's t
+    interval. Its ends are NaN for a single value."""
     from scipy.special import stdtrit
 
     value = float(total) / int(count)
@@ -54,9 +67,10 @@ def mean(total: float, squares: float, count: int) -> Interval:
 
 
 def paired(only_first: int, only_second: int, games: int) -> Interval:
-    """The first's chance less the second's, from the shared deals that only one of them won.
+    """One player's chance minus another's, when both played the same `games` deals.
 
-    Bonett and Price's interval, which keeps its coverage when few deals, or none, tell them apart.
+    `only_first` and `only_second` count the deals that only that one won. The interval is Bonett
+    and Price's, which keeps its coverage when few deals, or none, tell them apart.
     """
     from scipy.special import ndtri
 

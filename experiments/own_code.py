@@ -1,7 +1,11 @@
-"""A researcher's own modules, read once and carried with the job.
+"""Loading a researcher's own strategy, whose source is read once and then travels with the job.
 
-So every worker runs the very source that was fingerprinted, even if it has no copy of the file,
-has imported an older one, or the file is edited during the run.
+`gather` reads the module that a config names, follows its imports to the researcher's other
+modules, and makes them all part of the run's fingerprint. `load` then imports them from those
+bytes, through an import hook, in whichever process does a shard.
+
+So every worker runs the very source that was fingerprinted, even if it has no copy of the file, has
+imported an older one, or the file is edited during the run.
 """
 
 import ast
@@ -27,10 +31,12 @@ class Source(NamedTuple):
     code: bytes
 
 
-Sources = dict[str, Source]  # by module name
+Sources = dict[str, Source]  # By the module's name.
 
 
 class _Importer(importlib.abc.MetaPathFinder, importlib.abc.SourceLoader):  # type: ignore[misc]
+    """The import hook. It serves the modules in `sources` from memory, ahead of any on disk."""
+
     def __init__(self) -> None:
         self.sources: Sources = {}
         self.reading: UUID | None = None
@@ -51,7 +57,11 @@ _importer = _Importer()
 
 
 def load(module: str, sources: Sources, reading: UUID) -> ModuleType:
-    """Each reading of a config imports afresh, since a module may hold a file's old content."""
+    """Import `module` from `sources`.
+
+    `reading` tells one reading of a config from another. A new one imports everything afresh, even
+    if the source is the same, since a module may hold the old content of a data file.
+    """
     with _importer.lock:
         if _importer not in sys.meta_path:
             sys.meta_path.insert(0, _importer)
@@ -63,6 +73,7 @@ def load(module: str, sources: Sources, reading: UUID) -> ModuleType:
 
 
 def _file(root: Path, module: str) -> Path | None:
+    """The source file of `module` under the folder `root`, or None if it has none there."""
     base = root.joinpath(*module.split("."))
     return next((p for p in (base / "__init__.py", Path(f"{base}.py")) if p.is_file()), None)
 
@@ -82,17 +93,23 @@ def _root(module: str, folder: Path) -> Path:
 
 
 def _imports(tree: ast.AST, package: str) -> Iterator[str]:
+    """The full name of everything that a module of `package` imports. Some may not be modules,
+    since `from a import b` gives both a and a.b."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            with suppress(ImportError):  # a relative import outside a package fails when it runs
+            with suppress(ImportError):  # A bad relative import will be reported when it is run.
                 base = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
                 yield from (base, *(f"{base}.{alias.name}" for alias in node.names))
 
 
 def gather(module: str, inputs: Inputs) -> Sources:
-    """A module and its own imports, however deep. They, and files that they name, are noted."""
+    """The source of `module`, and of the researcher's other modules that it imports, however deep.
+
+    They are noted in `inputs`, and so is any file whose name is a string in them. Stackpool, the
+    standard library and other installed packages are left out.
+    """
     top = module.partition(".")[0]
     if top == "stackpool":
         return {}
@@ -100,10 +117,11 @@ def gather(module: str, inputs: Inputs) -> Sources:
         message = f"{top} is also the name of one of Python's own modules. Rename the file."
         raise InputError("unknown-strategy", "strategies", message)
     root = _root(module, inputs.folder)
-    installed = any(root.glob("*.dist-info"))  # its neighbours are other people's libraries
+    # If the module is installed, its neighbours are other people's libraries.
+    installed = any(root.glob("*.dist-info"))
     sources: Sources = {}
     wanted = [module]
-    for name in wanted:
+    for name in wanted:  # The list grows as imports are found.
         first, parent = name.partition(".")[0], name.rpartition(".")[0]
         foreign = first in (*sys.stdlib_module_names, "stackpool") or (installed and first != top)
         path = None if foreign or name in sources else _file(root, name)
@@ -113,6 +131,7 @@ def gather(module: str, inputs: Inputs) -> Sources:
         inputs.note(path.relative_to(root).as_posix(), code)
         tree = ast.parse(code, path)
         wanted += _imports(tree, name if path.stem == "__init__" else parent)
+        # Its packages are needed too. One with no __init__.py is given an empty one.
         while parent:
             if _file(root, parent):
                 wanted.append(parent)
@@ -127,7 +146,7 @@ def gather(module: str, inputs: Inputs) -> Sources:
 
 
 def _note_data(name: str, beside: Path, inputs: Inputs) -> None:
-    """A string may name a file beside its module, or in the folder that the run starts from."""
+    """Note the file `name`, if there is one beside the module or in the current folder."""
     for folder in (beside, Path.cwd()):
         if os.path.isfile(folder / name):  # noqa: PTH113
             path = inputs.use(folder / name)

@@ -3,6 +3,9 @@
 >>> import stackpool
 >>> print(stackpool.hint("quads", stack="Kh Ks 2h 9c 4d", pool="Kd 4s Qd 8c 8d"))
 Give up the 2h, take the Kd: three kings held, one unseen.
+
+This module only gathers the public names, which docs/api.md describes. The calls themselves are in
+calls.py. docs/developing.md maps the rest of the package.
 """
 
 from pkgutil import resolve_name
@@ -61,7 +64,8 @@ __all__ = [
     "task",
 ]
 
-# The names not imported above need numpy, so they load on first use: these, and those of calls.py.
+# The other public names need numpy, which is slow to import, so each is loaded on first use. They
+# come from calls.py, unless they are listed here.
 _ELSEWHERE = {
     "design": "experiments.designer.design:design_deck",
     "Design": "experiments.designer.design:Design",
@@ -71,6 +75,7 @@ _ELSEWHERE = {
 
 
 def __getattr__(name: str) -> Any:
+    """Load a public name on its first use. Python calls this for any name that is not yet here."""
     if name == "__version__":
         return resolve_name("importlib.metadata:version")("stackpool")
     if name not in __all__:

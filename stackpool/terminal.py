@@ -1,4 +1,9 @@
-"""Talking to a terminal: sentences, tables, JSON and progress."""
+"""Writing to a terminal: sentences, tables, JSON and progress.
+
+Answers go to standard output, and progress and complaints to standard error, so that an answer can
+be piped. On a terminal, cards get suit symbols and colour. In a pipe or a file they stay as plain
+letters, which can be typed back in.
+"""
 
 import codecs
 import io
@@ -34,9 +39,12 @@ err = Console(markup=False, highlight=False, emoji=False, stderr=True)
 
 _CARD = re.compile(r"\b([2-9TJQKA])([cdhs])\b")
 
-QUIET_SECONDS = 0.5
-PACE_SECONDS = 5
-LOG_SECONDS = 15
+# These three are judgements of what a person who is waiting wants to see.
+QUIET_SECONDS = 0.5  # Work shows no progress until it has lasted this long.
+PACE_SECONDS = 5  # The time left is not guessed until it has lasted this long.
+LOG_SECONDS = 15  # The time between lines of progress, when they go to a file or a pipe.
+
+# What to write for each sign, on a console whose encoding lacks it.
 
 _PLAIN: dict[int, int | str] = {
     **str.maketrans("–—−×÷·•µ♣♦♥♠\u2018\u2019\u201c\u201d", "---x/**ucdhs''\"\""),
@@ -47,6 +55,8 @@ _PLAIN: dict[int, int | str] = {
 
 
 def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:
+    """A codec's error handler. It returns ASCII for the text that could not be encoded, and the
+    place to carry on from."""
     assert isinstance(error, UnicodeEncodeError)
     letters = unicodedata.normalize("NFKD", error.object[error.start : error.end].translate(_PLAIN))
     unaccented = "".join(letter for letter in letters if not unicodedata.combining(letter))
@@ -72,7 +82,8 @@ def styled(sentence: str, style: str = "") -> Text:
 
 
 def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_columns: int) -> None:
-    """A table whose first `text_columns` are words, and the rest numbers."""
+    """Print a table whose first `text_columns` are words, aligned left. The rest are numbers,
+    aligned right."""
     table = Table(box=box.SIMPLE_HEAD if out.is_terminal else None, show_edge=False, pad_edge=False)
     for index, heading in enumerate(headings):
         table.add_column(
@@ -81,20 +92,23 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[str]], text_col
     for row in rows:
         table.add_row(*map(styled, row))
     if not out.is_terminal:
-        out.width = 200  # a pipe has no edge to wrap at
+        out.width = 200  # A pipe has no edge, so rows should not wrap.
     out.print(table)
 
 
 def say(sentence: str, style: str = "") -> None:
+    """Print a sentence, showing anything in it that is spelt like a card as a card."""
     out.print(styled(sentence, style), soft_wrap=True)
 
 
 def tell(text: str, style: str = "") -> None:
-    """Print text that holds a path or the player's words, in which nothing is a card."""
+    """Print text just as it is. Use this for a path or the player's own words, in which "As" is not
+    a card."""
     out.print(text, style=style, soft_wrap=True)
 
 
 def complain(text: object) -> None:
+    """Print a warning or an error on standard error."""
     err.print(str(text), style="yellow", soft_wrap=True)
 
 
@@ -103,14 +117,16 @@ def print_json(answer: Mapping[str, object]) -> None:
 
 
 @dataclass(eq=False)
-class _Stretch:
+class _Work:
+    """One piece of work in progress, which has `done` steps of its `total`, if that is known."""
+
     label: str
     total: float | None
     start: float = field(default_factory=time.monotonic)
     done: float = 0
 
     def time_left(self, now: float) -> str:
-        """At the pace so far. It is left unsaid until that pace means something."""
+        """The time left in words, at the pace so far, or "" until that pace means something."""
         if not (self.total and 0 < self.done < self.total) or now - self.start < PACE_SECONDS:
             return ""
         seconds = (now - self.start) * (self.total / self.done - 1)
@@ -126,40 +142,42 @@ class _Stretch:
 
 
 class ProgressDisplay:
-    """Shows long work on standard error: bars on a terminal, a line now and then in a log.
+    """Shows long work on standard error: as bars on a terminal, and as a line now and then in a
+    log.
 
-    Stretches of work may nest, or overlap in several threads.
+    It is a watcher for solver/progress.py, which calls it as each piece of work begins. Pieces of
+    work may nest, or overlap in several threads.
     """
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._open: list[_Stretch] = []
+        self._open: list[_Work] = []
         self._bars: Progress | None = None
-        self._rows: dict[_Stretch, TaskID] = {}
+        self._rows: dict[_Work, TaskID] = {}
         self._last_line = time.monotonic() - LOG_SECONDS
 
     @contextmanager
     def __call__(self, label: str, total: float | None) -> Iterator[Advance]:
-        stretch = _Stretch(label, total)
+        work = _Work(label, total)
         with self._lock:
-            self._open.append(stretch)
+            self._open.append(work)
         try:
-            yield partial(self._advance, stretch)
+            yield partial(self._advance, work)
         finally:
             with self._lock:
-                self._open.remove(stretch)
-                if self._bars and stretch in self._rows:
-                    self._bars.remove_task(self._rows.pop(stretch))
+                self._open.remove(work)
+                if self._bars and work in self._rows:
+                    self._bars.remove_task(self._rows.pop(work))
                 if self._bars and not self._open:
                     self._bars.stop()
                     self._bars = None
 
-    def _advance(self, stretch: _Stretch, steps: float) -> None:
+    def _advance(self, work: _Work, steps: float) -> None:
         now = time.monotonic()
         with self._lock:
-            stretch.done += steps
+            work.done += steps
             # An advance of no steps announces work that is known to be long.
-            announced = [stretch] if steps == 0 else []
+            announced = [work] if steps == 0 else []
             long = announced + [each for each in self._open if now - each.start > QUIET_SECONDS]
             if err.is_terminal:
                 for each in long:
@@ -168,7 +186,7 @@ class ProgressDisplay:
                 self._last_line = now
                 err.print(long[0].log_line(now))
 
-    def _draw(self, stretch: _Stretch, now: float) -> None:
+    def _draw(self, work: _Work, now: float) -> None:
         from rich import progress
 
         if not self._bars:
@@ -183,6 +201,6 @@ class ProgressDisplay:
                 redirect_stdout=False,
             )
             self._bars.start()
-        if stretch not in self._rows:
-            self._rows[stretch] = self._bars.add_task(stretch.label, total=stretch.total, left="")
-        self._bars.update(self._rows[stretch], completed=stretch.done, left=stretch.time_left(now))
+        if work not in self._rows:
+            self._rows[work] = self._bars.add_task(work.label, total=work.total, left="")
+        self._bars.update(self._rows[work], completed=work.done, left=work.time_left(now))

@@ -1,4 +1,8 @@
-"""Games a second, the gain from a second process, and memory as a run grows."""
+"""The runner's benchmark: games a second, the gain from a second process, and memory.
+
+Games a second are in CPU time, beside a plain Python loop such as a researcher might write. The
+rest time the whole `stackpool run` command by the clock.
+"""
 
 import random
 import tempfile
@@ -15,11 +19,12 @@ from stackpool.solver.errors import InputError
 from stackpool.solver.files import write_whole
 from stackpool.solver.targets import Target
 
-_QUADS = range(11, 167)  # phevaluator's ranks for four of a kind
+_QUADS = range(11, 167)  # The values that phevaluator gives to four of a kind.
 
 
 def plain_python_wins(games: int) -> int:
-    """The peer: `closest` on four of a kind as a plain loop, with phevaluator judging hands."""
+    """The baseline: the wins of `closest` at four of a kind in so many games, played by a plain
+    loop with phevaluator judging the hands."""
     try:
         from phevaluator import evaluate_cards
     except ImportError:
@@ -42,9 +47,11 @@ def plain_python_wins(games: int) -> int:
     return wins
 
 
-def _rate(name: str, graded: int) -> float:
+def _games_per_second(name: str, graded: int) -> float:
+    """The rate of the strategy `name` at four of a kind, with `graded` games of each shard
+    graded."""
     match, shards = Match(STANDARD, Target.FOUR_OF_A_KIND, make_strategy(name), graded), 10
-    match(Shard(0, 0, 10))
+    match(Shard(0, 0, 10))  # This compiles, and loads the table, before the timing starts.
     start = time.process_time()
     for seed in range(shards):
         match(Shard(seed, 0, SHARD_GAMES))
@@ -52,7 +59,7 @@ def _rate(name: str, graded: int) -> float:
 
 
 def _run(games: int, jobs: int, strategy: str) -> Cost:
-    """A whole `stackpool run`, with a fifth of its games graded."""
+    """The cost of a whole `stackpool run` in `jobs` processes, with a fifth of its games graded."""
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "config.toml")
         sizes = f"games={games}\ngraded={games // 5}"
@@ -68,7 +75,7 @@ def measure() -> Iterator[Measurement]:
     for name in ("optimal", "counting", "closest"):
         for graded, note in ((0, ""), (SHARD_GAMES, ", every decision graded")):
             label = f"Four of a kind, `{name}`{note}"
-            yield Measurement(label, _rate(name, graded), "games/s", peer)
+            yield Measurement(label, _games_per_second(name, graded), "games/s", peer)
     alone = {name: _run(10**7, 1, name) for name in ("closest", "optimal")}
     for name, cost in alone.items():
         label = f"Ten million games of `{name}` in two jobs, whole command"

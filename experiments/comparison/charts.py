@@ -1,4 +1,8 @@
-"""The figures for one deck. Each has a panel for every target."""
+"""The figures of a comparison, for one deck. Each has a panel for every target.
+
+A target that is a race is all but certain to be won, so its regret and its sweeps are shown in
+Pools. Those of the other targets are shown in chance. Sizes are in inches, and are judgements.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any
@@ -9,34 +13,42 @@ from stackpool.experiments import figures
 from stackpool.experiments.comparison.scores import Score
 from stackpool.experiments.figures import line_style
 from stackpool.experiments.intervals import Interval
+from stackpool.solver.batch import Floats
 from stackpool.solver.targets import Target, races
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-Grid = Mapping[Target, Sequence[Score]]  # the strategies are in the same order for each target
+# One deck's scores. The strategies are in the same order for each target.
+Grid = Mapping[Target, Sequence[Score]]
 _BEST_PLAY = "best known play"
-_BEST: dict[str, Any] = {"color": figures.INK, "linestyle": "--", "linewidth": 0.8}
-_MOST_NUMBERS = 10  # that fit across a panel
+_BEST_PLAY_LINE: dict[str, Any] = {"color": figures.INK, "linestyle": "--", "linewidth": 0.8}
+_MOST_NUMBERS = 10  # The most Pools whose regrets fit across a panel as numbers.
+# In the bar chart, the right edges of the two columns of text, on the axis where 1 is certainty.
+_WINS_EDGE = 1.33
+_POOLS_EDGE = 1.55
 
 
 def _panels(
     grid: Grid, height: float, **shared: bool
 ) -> "tuple[Figure, list[tuple[Axes, Target, Sequence[Score]]]]":
+    """A figure, and for each target its titled panel, the target and its scores."""
     figure, panels = figures.panels(len(grid), 2, height, **shared)
     for axes, target in zip(panels, grid, strict=True):
         axes.set_title(f"{target.value}  {target.label}")
     return figure, list(zip(panels, grid, grid.values(), strict=True))
 
 
-def _errors(intervals: Sequence[Interval]) -> Any:
+def _error_bars(intervals: Sequence[Interval]) -> Any:
+    """How far each interval reaches below and above its value, with shape (2, intervals)."""
     values, lows, highs = np.array(intervals).T
     return np.nan_to_num([values - lows, highs - values]).clip(0)
 
 
-def _finish(figure: "Figure", labels: Sequence[str]) -> None:
+def _add_legend(figure: "Figure", labels: Sequence[str]) -> None:
     """Add the legend, and the room that it takes."""
+    # About 88 letters fit across the page, and an entry's sample of its line takes about 8.
     columns = max(1, min(5, 88 // (max(map(len, labels)) + 8)))
     figure.set_figheight(figure.get_figheight() + 0.2 * -(-len(labels) // columns))
     figures.legend_below(figure, columns)
@@ -50,17 +62,19 @@ def bars(grid: Grid) -> "Figure":
         wins = [score.win for score in scores]
         colours = [line_style(place)["color"] for place in range(count)]
         lengths = [win.value for win in wins]
-        axes.barh(range(count), lengths, 0.7, xerr=_errors(wins), color=colours, error_kw={"lw": 1})
-        axes.axvline(scores[0].optimum.win, **_BEST)
+        axes.barh(
+            range(count), lengths, 0.7, xerr=_error_bars(wins), color=colours, error_kw={"lw": 1}
+        )
+        axes.axvline(scores[0].optimum.win, **_BEST_PLAY_LINE)
         for place, score in enumerate(scores):
-            figures_of = score.win.percent(), f"{score.pools.value:.2f}"
-            for right, text in zip((1.33, 1.55), figures_of, strict=True):
+            texts = score.win.percent(), f"{score.pools.value:.2f}"
+            for right, text in zip((_WINS_EDGE, _POOLS_EDGE), texts, strict=True):
                 axes.text(right, place, text, ha="right", va="center", fontsize=8)
-        for right, text in ((1.33, "wins"), (1.55, "Pools")):
+        for right, text in ((_WINS_EDGE, "wins"), (_POOLS_EDGE, "Pools")):
             place_at = axes.get_xaxis_transform()
             axes.text(right, 1.02, text, transform=place_at, ha="right", fontsize=8, style="italic")
         axes.set_yticks(range(count), [score.cell.strategy.label for score in scores])
-        axes.set(xlim=(0, 1.55), ylim=(count - 0.4, -0.6), xticks=(0, 0.5, 1))
+        axes.set(xlim=(0, _POOLS_EDGE), ylim=(count - 0.4, -0.6), xticks=(0, 0.5, 1))
         axes.spines["bottom"].set_bounds(0, 1)
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="y", visible=False)
@@ -69,6 +83,7 @@ def bars(grid: Grid) -> "Figure":
 
 
 def success_by_pool(grid: Grid) -> "Figure":
+    """A line for each strategy: the share of its games that were won by each Pool."""
     figure, panels = _panels(grid, 2.1 if len(grid) > 2 else 3.0)
     for axes, _, scores in panels:
         for place, score in enumerate(scores):
@@ -78,8 +93,13 @@ def success_by_pool(grid: Grid) -> "Figure":
         axes.set(ylim=(-0.03, 1.03), xlabel="Pool", ylabel="Won by then")
         axes.locator_params(axis="x", integer=True)
         figures.percent_axis(axes.yaxis)
-    _finish(figure, [score.cell.strategy.label for score in panels[0][2]])
+    _add_legend(figure, [score.cell.strategy.label for score in panels[0][2]])
     return figure
+
+
+def graded_decisions(score: Score) -> Floats:
+    """For each Pool, the number of decisions whose regret is known in the target's own unit."""
+    return score.by_pool.decisions if races(score.cell.target) else score.by_pool.solved
 
 
 def regret_by_pool(grid: Grid) -> "Figure":
@@ -87,9 +107,13 @@ def regret_by_pool(grid: Grid) -> "Figure":
     count = len(next(iter(grid.values())))
     figure, panels = _panels(grid, 0.85 + 0.17 * count, sharey=True)
     for axes, target, scores in panels:
-        sums = np.array([score.by_pool / max(1, score.cell.graded) for score in scores])
-        graded = sums[:, 2] if races(target) else sums[:, 3]
-        lost = np.where(graded > 0, sums[:, 1] if races(target) else 100 * sums[:, 0], np.nan)
+        games = np.array([[max(1, score.cell.graded)] for score in scores])
+        if races(target):
+            lost = np.array([score.by_pool.pools_regret for score in scores]) / games
+        else:
+            lost = 100 * (np.array([score.by_pool.regret for score in scores]) / games)
+        lost[np.array([graded_decisions(score) for score in scores]) == 0] = np.nan
+        # The square root keeps small regrets visible beside large ones.
         shades = np.sqrt(lost.clip(0) / max(1e-3, np.nanmax(lost)))
         pools = np.arange(1, lost.shape[1] + 1)
         edges = np.arange(len(pools) + 1) + 0.5, np.arange(count + 1) - 0.5
@@ -109,9 +133,11 @@ def regret_by_pool(grid: Grid) -> "Figure":
 
 
 def sweeps(grid: Grid) -> "Iterator[tuple[str, Figure]]":
-    """A figure for each numeric parameter that takes several values, with that parameter."""
+    """For each numeric parameter that takes several values, its name and a figure of its effect."""
     strategies = [score.cell.strategy for score in next(iter(grid.values()))]
-    lines: dict[str, dict[str, dict[float, int]]] = {}  # by parameter, other settings and value
+    # Each strategy's place in the grid: by parameter, then by the label of the rest of the
+    # strategy, and then by the parameter's value.
+    lines: dict[str, dict[str, dict[float, int]]] = {}
     for place, strategy in enumerate(strategies):
         for key, value in strategy.parameters.items():
             if isinstance(value, int | float) and not isinstance(value, bool):
@@ -124,6 +150,8 @@ def sweeps(grid: Grid) -> "Iterator[tuple[str, Figure]]":
 
 
 def _sweep(grid: Grid, key: str, lines: Mapping[str, Mapping[float, int]]) -> "Figure":
+    """The effect of the parameter `key`. `lines` maps each line's label to its points, and each
+    point is a value of the parameter with its strategy's place in the grid."""
     figure, panels = _panels(grid, 2.1 if len(grid) > 2 else 3.0)
     for axes, target, scores in panels:
         for place, (label, points) in enumerate(lines.items()):
@@ -131,12 +159,14 @@ def _sweep(grid: Grid, key: str, lines: Mapping[str, Mapping[float, int]]) -> "F
             measured = [score.sharpest(pools=races(target)) for score in chosen]
             heights = [interval.value for interval in measured]
             axes.errorbar(
-                sorted(points), heights, _errors(measured), label=label, **line_style(place)
+                sorted(points), heights, _error_bars(measured), label=label, **line_style(place)
             )
         optimum = scores[0].optimum
-        axes.axhline(optimum.pools if races(target) else optimum.win, label=_BEST_PLAY, **_BEST)
+        axes.axhline(
+            optimum.pools if races(target) else optimum.win, label=_BEST_PLAY, **_BEST_PLAY_LINE
+        )
         axes.set(xlabel=key, ylabel="Mean Pools" if races(target) else "Chance of success")
         if not races(target):
             figures.percent_axis(axes.yaxis)
-    _finish(figure, [*lines, _BEST_PLAY])
+    _add_legend(figure, [*lines, _BEST_PLAY])
     return figure

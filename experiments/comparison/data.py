@@ -1,8 +1,14 @@
-"""The rows of each CSV file. docs/experiment-output.md describes their columns."""
+"""The rows of a comparison's CSV files. docs/experiment-output.md describes their columns.
+
+Each function is named after its file. They yield rows one at a time, since games.csv and
+decisions.csv may be larger than memory.
+"""
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, repeat
+
+import numpy as np
 
 from stackpool.experiments.comparison.scores import Cell, Difference, Score
 from stackpool.experiments.names import NamedStrategy
@@ -13,6 +19,7 @@ from stackpool.solver.rules import POOL_SIZE
 
 
 def _names(cell: Cell) -> dict[str, object]:
+    """The columns that begin every row, and say which cell it is about."""
     return dict(zip(("deck", "target", "strategy"), cell.key, strict=True))
 
 
@@ -41,7 +48,8 @@ def summary(scores: Iterable[Score]) -> Iterator[Row]:
 def by_pool(scores: Iterable[Score]) -> Iterator[Row]:
     for score in scores:
         graded, forecast = score.cell.graded, score.pools_regret_basis == "forecast"
-        for pool, sums in enumerate([(0, 0, 0, 0), *score.by_pool.T.tolist()]):
+        # Pool 0 is the opening Stack, which may win but needs no decision.
+        for pool, sums in enumerate([(0, 0, 0, 0), *np.transpose(score.by_pool).tolist()]):
             regret, pools_regret, decisions, solved = sums
             yield {
                 **_names(score.cell),
@@ -89,10 +97,13 @@ def games(cells: Iterable[Cell], results: Results) -> Iterator[Row]:
     for cell in cells:
         names, numbers = _names(cell), count()
         for shard in results.shards(cell.key, "outcomes", "regrets"):
+            # Only the first games are graded, and the rest get empty cells.
             regrets = chain(shard["regrets"].T.tolist(), repeat((None, None)))
-            for outcome, (regret, delay) in zip(shard["outcomes"].tolist(), regrets, strict=False):
+            for outcome, (regret, pools_regret) in zip(
+                shard["outcomes"].tolist(), regrets, strict=False
+            ):
                 played = {"game": next(numbers), "won": outcome & 1, "pools": outcome >> 1}
-                yield {**names, **played, "regret": regret, "pools_regret": delay}
+                yield {**names, **played, "regret": regret, "pools_regret": pools_regret}
 
 
 def decisions(cells: Iterable[Cell], results: Results) -> Iterator[Row]:
@@ -103,7 +114,9 @@ def decisions(cells: Iterable[Cell], results: Results) -> Iterator[Row]:
 
     for cell in cells:
         for shard in results.shards(cell.key, "decisions"):
-            for game, pool, move, *cards, best, win, regret, delay in shard["decisions"].tolist():
+            for game, pool, move, *cards, best, win, regret, pools_regret in shard[
+                "decisions"
+            ].tolist():
                 stack, dealt = ([names[card] for card in each] for each in cards)
                 yield {
                     **_names(cell),
@@ -115,12 +128,15 @@ def decisions(cells: Iterable[Cell], results: Results) -> Iterator[Row]:
                     "best": swap(best, stack, dealt),
                     "win": win,
                     "regret": regret,
-                    "pools_regret": delay,
+                    "pools_regret": pools_regret,
                 }
 
 
 def with_parameters(rows: Iterable[Row], strategies: Sequence[NamedStrategy]) -> Iterator[Row]:
-    """Each row, followed by a column for each parameter in the strategies' labels."""
+    """Each row, followed by a column for each parameter in the strategies' labels.
+
+    A row about two strategies gets the second's parameters too, as other_NAME.
+    """
     by_label = {strategy.label: strategy.parameters for strategy in strategies}
     keys = dict.fromkeys(key for parameters in by_label.values() for key in parameters)
     for row in rows:

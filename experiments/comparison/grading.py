@@ -1,7 +1,13 @@
-"""The work of a comparison: the best play's chance, and each strategy's games with their regret."""
+"""The work of a comparison: the best play's chance, and each strategy's games with their regret.
+
+`Match` plays one shard of games, all in step, a Pool at a time. A `Grader` grades the swaps as they
+are made. Only sums, one byte for each game and the worst mistakes are kept, unless the config asks
+for more, so that a run of many millions of games stays small.
+"""
 
 from dataclasses import dataclass
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +16,7 @@ from stackpool.experiments.play_styles import OPTIMAL
 from stackpool.experiments.runner.fields import NamedDeck
 from stackpool.experiments.runner.jobs import Job, Shard
 from stackpool.experiments.runner.results import Results
-from stackpool.solver.batch import Batch, Ints, best_moves
+from stackpool.solver.batch import Batch, Floats, Ints, best_moves
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
@@ -18,17 +24,23 @@ from stackpool.solver.targets import Target, races
 from stackpool.strategies.regret import Graded, Grader
 from stackpool.strategies.simulator import Player, Strategy, deals, play
 
-SHARD_GAMES = 10_000
-TELLING = 1e-4  # a smaller loss of chance matters less than a slower finish
+SHARD_GAMES = 10_000  # The games in a shard. It is a judgement, and changing it changes the deals.
+# In a race, a mistake that loses less chance than this is ranked by the Pools that it loses. It is
+# 0.01 points, the least that a report shows.
+_LEAST_TELLING_REGRET = 1e-4
+# This is added to any greater loss of chance, to rank it above every possible loss of Pools.
+_ABOVE_ANY_POOLS = 100
 
-# The costliest mistake at one Pool.
+# The costliest mistake at one Pool. `weight` is what mistakes are ranked by, and is 0 if there was
+# none. `move` is the swap that was played.
 MISTAKE = np.dtype(
     [
         *[(name, np.float64) for name in ("weight", "regret", "pools_regret")],
         *[(name, np.int64) for name in ("game", "move", "best")],
     ]
 )
-# One decision. Its last four fields hold -1 or NaN unless it was graded.
+# One decision. `pool` is the Pool's number from 1, and `dealt` is its cards. The last four fields
+# hold -1 or NaN unless it was graded.
 DECISION = np.dtype(
     [
         *[("game", np.int64), ("pool", np.int8), ("move", np.int8)],
@@ -38,45 +50,63 @@ DECISION = np.dtype(
 )
 
 
+class ByPool(NamedTuple):
+    """Sums over the graded games. Each has an entry for each Pool of the deck, in order."""
+
+    regret: Floats  # In chance.
+    pools_regret: Floats
+    decisions: Floats  # The number that were made.
+    solved: Floats  # The number of those that were solved.
+
+
 def _solve(deck: Deck, target: Target, _: Shard) -> dict[str, float | str]:
     return OPTIMAL.opening(deck, target).to_dict()
 
 
 def optimum_job(deck: NamedDeck, target: Target) -> Job:
+    """A job of one shard, which finds the best play's chance from a fresh shuffle."""
     return Job((deck.name, target), partial(_solve, deck.deck, target))
 
 
 def optimum(deck: NamedDeck, target: Target, results: Results) -> Chance:
+    """What the `optimum_job` for this deck and target found."""
     return Chance(**{key: each.item() for key, each in results.total((deck.name, target)).items()})
 
 
-class _Notes:
-    """The regret at each Pool, and its costliest mistake."""
+class _Tally:
+    """Is shown the graded decisions of each Pool, and keeps their sums and the costliest one."""
 
     def __init__(self, deck: Deck) -> None:
-        self.by_pool = np.zeros((4, deck.pools))  # chance, Pools, decisions and decisions solved
+        self.by_pool = ByPool(*np.zeros((len(ByPool._fields), deck.pools)))
         self.mistakes = np.zeros(deck.pools, MISTAKE)
-        self.mistake_cards = np.zeros((deck.pools, deck.size), np.int8)  # Stack, Pool, discards
+        # Each mistake's position: the Stack, the Pool and the discards, followed by padding.
+        self.mistake_cards = np.zeros((deck.pools, deck.size), np.int8)
 
     def __call__(self, graded: Graded) -> None:
-        batch, moves, (fail, pools), (chance, delay), solved = graded
+        batch, moves, (fail, pools), (regret, pools_regret), solved = graded
         pool = batch.deck.pools - 1 - batch.pools_left
-        self.by_pool[[0, 1, 3], pool] = chance.sum(), delay.sum(), solved.sum()
-        weights = np.where(chance < TELLING, delay, 100 + chance) if races(batch.target) else chance
-        # Rounded, so that the last bits of equal costs cannot pick the position.
+        self.by_pool.regret[pool] = regret.sum()
+        self.by_pool.pools_regret[pool] = pools_regret.sum()
+        self.by_pool.solved[pool] = solved.sum()
+        weights = regret
+        if races(batch.target):
+            slight = regret < _LEAST_TELLING_REGRET
+            weights = np.where(slight, pools_regret, _ABOVE_ANY_POOLS + regret)
+        # The weights are rounded, so that the last bits of equal costs cannot pick the position.
         row = int(weights.round(10).argmax())
         one = batch.rows(np.array([row]))
         best = best_moves(one, fail[[row]], pools[[row]])[0]
-        costs = weights[row].round(10), chance[row], delay[row]
+        costs = weights[row].round(10), regret[row], pools_regret[row]
         self.mistakes[pool] = (*costs, batch.games[row], moves[row], best)
         cards = np.hstack([one.stacks, one.pools, one.discards])[0]
         self.mistake_cards[pool, : len(cards)] = cards
 
 
-class _Log:
-    """Plays as `player`, and keeps every decision."""
+class _DecisionLog:
+    """Plays as `player`, and keeps every decision as a row of type DECISION."""
 
     def __init__(self, player: Player) -> None:
+        # There is an array for each Pool. That of Pool 0, the opening Stack, has no decisions.
         self._player, self._pools = player, [np.zeros(0, DECISION)]
 
     def __call__(self, batch: Batch) -> Ints:
@@ -88,6 +118,7 @@ class _Log:
         return moves
 
     def grade(self, graded: Graded) -> None:
+        """Fill in the grades of the latest Pool's decisions."""
         batch, moves, (fail, pools), regrets, solved = graded
         rows = self._pools[-1]
         chosen = np.searchsorted(rows["game"], batch.games)
@@ -97,6 +128,7 @@ class _Log:
         rows["pools_regret"][chosen] = regrets[1]
 
     def by_game(self, first: int) -> NDArray[np.void]:
+        """All the decisions, in order of game and then Pool. Games are numbered from `first`."""
         rows = np.concatenate(self._pools)
         rows["game"] += first
         return rows[rows["game"].argsort(kind="stable")]
@@ -104,38 +136,47 @@ class _Log:
 
 @dataclass(frozen=True)
 class Match:
-    """One strategy against one deck and target."""
+    """One strategy on one deck and target. It is a job's `work`: calling it plays a shard."""
 
     deck: Deck
     target: Target
     strategy: Strategy
-    graded: int  # games, counted from the first
+    graded: int  # How many of the job's games are graded, counting from its first.
     per_game: bool = False
     per_decision: bool = False
 
     def __call__(self, shard: Shard) -> dict[str, ArrayLike]:
+        """Play the shard's games, and return these arrays. P is the number of Pools in the deck.
+
+        - outcomes, (games,): 2 × the Pools dealt, plus 1 if the game was won.
+        - by_pool, (4, P): the fields of `ByPool`.
+        - squares, (2,): the sum of the squares of the games' regrets, in chance and in Pools.
+        - mistakes, (P,) of MISTAKE, and mistake_cards, (P, the deck's size): see `_Tally`.
+        - regrets, (2, graded games), with `per_game`: each game's regret, in chance and in Pools.
+        - decisions, (decisions,) of DECISION, with `per_decision`.
+        """
         # Neither stream is named after the strategy, so all of them meet the same deals.
         orders = deals(self.deck, shard.size, shard.rng("deals"))
         player = self.strategy.start(self.deck, self.target, shard.size, shard.rng("play"))
-        graded, notes = min(max(0, self.graded - shard.start), shard.size), _Notes(self.deck)
-        log = _Log(player) if self.per_decision else None
+        graded, tally = min(max(0, self.graded - shard.start), shard.size), _Tally(self.deck)
+        log = _DecisionLog(player) if self.per_decision else None
 
         def watch(decisions: Graded) -> None:
-            notes(decisions)
+            tally(decisions)
             if log:
                 log.grade(decisions)
 
         grader = Grader(log or player, graded, watch)
         won, pools = play(grader, self.deck, self.target, orders)
-        notes.mistakes["game"] += shard.start
-        notes.by_pool[2] = (pools[:graded, None] > np.arange(self.deck.pools)).sum(axis=0)
+        tally.mistakes["game"] += shard.start
+        tally.by_pool.decisions[:] = (pools[:graded, None] > np.arange(self.deck.pools)).sum(axis=0)
         regrets = grader.regrets
         return {
             "outcomes": (2 * pools + won).astype(np.uint8),
-            "by_pool": notes.by_pool,
+            "by_pool": np.array(tally.by_pool),
             "squares": (regrets**2).sum(axis=1),
-            "mistakes": notes.mistakes,
-            "mistake_cards": notes.mistake_cards,
+            "mistakes": tally.mistakes,
+            "mistake_cards": tally.mistake_cards,
             **({"regrets": regrets} if self.per_game else {}),
             **({"decisions": log.by_game(shard.start)} if log else {}),
         }

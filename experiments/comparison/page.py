@@ -1,4 +1,8 @@
-"""The report's text and tables."""
+"""The text and tables of a comparison's report.
+
+The page begins with the `overview` of every cell, and then has the `deck_blocks` of each deck.
+Numbers are shown to no more digits than their intervals support.
+"""
 
 import math
 import re
@@ -12,15 +16,19 @@ from stackpool.experiments.runner.report import Block, Chart, Command, Folded, H
 from stackpool.solver.targets import races
 from stackpool.solver.wording import percent, percent_range
 
-MISTAKES_SHOWN = 2
-NOTHING = "–"
+MISTAKES_SHOWN = 2  # For each strategy and target. mistakes.csv has the rest.
+NOTHING = "–"  # What a table shows where there is no value.
 
 
 def _number(value: float, spec: str) -> str:
     return NOTHING if math.isnan(value) else format(value, spec)
 
 
-def _margined(interval: Interval, scale: float = 1, sign: str = "") -> str:
+def _with_margin(interval: Interval, scale: float = 1, sign: str = "") -> str:
+    """An interval times `scale`, as "value ± margin", to about two digits of the margin.
+
+    The margin is that of the interval's longer side. A `sign` of "+" puts a plus before a gain.
+    """
     if math.isnan(interval.value):
         return NOTHING
     margin = scale * max(interval.high - interval.value, interval.value - interval.low)
@@ -31,11 +39,13 @@ def _margined(interval: Interval, scale: float = 1, sign: str = "") -> str:
 
 
 def _regret(score: Score) -> str:
+    """The regret in points. It begins with ≥ if it is a lower bound, and with < if it is small and
+    too uncertain to give more than the upper end of its interval."""
     value, low, high = score.regret
     if score.regret_basis == "lower bound":
-        return f"≥ {_margined(Interval(value, low, value), 100) if low else 0}"
+        return f"≥ {_with_margin(Interval(value, low, value), 100) if low else 0}"
     unresolved = value < high / 2 and high < 0.1
-    return f"< {100 * high:.2g}" if unresolved else _margined(score.regret, 100)
+    return f"< {100 * high:.2g}" if unresolved else _with_margin(score.regret, 100)
 
 
 def _names(score: Score, *, deck: bool = False) -> dict[str, str]:
@@ -44,6 +54,7 @@ def _names(score: Score, *, deck: bool = False) -> dict[str, str]:
 
 
 def overview(scores: Sequence[Score]) -> Table:
+    """The main results, with a row for each cell."""
     decks = len({score.cell.deck.name for score in scores}) > 1
     rows = [
         {
@@ -80,6 +91,7 @@ def markdown(grid: Grid) -> str:
 
 
 def _details(scores: Sequence[Score]) -> Table:
+    """The cost and regret of each strategy on one target, with the notes that apply to them."""
     rows = [
         {
             "Strategy": score.cell.strategy.label,
@@ -90,7 +102,7 @@ def _details(scores: Sequence[Score]) -> Table:
             else NOTHING,
             "Regret (points)": _regret(score),
             **(
-                {"Regret (Pools)": _margined(score.pools_regret)}
+                {"Regret (Pools)": _with_margin(score.pools_regret)}
                 if races(score.cell.target)
                 else {}
             ),
@@ -113,7 +125,8 @@ def _details(scores: Sequence[Score]) -> Table:
     return Table(rows, " ".join(note for note, applies in notes.items() if applies))
 
 
-def _against(differences: Sequence[Difference], baseline: str) -> Table:
+def _differences_from(differences: Sequence[Difference], baseline: str) -> Table:
+    """Each other strategy minus the one whose label is `baseline`."""
     rows: list[Row] = []
     for first, second, games, _, _, win, pools in differences:
         if baseline in (first.strategy.label, second.strategy.label):
@@ -124,12 +137,17 @@ def _against(differences: Sequence[Difference], baseline: str) -> Table:
             )
             row = {"Strategy": other.strategy.label, "Shared deals": f"{games:,}"}
             rows.append(
-                row | {"Wins (points)": _margined(win, 100, "+"), "Pools": _margined(pools, 1, "+")}
+                row
+                | {
+                    "Wins (points)": _with_margin(win, 100, "+"),
+                    "Pools": _with_margin(pools, 1, "+"),
+                }
             )
     return Table(rows, f"Paired differences from {baseline}.")
 
 
 def _mistake(label: str, mistake: Mistake) -> Command:
+    """A mistake in words, with the command that shows its position."""
     played, best = (f"{swap.discard} for {swap.take}" for swap in (mistake.played, mistake.best))
     costs = [f"{100 * mistake.regret:.2f} points"] * (mistake.regret >= 0.00005)
     costs += [f"{mistake.pools_regret:.2f} Pools"] * races(mistake.position.target)
@@ -139,6 +157,7 @@ def _mistake(label: str, mistake: Mistake) -> Command:
 
 
 def _optimum(score: Score) -> str:
+    """What the best play achieves on the score's deck and target, in words."""
     best = score.optimum
     chance = percent(best.win, certain=best.basis == "exact")
     if best.basis == "exact":
@@ -153,7 +172,8 @@ def _optimum(score: Score) -> str:
 def deck_blocks(
     grid: Grid, differences: Sequence[Difference], prefix: str, suffix: str
 ) -> Iterator[Block]:
-    """One deck's part of the page. `prefix` begins its headings, and `suffix` ends its files."""
+    """One deck's part of the page. `prefix` begins its headings, and `suffix` ends the names of its
+    figures, to tell them from another deck's."""
     yield Heading(f"{prefix}Chance of success")
     caption = "Whiskers are 95% intervals, and the dashed line is the best known play."
     yield Chart(f"wins{suffix}", charts.bars(grid), caption)
@@ -163,17 +183,20 @@ def deck_blocks(
         yield Chart(f"sweep-{name}{suffix}", figure, caption)
     caption = "The share of games won by each Pool. Pool 0 is the opening Stack."
     yield Chart(f"by-pool{suffix}", charts.success_by_pool(grid), caption)
-    if solved := {
-        t: row for t, row in grid.items() if any(s.by_pool[2 if races(t) else 3].any() for s in row)
-    }:
+    graded = {
+        target: scores
+        for target, scores in grid.items()
+        if any(charts.graded_decisions(score).any() for score in scores)
+    }
+    if graded:
         yield Heading(f"{prefix}Where the loss comes from")
         caption = "Regret in a game, by the Pool of the decision. Blank where none was graded."
-        yield Chart(f"regret{suffix}", charts.regret_by_pool(solved), caption)
+        yield Chart(f"regret{suffix}", charts.regret_by_pool(graded), caption)
     for target, scores in grid.items():
         labels = [score.cell.strategy.label for score in scores]
         yield from (Heading(f"{prefix}{target.label}"), _optimum(scores[0]), _details(scores))
         if pairs := [pair for pair in differences if pair.first.target == target]:
-            yield _against(pairs, "optimal" if "optimal" in labels else labels[0])
+            yield _differences_from(pairs, "optimal" if "optimal" in labels else labels[0])
         mistakes = [
             _mistake(label, mistake)
             for label, score in zip(labels, scores, strict=True)

@@ -1,4 +1,9 @@
-"""What a strategy's shards add up to. They are read one at a time, so memory stays flat."""
+"""What the shards of a comparison add up to.
+
+`add_up` gives one cell's `Score`, whose properties are the statistics that reports show. `compare`
+gives the differences between strategies on the same deals. Both read shards one at a time, so
+memory does not grow with the number of games. `Match` in grading.py says what a shard holds.
+"""
 
 import math
 from collections.abc import Iterator, Sequence
@@ -10,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stackpool.experiments import intervals
-from stackpool.experiments.comparison.grading import MISTAKE
+from stackpool.experiments.comparison.grading import MISTAKE, ByPool
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.names import NamedStrategy
 from stackpool.experiments.runner.fields import NamedDeck
@@ -23,11 +28,11 @@ from stackpool.solver.position import Position, Swap
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
 from stackpool.solver.targets import Target, races
 
-UNKNOWN = Interval(math.nan, math.nan, math.nan)
+UNMEASURED = Interval(math.nan, math.nan, math.nan)
 
 
 class Cell(NamedTuple):
-    """One deck, target and strategy of the grid."""
+    """One deck, target and strategy of the grid, with how many games it plays and grades."""
 
     deck: NamedDeck
     target: Target
@@ -41,6 +46,8 @@ class Cell(NamedTuple):
 
 
 class Mistake(NamedTuple):
+    """A swap that was worse than the best, and what it gave up in chance and in Pools."""
+
     position: Position
     game: int
     played: Swap
@@ -50,6 +57,7 @@ class Mistake(NamedTuple):
 
     @property
     def pool(self) -> int:
+        """The number of the Pool, from 1."""
         return len(self.position.discards) // POOL_SIZE + 1
 
     @property
@@ -75,12 +83,14 @@ class Mistake(NamedTuple):
 
 @dataclass(frozen=True)
 class Score:
+    """How one cell's strategy did. `optimum` is the best play's chance on its deck and target."""
+
     cell: Cell
     optimum: Chance
-    endings: Ints  # games, by the Pools dealt and then by whether they were won
-    by_pool: Floats  # regret in chance and in Pools, decisions, and decisions solved
-    squares: Floats  # of each game's regret, in chance and in Pools
-    mistakes: list[Mistake]  # the costliest at each Pool, costliest first
+    endings: Ints  # (Pools + 1, 2): the games that ended after so many Pools, lost and won.
+    by_pool: ByPool
+    squares: Floats  # (2,): the summed squares of the games' regrets, in chance and in Pools.
+    mistakes: list[Mistake]  # The costliest at each Pool, with the costliest of all first.
 
     @property
     def wins(self) -> int:
@@ -92,32 +102,36 @@ class Score:
 
     @cached_property
     def pools(self) -> Interval:
+        """The mean number of Pools dealt."""
         games, dealt = self.endings.sum(axis=1), np.arange(len(self.endings))
         return intervals.mean(games @ dealt, games @ dealt**2, self.cell.games)
 
     @property
     def crystals(self) -> Interval:
-        """Spent for each success, where a try costs the target's difficulty."""
+        """The crystals spent for each success, where a try costs the target's difficulty."""
         win, low, high = self.win
         return Interval(*(self.cell.target / p if p else math.nan for p in (win, high, low)))
 
     @property
     def exact_share(self) -> float:
-        decisions, solved = self.by_pool[2:].sum(axis=1)
+        """The share of the graded games' decisions that were solved, or NaN if none was graded."""
+        decisions, solved = self.by_pool.decisions.sum(), self.by_pool.solved.sum()
         return float(solved / decisions) if decisions else 1.0 if self.cell.graded else math.nan
 
     @property
     def regret_basis(self) -> str:
+        """What `regret` is: "complete", a "lower bound", or "" if it was not measured."""
         if not self.exact_share > 0:
             return ""
         return "complete" if self.exact_share == 1 else "lower bound"
 
     @cached_property
     def regret(self) -> Interval:
-        """The chance given up in a game. If every decision is solved, its mean is the loss."""
+        """The mean chance given up in a game. If every decision was solved, this estimates the best
+        play's chance minus the strategy's."""
         if not self.regret_basis:
-            return UNKNOWN
-        total, squares, games = self.by_pool[0].sum(), self.squares[0], self.cell.graded
+            return UNMEASURED
+        total, squares, games = self.by_pool.regret.sum(), self.squares[0], self.cell.graded
         value, low, _ = intervals.mean(total, squares, games)
         # A rare blunder may not have come up, so the upper end allows for one game thrown away.
         high = intervals.mean(total + 1, squares + 1, games + 1).high
@@ -125,19 +139,23 @@ class Score:
 
     @property
     def pools_regret_basis(self) -> str:
+        """As `regret_basis`, for `pools_regret`. Unsolved decisions were either graded by a
+        "forecast", or left out so that it covers only the "solved decisions"."""
         if races(self.cell.target) and self.exact_share < 1:
             return "forecast"
         return self.regret_basis.replace("lower bound", "solved decisions")
 
     @cached_property
     def pools_regret(self) -> Interval:
+        """The mean Pools given up in a game."""
         if not self.pools_regret_basis:
-            return UNKNOWN
-        return intervals.mean(self.by_pool[1].sum(), self.squares[1], self.cell.graded)
+            return UNMEASURED
+        return intervals.mean(self.by_pool.pools_regret.sum(), self.squares[1], self.cell.graded)
 
     @property
     def tighter(self) -> float:
-        """How many times narrower regret's interval is than that from counting the same games."""
+        """How many times narrower the interval of `regret` is than that from counting wins in as
+        many games. It is NaN unless the regret is complete."""
         if self.regret_basis != "complete":
             return math.nan
         games = self.cell.graded
@@ -146,9 +164,15 @@ class Score:
         )
 
     def sharpest(self, *, pools: bool) -> Interval:
-        """The mean Pools or the chance: from the optimum and regret, if that is the narrower."""
+        """The mean Pools if `pools`, or else the chance, by whichever way has the narrower
+        interval.
+
+        One way is to count the games. The other starts from the optimum and allows for the regret,
+        which needs both to be fully known.
+        """
         counted = self.pools if pools else self.win
-        solved = ("exact",) if pools else ("exact", "bounded")  # a tablebase estimates its Pools
+        # A tablebase bounds the chance, but only estimates the Pools.
+        solved = ("exact",) if pools else ("exact", "bounded")
         if self.regret_basis != "complete" or self.optimum.basis not in solved:
             return counted
         if pools:
@@ -159,13 +183,15 @@ class Score:
         return graded if graded.margin < counted.margin else counted
 
     def won_by(self, pool: int) -> Interval:
+        """The chance of having won by the end of this Pool. Pool 0 is the opening Stack."""
         return intervals.proportion(int(self.endings[: pool + 1, 1].sum()), self.cell.games)
 
 
 def add_up(cell: Cell, optimum: Chance, results: Results) -> Score:
+    """The score of one cell, from its saved shards."""
     deck = cell.deck.deck
     endings = np.zeros(2 * deck.pools + 2, np.int64)
-    by_pool, squares = np.zeros((4, deck.pools)), np.zeros(2)
+    by_pool, squares = np.zeros((len(ByPool._fields), deck.pools)), np.zeros(2)
     worst, cards = np.zeros(deck.pools, MISTAKE), np.zeros((deck.pools, deck.size), np.int8)
     for shard in results.shards(
         cell.key, "outcomes", "by_pool", "squares", "mistakes", "mistake_cards"
@@ -183,26 +209,30 @@ def add_up(cell: Cell, optimum: Chance, results: Results) -> Score:
         _, regret, pools_regret, game, *moves = worst[pool].tolist()
         played, best = (Swap(stack[move // POOL_SIZE], dealt[move % POOL_SIZE]) for move in moves)
         mistakes.append(Mistake(position, game, played, best, regret, pools_regret))
-    return Score(cell, optimum, endings.reshape(-1, 2), by_pool, squares, mistakes)
+    return Score(cell, optimum, endings.reshape(-1, 2), ByPool(*by_pool), squares, mistakes)
 
 
 class Difference(NamedTuple):
-    """The first strategy less the second, over the deals that both played."""
+    """The first strategy minus the second, over the deals that both played."""
 
     first: Cell
     second: Cell
     games: int
-    only_first: int
-    only_second: int
+    only_first: int  # The deals that the first won and the second lost.
+    only_second: int  # The deals that the second won and the first lost.
     win: Interval
     pools: Interval
 
 
 def compare(cells: Sequence[Cell], results: Results) -> Iterator[Difference]:
-    """Every pair of strategies that share a deck and target."""
+    """The difference between each two of `cells`, which must share a deck and target."""
+    # Entry [i, j] of each matrix is a sum over the deals that both i and j played. They are: the
+    # deals that only i won; i's Pools; and i's Pools × (i's Pools − j's Pools). The third and its
+    # transpose add up to the sum of the squared differences.
     sums = np.zeros((3, len(cells), len(cells)))
     for shards in zip_longest(*(results.shards(cell.key, "outcomes") for cell in cells)):
         longest = max(len(shard["outcomes"]) for shard in shards if shard)
+        # Each is cells × deals, and stays 0 where a cell has fewer games than the others.
         played, won, pools = np.zeros((3, len(cells), longest))
         for row, shard in enumerate(shards):
             if shard:

@@ -1,4 +1,6 @@
-"""One module for each `kind` of config, found by its file name.
+"""The kinds of experiment. Each module here answers one sort of question, and a config picks it by
+giving its file name as `kind`.
 
-Each has a `Config` (a subclass of `Settings`), `jobs(config)` and `report(config, results)`.
+Each defines `Config` (a subclass of `Settings` that declares its keys), `jobs(config)` (the work)
+and `report(config, results)` (what to make of it). docs/experiment-kinds.md shows how to add one.
 """

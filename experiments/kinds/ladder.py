@@ -1,4 +1,9 @@
-"""The odds ladder: how hard each target really is, under the best play."""
+"""The odds ladder: how hard each target really is, under the best play.
+
+The rules number the targets from 1 to 8 by difficulty, like the rungs of a ladder. This finds each
+target's chance and mean Pools on each deck, as `stackpool odds` does, and names the pairs in which
+the higher number is really the easier.
+"""
 
 import math
 from collections.abc import Iterator, Mapping
@@ -21,7 +26,11 @@ from stackpool.solver.wording import percent, percent_range
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-Ladders = Mapping[str, Mapping[Target, Chance]]  # by deck
+Ladders = Mapping[str, Mapping[Target, Chance]]  # By the deck's name, and then by target.
+
+# A target counts as finishing sooner only by more Pools than this. Estimated Pools have no
+# interval, so it is a judgement of their noise.
+_POOLS_NOISE = 0.02
 
 
 class Config(Settings):
@@ -51,12 +60,13 @@ def _figure(ladders: Ladders) -> "Figure":
 
 
 def _out_of_order(name: str, ladder: Mapping[Target, Chance]) -> str:
+    """A sentence that lists each target which is clearly easier or quicker than a lower one."""
     found = [
         f"{higher.label.lower()} ({higher.value}) {how} than {lower.label.lower()} ({lower.value})"
         for (lower, easy), (higher, hard) in combinations(ladder.items(), 2)
         for how, holds in (
             ("succeeds more often", hard.low > easy.high),
-            ("finishes sooner", hard.pools < easy.pools - 0.02),  # past the noise of an estimate
+            ("finishes sooner", hard.pools < easy.pools - _POOLS_NOISE),
         )
         if holds
     ]

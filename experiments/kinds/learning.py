@@ -1,6 +1,10 @@
-"""Learning curves, and what each group of features is worth.
+"""How well the learned player learns: its learning curves, and what each group of features adds.
 
-It trains as `stackpool train` does. Exact values come in only afterwards, to grade the result.
+It trains as `stackpool train` does, in rounds, and then measures the policy after each round
+against a *yardstick*. Where the solver has a table for the game, the yardstick is the best play and
+the loss is exact regret. Elsewhere it is the `counting` strategy, on the same deals. Exact values
+are used only to grade, and never to train. To see what features add, it trains again with other
+sets of them (an ablation).
 """
 
 import math
@@ -32,9 +36,9 @@ if TYPE_CHECKING:
 
 
 class Config(Recipe, Settings):
-    graded: Count = 20_000  # games, where exact regret is at hand
-    paired: Count = 100_000  # games beside `counting`, where it is not
-    # Other sets of groups to train with. Only their last round is graded.
+    graded: Count = 20_000  # The games that measure a policy against the best play.
+    paired: Count = 100_000  # The games that measure one against `counting`.
+    # Other sets of feature groups to train with. Only their last round is measured.
     feature_sets: Annotated[tuple[Groups, ...], BeforeValidator(as_list)] = ()
 
 
@@ -42,18 +46,20 @@ class Point(NamedTuple):
     """How much worse one round's policy is than the yardstick."""
 
     training: Training
-    games: int
-    decisions: int
-    loss: Interval
+    games: int  # The games played in training so far.
+    decisions: int  # The decisions made in those games.
+    loss: Interval  # In Pools for a race, and otherwise in points.
 
 
 def _trainings(config: Config) -> Iterator[Training]:
+    """A training for each target and each set of features."""
     for training in config.trainings():
         for features in dict.fromkeys((config.features, *config.feature_sets)):
             yield replace(training, features=features)
 
 
 def _yardstick(training: Training) -> str:
+    """The name of the strategy that this training's policies are measured against."""
     return "optimal" if look_up_method(training.deck, training.target) else "counting"
 
 
@@ -61,9 +67,15 @@ def _unit(target: Target) -> str:
     return "Pools" if races(target) else "points"
 
 
-def _study(training: Training, every_round: bool, shard: Shard) -> dict[str, ArrayLike]:
+def _train_and_measure(training: Training, every_round: bool, shard: Shard) -> dict[str, ArrayLike]:
+    """Train, and then measure the policy of every round, or of only the last.
+
+    It returns `effort`, (rounds, 2): the games and decisions of training so far; `sums`, (rounds,
+    2): the sum of the games' losses, and of their squares; and `count`, the games in each sum.
+    """
     deck, target = training.deck, training.target
-    exact, row = _yardstick(training) == "optimal", int(races(target))
+    exact = _yardstick(training) == "optimal"
+    row = int(races(target))  # Regret in chance is in row 0, and regret in Pools in row 1.
     rounds = list(training.rounds())[0 if every_round else -1 :]
     played = [Match(deck, target, r.policy, shard.size * exact, True)(shard) for r in rounds]
     if exact:
@@ -71,6 +83,7 @@ def _study(training: Training, every_round: bool, shard: Shard) -> dict[str, Arr
     else:
         played.append(Match(deck, target, Counting(), 0)(shard))
         outcomes = np.array([games["outcomes"] for games in played], np.int64)
+        # An outcome is 2 × the Pools dealt, plus 1 for a win. The last row is that of `counting`.
         costs = outcomes >> 1 if races(target) else -(outcomes & 1)
         losses = costs[:-1] - costs[-1]
     losses = losses * (1 if races(target) else 100)
@@ -84,11 +97,12 @@ def _study(training: Training, every_round: bool, shard: Shard) -> dict[str, Arr
 def jobs(config: Config) -> Iterator[Job]:
     for training in _trainings(config):
         games = config.graded if _yardstick(training) == "optimal" else config.paired
-        work = partial(_study, training, training.features == config.features)
-        yield Job(training, work, games, games)
+        work = partial(_train_and_measure, training, training.features == config.features)
+        yield Job(training, work, games, games)  # It has one shard, so that it trains only once.
 
 
 def _curve(training: Training, results: Results) -> list[Point]:
+    """A point for each round that was measured, in order."""
     found = results.total(training)
     return [
         Point(training, games, decisions, intervals.mean(total, squares, int(found["count"])))
@@ -98,23 +112,26 @@ def _curve(training: Training, results: Results) -> list[Point]:
     ]
 
 
-def _name(training: Training) -> str:
+def _features_label(training: Training) -> str:
     lacking = [group for group in GROUPS if group not in training.features]
     if len(lacking) > 1:
         return f"only {' and '.join(training.features)}"
     return f"without {lacking[0]}" if lacking else "all"
 
 
-def _measure(training: Training) -> str:
+def _loss_label(training: Training) -> str:
     return f"{_unit(training.target).capitalize()} behind {_yardstick(training)}"
 
 
-def _spread(points: list[Point]) -> tuple[list[float], list[float]]:
+def _values_and_margins(points: list[Point]) -> tuple[list[float], list[float]]:
     return [point.loss.value for point in points], [point.loss.margin for point in points]
 
 
-def _scale(set_scale: Callable[..., None], points: list[Point]) -> None:
-    """Logarithmic away from 0, where one bad policy would flatten all the rest."""
+def _choose_scale(set_scale: Callable[..., None], points: list[Point]) -> None:
+    """If one bad policy would flatten all the rest, make the axis logarithmic away from 0.
+
+    The thresholds are judgements.
+    """
     sizes = [abs(point.loss.value) + point.loss.margin for point in points]
     if max(sizes) > max(10, 20 * min(sizes)):
         set_scale("symlog", linthresh=10 ** math.ceil(math.log10(max(0.01, min(sizes)))))
@@ -124,10 +141,10 @@ def _curves_figure(curves: list[list[Point]]) -> "Figure":
     figure, panels = figures.panels(len(curves), height=2.0)
     for axes, points in zip(panels, curves, strict=True):
         training = points[0].training
-        _scale(axes.set_yscale, points)
+        _choose_scale(axes.set_yscale, points)
         axes.axhline(0, color=figures.FAINT, linewidth=1)
-        axes.errorbar([point.games for point in points], *_spread(points), marker="o")
-        axes.set(xscale="log", title=training.target.label, ylabel=_measure(training))
+        axes.errorbar([point.games for point in points], *_values_and_margins(points), marker="o")
+        axes.set(xscale="log", title=training.target.label, ylabel=_loss_label(training))
     figure.supxlabel("Games played in training", fontsize=9)
     return figure
 
@@ -136,16 +153,17 @@ def _features_figure(by_target: list[list[Point]]) -> "Figure":
     height = 0.9 + 0.2 * len(by_target[0])
     figure, panels = figures.panels(len(by_target), 3, height, sharey=True)
     for axes, points in zip(panels, by_target, strict=True):
-        training, (losses, margins) = points[0].training, _spread(points)
-        _scale(axes.set_xscale, points)
+        training, (losses, margins) = points[0].training, _values_and_margins(points)
+        _choose_scale(axes.set_xscale, points)
         axes.axvline(0, color=figures.FAINT, linewidth=1)
-        axes.errorbar(losses, [_name(p.training) for p in points], xerr=margins, fmt="o")
-        axes.set(title=training.target.label, xlabel=_measure(training))
+        axes.errorbar(losses, [_features_label(p.training) for p in points], xerr=margins, fmt="o")
+        axes.set(title=training.target.label, xlabel=_loss_label(training))
     panels[0].invert_yaxis()
     return figure
 
 
 def _row(point: Point) -> Row:
+    """A point as a row of a CSV file."""
     training = point.training
     return {
         "target": str(training.target),
@@ -159,10 +177,11 @@ def _row(point: Point) -> Row:
 
 
 def _shown(point: Point) -> Row:
+    """A point as a row of the page's table."""
     return {
         "Target": point.training.target.label,
-        "Features": _name(point.training),
-        "Measure": _measure(point.training),
+        "Features": _features_label(point.training),
+        "Measure": _loss_label(point.training),
         "Loss": f"{point.loss.value:.4f} ± {point.loss.margin:.4f}",
     }
 

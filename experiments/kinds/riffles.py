@@ -1,4 +1,10 @@
-"""Whether seven shuffles are enough: the odds after so many riffles, against a uniform shuffle."""
+"""Whether seven shuffles are enough: the odds after so many riffles, against a uniform shuffle.
+
+The deck starts in an order that is far from random: sorted by suit or by rank, or *gathered*, which
+is as it was picked up after an earlier attempt. It is riffled by the Gilbert-Shannon-Reeds model,
+and played. Each game is paired with one on a uniform shuffle from the same random numbers, so that
+much of the luck cancels in their difference. dealing.py makes the deals.
+"""
 
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -28,14 +34,14 @@ if TYPE_CHECKING:
 
 Start = Literal["sorted", "by-rank", "gathered"]
 LABELS = {"sorted": "Sorted by suit", "by-rank": "Sorted by rank", "gathered": "Gathered"}
-RULE = 7  # riffles that the rules ask for
+RULE_RIFFLES = 7  # The riffles that the rules ask for.
 
-_ONCE = AfterValidator(lambda starts: list(dict.fromkeys(starts)))
-_Cells = dict[tuple[Start, Target, int], Contrast]
+_WITHOUT_REPEATS = AfterValidator(lambda starts: list(dict.fromkeys(starts)))
+_Contrasts = dict[tuple[Start, Target, int], Contrast]  # By start, target and riffles.
 _COUNTING = NamedStrategy("counting", {}, Counting())
 
 
-def _one(strategies: Sequence[NamedStrategy]) -> Sequence[NamedStrategy]:
+def _only_one(strategies: Sequence[NamedStrategy]) -> Sequence[NamedStrategy]:
     if len(strategies) > 1:
         raise ValueError("Name just one strategy.")
     return strategies
@@ -44,15 +50,17 @@ def _one(strategies: Sequence[NamedStrategy]) -> Sequence[NamedStrategy]:
 class Config(Settings):
     targets: Targets = tuple(Target)
     deck: KnownDeck = STANDARD_DECK
-    strategy: Annotated[Strategies, AfterValidator(_one)] = (_COUNTING,)
-    starts: Annotated[list[Start], BeforeValidator(as_list), _ONCE] = Field(["sorted", "gathered"])
+    strategy: Annotated[Strategies, AfterValidator(_only_one)] = (_COUNTING,)
+    starts: Annotated[list[Start], BeforeValidator(as_list), _WITHOUT_REPEATS] = Field(
+        ["sorted", "gathered"]
+    )
     most_riffles: Annotated[Count, Field(le=16)] = 10
-    games: Count = 20_000
-    games_at_seven: Count = 100_000
+    games: Count = 20_000  # For each start, target and number of riffles.
+    games_at_seven: Count = 100_000  # Seven riffles are the question, so they get more.
 
 
 def _sorted(deck: Deck, start: Start) -> list[int]:
-    """By suit is each suit from the ace to the king, with any jokers last."""
+    """The deck's cards in order. By suit, each suit runs from ace to king, and jokers are last."""
     if start == "by-rank":
         return list(deck.cards)
     return sorted(deck.cards, key=lambda card: (card == JOKER, card & 3, (card // 4 + 1) % 13))
@@ -63,10 +71,11 @@ def _play(
     named: NamedStrategy,
     start: Start,
     target: Target,
-    counts: Sequence[int],
+    riffle_counts: Sequence[int],
     shard: Shard,
 ) -> dict[str, Ints]:
-    rng = shard.rng("deals", start, target, *counts)
+    """For each number of riffles, as text, the `contrast_sums` against a uniform shuffle."""
+    rng = shard.rng("deals", start, target, *riffle_counts)
 
     def player(*names: str) -> Player:
         return named.strategy.start(deck, target, shard.size, shard.rng("ties", *names))
@@ -81,35 +90,41 @@ def _play(
         return play(player(), deck, target, dealing.riffled(before, draws, riffles))
 
     uniform = after(None)
-    return {str(riffles): dealing.contrast_sums(after(riffles), uniform) for riffles in counts}
+    return {
+        str(riffles): dealing.contrast_sums(after(riffles), uniform) for riffles in riffle_counts
+    }
 
 
 def _series(config: Config) -> dict[tuple[int, ...], int]:
-    """The games for each group of riffle counts."""
-    others = tuple(riffles for riffles in range(1, config.most_riffles + 1) if riffles != RULE)
-    return {others: config.games, (RULE,): config.games_at_seven}
+    """The numbers of riffles that are played together in one job, with that job's games."""
+    others = tuple(
+        riffles for riffles in range(1, config.most_riffles + 1) if riffles != RULE_RIFFLES
+    )
+    return {others: config.games, (RULE_RIFFLES,): config.games_at_seven}
 
 
 def jobs(config: Config) -> Iterator[Job]:
     for start, target in product(config.starts, config.targets):
-        for counts, games in _series(config).items():
-            work = partial(_play, config.deck.deck, config.strategy[0], start, target, counts)
-            yield Job((start, target, counts), work, games)
+        for riffle_counts, games in _series(config).items():
+            work = partial(
+                _play, config.deck.deck, config.strategy[0], start, target, riffle_counts
+            )
+            yield Job((start, target, riffle_counts), work, games)
 
 
 def report(config: Config, results: Results) -> Report:
-    cells: _Cells = {}
-    for start, target, counts in product(config.starts, config.targets, _series(config)):
-        totals = results.total((start, target, counts))
-        cells |= {(start, target, n): dealing.contrast(totals, str(n)) for n in counts}
-    cells = dict(sorted(cells.items()))
+    contrasts: _Contrasts = {}
+    for start, target, riffle_counts in product(config.starts, config.targets, _series(config)):
+        totals = results.total((start, target, riffle_counts))
+        contrasts |= {(start, target, n): dealing.contrast(totals, str(n)) for n in riffle_counts}
+    contrasts = dict(sorted(contrasts.items()))
 
     def table(riffles: int) -> list[dict[str, str]]:
         return [
             {"Target": dealing.effect_label(target)}
             | {
                 LABELS[start]: dealing.effect_text(
-                    target, dealing.effect(target, cells[start, target, riffles])
+                    target, dealing.effect(target, contrasts[start, target, riffles])
                 )
                 for start in config.starts
             }
@@ -120,35 +135,39 @@ def report(config: Config, results: Results) -> Report:
         f"The deck ({config.deck.name}) starts sorted, or as gathered after an attempt at the same"
         " target with the last Stack on top. It gets Gilbert-Shannon-Reeds riffles and no cut. The"
         f" player is {config.strategy[0].label}, who tracks no cards through a shuffle.",
-        Table(table(RULE), "After seven riffles, less a uniform shuffle, with 95% margins."),
+        Table(
+            table(RULE_RIFFLES), "After seven riffles, less a uniform shuffle, with 95% margins."
+        ),
         Chart(
-            "riffles", _chart(config, cells), "The change from a uniform shuffle, with 95% bars."
+            "riffles",
+            _chart(config, contrasts),
+            "The change from a uniform shuffle, with 95% bars.",
         ),
     )
     rows = [
-        {"start": start, "target": str(target), "riffles": riffles, **cell.columns()}
-        for (start, target, riffles), cell in cells.items()
+        {"start": start, "target": str(target), "riffles": riffles, **contrast.columns()}
+        for (start, target, riffles), contrast in contrasts.items()
     ]
     return Report("Are seven shuffles enough?", blocks, {"summary.csv": rows}, tables_file(blocks))
 
 
-def _chart(config: Config, cells: _Cells) -> "Figure":
+def _chart(config: Config, contrasts: _Contrasts) -> "Figure":
     figure, panels = figures.panels(len(config.targets), height=1.9, sharex=True)
-    counts = sorted({riffles for _, _, riffles in cells})
+    riffle_counts = sorted({riffles for _, _, riffles in contrasts})
     for axes, target in zip(panels, config.targets, strict=True):
-        scale, fine = (1, 0.1) if races(target) else (100, 1)
+        scale, linear_within = (1, 0.1) if races(target) else (100, 1)
         for place, start in enumerate(config.starts):
-            effects = [dealing.effect(target, cells[start, target, n]) for n in counts]
+            effects = [dealing.effect(target, contrasts[start, target, n]) for n in riffle_counts]
             values, lows, highs = scale * np.array(effects).T
             bars = np.abs([values - lows, highs - values])
-            beside = np.add(counts, 0.12 * (place - (len(config.starts) - 1) / 2))
+            beside = np.add(riffle_counts, 0.12 * (place - (len(config.starts) - 1) / 2))
             axes.errorbar(beside, values, bars, marker=figures.MARKERS[place], label=LABELS[start])
         axes.axhline(0, color=figures.INK, linewidth=0.8)
-        axes.axvline(RULE, color=figures.FAINT, linestyle="--", zorder=1)
-        axes.set_yscale("symlog", linthresh=fine)
+        axes.axvline(RULE_RIFFLES, color=figures.FAINT, linestyle="--", zorder=1)
+        axes.set_yscale("symlog", linthresh=linear_within)
         axes.margins(y=0.1)
         axes.yaxis.set_major_formatter(lambda value, _: f"{value:g}".replace("-", "−"))
-        axes.set(title=dealing.effect_label(target), xticks=counts)
+        axes.set(title=dealing.effect_label(target), xticks=riffle_counts)
     for axes in panels[-2:]:
         axes.set_xlabel("Riffles")
     figure.supylabel("Change from a uniform shuffle (linear near 0, then log)", fontsize="medium")

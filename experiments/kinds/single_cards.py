@@ -1,4 +1,13 @@
-"""What pulling or adding each single card does to each target: a heat map over the deck."""
+"""What pulling or adding each single card does to each target, as a heat map over the deck.
+
+Many changes have the same effect by symmetry: to four of a kind, pulling any one card is like
+pulling any other. So only one change of each such set is measured. Its effect is the difference
+between the two decks' odds, as `stackpool odds` gives them.
+
+The effect on a race is in Pools, and an estimate of the odds is too rough to show what one card
+does to those. So a race that has no table is played instead, on nearly the same deals with both
+decks.
+"""
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
@@ -34,13 +43,13 @@ if TYPE_CHECKING:
 class Config(Settings):
     targets: Targets = tuple(Target)
     deck: KnownDeck = STANDARD_DECK
-    games: Count = 100_000  # for each change, where a race cannot be solved
+    games: Count = 100_000  # For each change that has to be played.
 
 
 class Change(NamedTuple):
-    verb: str  # "pull" or "add"
+    verb: str  # Either "pull" or "add".
     card: Card
-    deck: Deck  # once changed
+    deck: Deck  # The deck after the change.
 
     @property
     def name(self) -> str:
@@ -48,11 +57,14 @@ class Change(NamedTuple):
 
 
 class Effect(NamedTuple):
+    """What a change adds to the chance and to the mean Pools."""
+
     win: Interval
     pools: Interval
     basis: str
 
     def on(self, target: Target) -> Interval:
+        """The effect in the unit that matters for `target`: Pools for a race, or else chance."""
         return self.pools if races(target) else self.win
 
 
@@ -60,6 +72,7 @@ _Effects = dict[tuple[Target, Change], Effect]
 
 
 def _changes(deck: Deck) -> list[Change]:
+    """Every change of one card. If the deck has no ruling on jokers, one is added under each."""
     ruled = [deck] if deck.jokers else [replace(deck, jokers=kind) for kind in get_args(Jokers)]
     return [
         *(Change("pull", c, deck.changed(remove=[c])) for c in CARDS if deck.counts[c]),
@@ -68,24 +81,28 @@ def _changes(deck: Deck) -> list[Change]:
     ]
 
 
-def _twins(deck: Deck, target: Target) -> dict[Change, Change]:
-    """For each change, the first that has the same effect by symmetry."""
+def _representatives(deck: Deck, target: Target) -> dict[Change, Change]:
+    """For each change, the first one that has the same effect by symmetry, which may be itself."""
     firsts: dict[Hashable, Change] = {}
     return {c: firsts.setdefault(symmetry(c.deck, target), c) for c in _changes(deck)}
 
 
-def _groups(deck: Deck, target: Target) -> tuple[list[Change], list[Change]]:
-    """The changes to ask the odds of, and those to play. An estimate of the odds is too rough to
-    show what one card does to the length of a race."""
-    changes = list(dict.fromkeys(_twins(deck, target).values()))
+def _split_by_method(deck: Deck, target: Target) -> tuple[list[Change], list[Change]]:
+    """The representative changes in two lists: those measured by their odds, and those played."""
+    changes = list(dict.fromkeys(_representatives(deck, target).values()))
     if not races(target):
         return changes, []
-    solved = [c for c in changes if look_up_method(deck, target) and look_up_method(c.deck, target)]
-    return solved, [change for change in changes if change not in solved]
+    by_odds = [
+        c for c in changes if look_up_method(deck, target) and look_up_method(c.deck, target)
+    ]
+    return by_odds, [change for change in changes if change not in by_odds]
 
 
 def _play(deck: Deck, target: Target, changes: Sequence[Change], shard: Shard) -> dict[str, Ints]:
-    """Every deck plays nearly the same deals, so most luck cancels."""
+    """For each change, by its place in `changes` as text, the `contrast_sums` against `deck`.
+
+    Every deck plays nearly the same deals, so most of the luck cancels.
+    """
     rng = shard.rng("deals", target)
     orders, places = shuffles(deck.cards, shard.size, rng), rng.random(shard.size)
 
@@ -99,40 +116,46 @@ def _play(deck: Deck, target: Target, changes: Sequence[Change], shard: Shard) -
 
 
 def _decks(deck: Deck, changes: Sequence[Change]) -> list[NamedDeck]:
+    """The unchanged deck and then each changed one, or nothing if there are no changes."""
     changed = [NamedDeck(f"{change.verb} {change.name}", change.deck) for change in changes]
     return [NamedDeck("unchanged", deck), *changed] if changes else []
 
 
 def _difference(after: Chance, before: Chance) -> Effect:
+    """`after` minus `before`. Its basis is the less certain of their two."""
     win = Interval(after.win - before.win, after.low - before.high, after.high - before.low)
     basis, pools = (
         max(after.basis, before.basis, key=get_args(Basis).index),
         after.pools - before.pools,
     )
-    ends = pools if basis == "exact" else math.nan  # estimated Pools come with no interval
+    ends = pools if basis == "exact" else math.nan  # Estimated Pools come with no interval.
     return Effect(win, Interval(pools, ends, ends), basis)
 
 
 def jobs(config: Config) -> Iterator[Job]:
     deck = config.deck.deck
     for target in config.targets:
-        solved, played = _groups(deck, target)
-        yield from (optimum_job(each, target) for each in _decks(deck, solved))
+        by_odds, played = _split_by_method(deck, target)
+        yield from (optimum_job(each, target) for each in _decks(deck, by_odds))
         if played:
             yield Job((target, "played"), partial(_play, deck, target, played), config.games)
 
 
 def _effects(deck: Deck, target: Target, results: Results) -> _Effects:
-    solved, played = _groups(deck, target)
-    chances = [optimum(each, target, results) for each in _decks(deck, solved)]
+    """The effect of every change on one target."""
+    by_odds, played = _split_by_method(deck, target)
+    chances = [optimum(each, target, results) for each in _decks(deck, by_odds)]
     found = {
-        c: _difference(after, chances[0]) for c, after in zip(solved, chances[1:], strict=True)
+        c: _difference(after, chances[0]) for c, after in zip(by_odds, chances[1:], strict=True)
     }
     totals = results.total((target, "played")) if played else {}
     for number, change in enumerate(played):
         compared = dealing.contrast(totals, str(number))
         found[change] = Effect(compared.win_change, compared.pools_change, "estimated")
-    return {(target, change): found[twin] for change, twin in _twins(deck, target).items()}
+    return {
+        (target, change): found[representative]
+        for change, representative in _representatives(deck, target).items()
+    }
 
 
 def report(config: Config, results: Results) -> Report:
@@ -160,6 +183,7 @@ def report(config: Config, results: Results) -> Report:
 
 
 def _extremes(target: Target, effects: _Effects) -> dict[str, str]:
+    """A row of the table: the least and greatest effect on `target` of each sort of change."""
     groups: dict[str, list[Interval]] = {}
     for (own, change), effect in effects.items():
         if own == target:
@@ -174,6 +198,8 @@ def _extremes(target: Target, effects: _Effects) -> dict[str, str]:
 
 
 def _chart(config: Config, effects: _Effects) -> "Figure":
+    """Two heat maps for each target, for pulling and for adding. Maps in the same unit share a
+    scale of colour."""
     figure, panels = figures.panels(2 * len(config.targets), height=1.15)
     cells = {(t, v): np.full((4, 13), np.nan) for t in config.targets for v in ("pull", "add")}
     for (target, change), effect in effects.items():
@@ -193,6 +219,10 @@ def _chart(config: Config, effects: _Effects) -> "Figure":
 
 
 def _heat(axes: "Axes", values: Floats, most: float, pools: bool) -> None:
+    """Draw `values`, which is suits × ranks, with the deepest colours at ± `most`.
+
+    Red is always harder, which is more if the values are in `pools`, and otherwise less.
+    """
     colours = "RdBu_r" if pools else "RdBu"
     axes.pcolormesh(values, cmap=colours, vmin=-most, vmax=most)
     axes.vlines(range(1, 13), 0, 4, color="white", linewidth=0.6)

@@ -1,4 +1,9 @@
-"""Strategies against each other and the optimum, on the same deals. This is the default kind."""
+"""The default kind: strategies against each other and against the best play, on the same deals.
+
+There is a job for each cell of the grid, which is each combination of deck, target and strategy.
+There is another for the best play's chance on each deck and target. This module declares the keys
+and lists the jobs, and comparison/ does the work. docs/experiments.md explains the keys.
+"""
 
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -21,12 +26,14 @@ from stackpool.solver.errors import unknown_name
 from stackpool.solver.targets import Target, races
 from stackpool.strategies.methods import look_up_method
 
-SEARCHED_GAMES = 1_000  # graded by default where that may mean a long search
+# The games that are graded by default, where grading may mean a long search. It is a judgement.
+SEARCHED_GAMES = 1_000
+# Two games, which each strategy plays before the work starts.
 _REHEARSAL = Shard(seed=0, start=0, size=2)
 
 
 class Size(Keys):
-    """Other numbers of games for part of the grid."""
+    """One [[sizes]] table: other numbers of games for part of the grid."""
 
     targets: Targets = tuple(Target)
     strategies: Annotated[tuple[str, ...], BeforeValidator(as_list)] = ()
@@ -34,6 +41,7 @@ class Size(Keys):
     graded: Whole | None = None
 
     def covers(self, target: Target, strategy: NamedStrategy) -> bool:
+        """Whether it applies to this cell. If it lists no strategies, it applies to all."""
         named = {strategy.name, strategy.label} & {*self.strategies}
         return target in self.targets and bool(named or not self.strategies)
 
@@ -50,6 +58,7 @@ class Config(Settings):
 
 
 def _cells(config: Config) -> Iterator[Cell]:
+    """Every cell of the grid, with its numbers of games. A later `Size` overrules an earlier."""
     known = dict.fromkeys(n for each in config.strategies for n in (each.name, each.label))
     for name in (name for size in config.sizes for name in size.strategies):
         if name not in known:
@@ -65,7 +74,8 @@ def _cells(config: Config) -> Iterator[Cell]:
 
 
 def _prepare(match: Match) -> None:
-    """Solve and compile once for all workers, and meet a strategy's errors before they start."""
+    """Solve and compile once for all the workers, and find a strategy's errors before they
+    start."""
     if match.graded and look_up_method(match.deck, match.target):
         calls.prepare(match.target, deck=match.deck)
     match(_REHEARSAL)
@@ -83,7 +93,7 @@ def jobs(config: Config) -> Iterator[Job]:
 
 def report(config: Config, results: Results) -> Report:
     cells = list(_cells(config))
-    scores = [add_up(e, optimum(e.deck, e.target, results), results) for e in cells]
+    scores = [add_up(cell, optimum(cell.deck, cell.target, results), results) for cell in cells]
     blocks: list[Block] = [page.overview(scores)]
     differences, tables = [], {}
     for number, deck in enumerate(config.decks, 1):

@@ -1,4 +1,14 @@
-"""How near to standard a deck can stay while each difficulty is harder than the last."""
+"""How near to standard a deck can stay while each difficulty is harder than the last.
+
+On the standard deck, difficulties 1 to 5 are all but certain. A *true ladder* is a deck on which
+each *step*, from one difficulty to the next, lowers the chance by at least `harder_by` points. This
+closes in on the fewest changes that make one, from both sides:
+
+- The designer searches for such a deck within each limit on the number of changes.
+- A bound rules out small numbers of pulls. Three of a kind is three steps below a full house in
+  difficulty, so its chance must be higher by three steps' worth. Both can be solved exactly, for
+  every deck made by pulling cards.
+"""
 
 import json
 from collections.abc import Iterator
@@ -30,31 +40,38 @@ from stackpool.strategies.methods import opening_chance
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_EASIER, _HARDER = Target.THREE_OF_A_KIND, Target.FULL_HOUSE
+# The two targets of the bound, and the steps between them.
+_EASIER = Target.THREE_OF_A_KIND
+_HARDER = Target.FULL_HOUSE
 _STEPS = _HARDER - _EASIER
 _Limit = Annotated[Whole, Field(le=MOST_CHANGES)]
 
 
 class Config(Settings):
-    changes: Annotated[list[_Limit], BeforeValidator(as_list)]  # a search for each limit
-    harder_by: Annotated[float, Field(gt=0, le=14)] = 0.5  # points
+    changes: Annotated[list[_Limit], BeforeValidator(as_list)]  # Each limit gets a search.
+    # In points. Seven steps of more than 14 would hardly fit between 100% and 0%.
+    harder_by: Annotated[float, Field(gt=0, le=14)] = 0.5
     effort: Effort = "normal"
-    games: Count = 400_000  # for a closer look at the steps that are left in doubt
-    most_pulls: Annotated[Whole, Field(le=40)] = 23  # every deck of so many pulls is bounded
+    games: Count = 400_000  # For a closer look at the steps that a search leaves in doubt.
+    # The bound is found for each number of pulls up to this. The default is the first number that
+    # it does not rule out, at the default `harder_by`.
+    most_pulls: Annotated[Whole, Field(le=40)] = 23
 
 
 def widest_gap(pulls: int) -> float:
-    """Over all decks made by pulling so many cards: the most by which three of a kind can beat a
-    full house. Both read only how many cards each rank has, so few decks need solving.
+    """The most by which the chance of three of a kind exceeds that of a full house, over all decks
+    made by pulling so many cards.
 
-    Decks with no whole rank are left out, since a ladder needs four of a kind to be possible.
+    Both depend only on how many cards each rank has, and not on which rank is which, so few decks
+    need solving. Decks with no whole rank are left out, since a ladder needs four of a kind to be
+    possible.
     """
     gaps = []
     for ranks in combinations_with_replacement(range(5), 13):
         if sum(ranks) == STANDARD.size - pulls and 4 in ranks:
             deck = Deck((*(int(suit < held) for held in ranks for suit in range(4)), 0))
-            easier, harder = (1 - opening_chance(deck, t).win for t in (_EASIER, _HARDER))
-            gaps.append(float(harder - easier))
+            fail = {t: 1 - opening_chance(deck, t).win for t in (_EASIER, _HARDER)}
+            gaps.append(float(fail[_HARDER] - fail[_EASIER]))
     return max(gaps)
 
 
@@ -67,6 +84,8 @@ def _request(config: Config, most: int) -> Request:
 
 
 def _search(config: Config, most: int, _: Shard) -> dict[str, str]:
+    """The best design within `most` changes, as JSON. The targets of any step that is not shown to
+    be met are then measured again, with more games."""
     request = _request(config, most)
     found = design(request, BUDGETS[config.effort])
     close = targets_of(wish for wish, (verdict, _) in found.verdicts.items() if verdict != "met")
@@ -86,6 +105,7 @@ def jobs(config: Config) -> Iterator[Job]:
 
 
 def _design(config: Config, most: int, results: Results) -> Design:
+    """The design that `_search` found, read back from its JSON."""
     found: dict[str, Any] = json.loads(results.total(("search", most))["design"].item())
     chances = {
         Target(row["difficulty"]): Chance(
@@ -97,6 +117,7 @@ def _design(config: Config, most: int, results: Results) -> Design:
 
 
 def _steps(found: Design) -> Iterator[dict[str, Any]]:
+    """A row of summary.csv for each target: its chance, and the step from the target before it."""
     above = {w.harder: w for w in found.request.wishes if isinstance(w, Step)}
     for target, chance in found.chances.items():
         row = {"limit": found.request.most, "changes": found.changes, "target": str(target)}
@@ -109,6 +130,7 @@ def _steps(found: Design) -> Iterator[dict[str, Any]]:
 
 
 def _readable(row: dict[str, Any]) -> dict[str, str]:
+    """A row from `_steps`, as the page's table shows it."""
     exact, step = row["basis"] == "exact", row["step"] != ""
     return {
         "Target": row["target"].replace("-", " ").capitalize(),
@@ -161,6 +183,7 @@ def report(config: Config, results: Results) -> Report:
 
 
 def _ladders(designs: list[Design]) -> "Figure":
+    """A figure of each design's chances: all eight targets, and the first five enlarged."""
     figure, (whole, top) = figures.panels(2)
     for axes, targets in ((whole, list(Target)), (top, list(Target)[:_HARDER])):
         for found, marker in zip(designs, figures.MARKERS, strict=False):
@@ -181,6 +204,7 @@ def _ladders(designs: list[Design]) -> "Figure":
 
 
 def _bounds(gaps: list[float], needed: float) -> "Figure":
+    """A figure of the widest gap for each number of pulls, against the gap that is `needed`."""
     figure, (axes,) = figures.panels(height=2.6)
     axes.bar(range(len(gaps)), 100 * np.array(gaps))
     axes.axhline(100 * needed, color=figures.COLOURS[1])

@@ -1,4 +1,8 @@
-"""Answers as a person reads them in a terminal."""
+"""Hints, odds and Tasks as a person reads them in a terminal.
+
+The `show_` functions print a whole answer, and the `_text` functions return one piece of it. Only
+an exact chance is ever shown as certain, and any other comes with its interval.
+"""
 
 from stackpool.solver.batch import TIE
 from stackpool.solver.chance import Chance
@@ -8,11 +12,16 @@ from stackpool.solver.wording import counted, percent, percent_range
 from stackpool.strategies.advisor.answers import Hint, Odds, RankedSwap, TaskOdds
 from stackpool.terminal import out, print_table, say
 
-_SHORT_LIST = 6
+_SHORT_LIST = 6  # The swaps that a hint lists without --all. It is a judgement.
+_LEAST_SHOWN = 0.005  # In points or Pools. Anything less would be rounded to 0.00.
+# The same in points, for a chance that is not exact. An estimate that is all but certain falls
+# short of a win by its own uncertainty alone, which is no real cost. It is a judgement.
+_LEAST_ESTIMATED_POINTS = 0.02
 
 
 def show_deck(deck: Deck) -> None:
-    """Name the deck that was read, so that a slip in it is seen. The default needs no naming."""
+    """Describe the deck that was read, so that a mistake in it is seen. Nothing is printed for the
+    standard deck."""
     if not deck.is_standard:
         say(f"Deck: {describe(deck)}.")
 
@@ -22,6 +31,10 @@ def chance_text(chance: Chance) -> str:
 
 
 def basis_text(chance: Chance, deck_in_doubt: bool = False) -> str:
+    """How far a chance can be trusted: "exact", or its basis and its interval.
+
+    `deck_in_doubt` says that the deck may have changes which the player has not yet found.
+    """
     if deck_in_doubt:
         estimate = "" if chance.basis == "exact" else f"{basis_text(chance)}, "
         return f"{estimate}if the deck has no other changes"
@@ -33,17 +46,18 @@ def basis_text(chance: Chance, deck_in_doubt: bool = False) -> str:
 
 
 def cost_text(swap: RankedSwap, best: RankedSwap) -> str:
-    """What a swap gives up: points of chance, or Pools where the chance hardly differs."""
+    """What a swap gives up against the best: points of chance, or Pools if the chance hardly
+    differs."""
     points, pools = 100 * (best.win - swap.win), swap.pools - best.pools
-    # An estimate that is all but certain differs from a win only by its own doubt.
-    if points >= (0.005 if swap.basis == "exact" else 0.02):
+    if points >= (_LEAST_SHOWN if swap.basis == "exact" else _LEAST_ESTIMATED_POINTS):
         return f"{points:.2f} points"
-    if pools >= 0.005:
+    if pools >= _LEAST_SHOWN:
         return f"{pools:.2f} Pools"
     return "<0.01 points" if points > 100 * TIE else "<0.01 Pools" if pools > 1e-9 else "nothing"
 
 
 def show_hint(hint: Hint, *, every_swap: bool = False, deck_in_doubt: bool = False) -> None:
+    """Print the advice, its chance, and a table of the best few swaps or of every one."""
     say(hint.advice, "bold")
     if hint.status == "open":
         best = hint.swaps[0]
@@ -69,6 +83,7 @@ def show_hint(hint: Hint, *, every_swap: bool = False, deck_in_doubt: bool = Fal
 
 
 def show_odds(odds: Odds) -> None:
+    """Print a row for each target. A changed deck's odds have the standard deck's beside them."""
     changed = any(row.standard for row in odds.rows)
     rows = [
         (
@@ -90,6 +105,7 @@ def show_odds(odds: Odds) -> None:
 
 
 def show_task(task: TaskOdds) -> None:
+    """Print a Task's target, cost and chance, and what the player's crystals can buy."""
     if task.target is None:
         say(f"Net difficulty {task.net_difficulty}: it succeeds at once and costs nothing.", "bold")
         return

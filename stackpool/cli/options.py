@@ -1,4 +1,9 @@
-"""The deck options, which are the same on every command."""
+"""The options that several commands share, above all those that describe a deck.
+
+Typer makes a command's options from its signature. The deck options are written once, as the
+signature of `_deck`, and the decorator `with_deck` adds them to a command's own. The command then
+receives one finished `Deck`.
+"""
 
 import functools
 import inspect
@@ -32,7 +37,10 @@ Tablebase = Annotated[
 
 
 def target_name(words: list[str]) -> str:
-    """A target typed as several words. Any that is a card has strayed from an unquoted list."""
+    """The name of a target that was typed as several words, such as `full house`.
+
+    Raises InputError if a later word is a card, since it has strayed from a list without quotes.
+    """
     for word in words[1:]:
         with suppress(InputError):
             parse_cards(word)
@@ -69,6 +77,7 @@ def _deck(
     ] = None,
     tablebase: Tablebase = None,
 ) -> Deck:
+    """The deck that the options describe."""
     if deck and deck_file:
         raise InputError("two-decks", "deck", "Give --deck or --deck-file, not both.")
     ace_low = False if no_ace_low else None
@@ -78,15 +87,17 @@ def _deck(
 
 
 def with_deck(command: Callable[..., None]) -> Callable[..., None]:
-    """Give a command the deck options. It receives the result as its parameter `deck`."""
+    """Give a command the deck options, except --tablebase. It receives the deck as `deck`."""
     return _with_options(command, without="tablebase")
 
 
 def with_deck_and_tablebase(command: Callable[..., None]) -> Callable[..., None]:
+    """As `with_deck`, for a command that can also use --tablebase."""
     return _with_options(command)
 
 
 def _with_options(command: Callable[..., None], without: str = "") -> Callable[..., None]:
+    """`command`, with its parameter `deck` replaced by all those of `_deck` but `without`."""
     own = [p for p in inspect.signature(command).parameters.values() if p.name != "deck"]
     shared = [p for p in inspect.signature(_deck).parameters.values() if p.name != without]
 
@@ -95,6 +106,7 @@ def _with_options(command: Callable[..., None], without: str = "") -> Callable[.
         deck = _deck(**{p.name: arguments.pop(p.name) for p in shared})
         command(deck=deck, **arguments)
 
+    # As keywords, parameters with and without defaults may come in any order.
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in (*own, *shared)]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {p.name: p.annotation for p in parameters}

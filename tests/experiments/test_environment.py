@@ -18,6 +18,14 @@ def test_check_env(options):
     assert environment.reset(seed=1)[0] in environment.observation_space
 
 
+def test_a_deck_with_unknown_cards_is_refused_here_and_by_a_config(write, summary):
+    counted = write("counted.deck", "standard\ncount 54\n")
+    with pytest.raises(stackpool.InputError, match="the environment needs them all"):
+        TaskEnv(deck=counted)
+    with pytest.raises(stackpool.InputError, match="an experiment needs them all"):
+        summary("targets = 6\nstrategies = 'random'\ndecks = [{ file = 'counted.deck' }]")
+
+
 def test_following_hints_wins_as_often_as_the_optimum():
     environment, episodes, rewards = TaskEnv("royal-flush"), 200, 0.0
     for seed in range(episodes):

@@ -1,4 +1,4 @@
-"""`stackpool benchmark`."""
+"""`stackpool benchmark`: runs modules of experiments/benchmarks/, and prints a table for each."""
 
 import pkgutil
 import platform
@@ -36,4 +36,5 @@ def command(
 
 
 def _amount(value: float, unit: str) -> str:
+    """A figure with its unit: a whole number from 100 up, and three digits below that."""
     return f"{value:,.0f} {unit}" if value >= 100 else f"{value:.3g} {unit}"

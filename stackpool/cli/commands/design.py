@@ -1,4 +1,4 @@
-"""`stackpool design`."""
+"""`stackpool design`: runs the search in experiments/designer/, and saves the deck as a file."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -94,7 +94,7 @@ def command(
         if path:
             write_new(path, found.file_text(), force)
         written = str(path or write_numbered(Path("designed.txt"), found.file_text()))
-    finally:  # so that neither a full disk nor a closed pipe loses the search
+    finally:  # It is saved first and always shown, so no full disk or closed pipe loses the search.
         if as_json:
             print_json({**found.to_dict(), "file": written})
         else:
@@ -104,6 +104,7 @@ def command(
 
 
 def _show(found: "Design") -> None:
+    """Print the changes, the odds that they give, and whether each wish was met."""
     from stackpool.solver.reach import why_impossible
     from stackpool.strategies.advisor.odds import standard_odds
 

@@ -1,4 +1,4 @@
-"""`stackpool hint`."""
+"""`stackpool hint`: prints what the Python call `stackpool.hint` returns."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`stackpool odds`."""
+"""`stackpool odds`: prints what the Python call `stackpool.odds` returns."""
 
 from typing import Annotated
 

@@ -1,4 +1,7 @@
-"""`stackpool run`."""
+"""`stackpool run`: hands a config to experiments/runner/, and prints the report's first table.
+
+Other commands borrow its options and its way of printing a report's table.
+"""
 
 from collections.abc import Container
 from pathlib import Path
@@ -26,6 +29,8 @@ Tablebase = Annotated[
 
 
 def processes(jobs: int | None) -> int | None:
+    """The number of processes that --jobs asks for, or None for one on each core. As in joblib, -1
+    means that too."""
     return None if jobs in (None, -1) else whole_number(jobs, "--jobs", 1)
 
 
@@ -56,6 +61,7 @@ def command(
 
 
 def show_table(table: "Table", without: Container[str] = ()) -> None:
+    """Print a report's table, leaving out the columns named in `without`."""
     from stackpool.terminal import print_table
 
     columns = {

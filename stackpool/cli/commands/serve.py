@@ -1,4 +1,4 @@
-"""`stackpool serve`."""
+"""`stackpool serve`: starts the server in stackpool/service/."""
 
 from typing import Annotated
 

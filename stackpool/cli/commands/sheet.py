@@ -1,4 +1,4 @@
-"""`stackpool sheet`."""
+"""`stackpool sheet`: makes a sheet with stackpool/cheat_sheet/, and shows or saves it."""
 
 from pathlib import Path
 from typing import Annotated
@@ -39,7 +39,7 @@ def command(
     from stackpool.cheat_sheet.screen import show_sheet
 
     targets = [parse_target(target_name(target))] if target else list(Target)
-    paper_size(paper)  # refused now, and not after the search
+    paper_size(paper)  # A bad size is refused now, and not after the long search.
     if path:
         check_out(path := path.expanduser(), force)
     sheet = make_sheet(deck, targets)

@@ -1,4 +1,4 @@
-"""`stackpool task`."""
+"""`stackpool task`: prints what the Python call `stackpool.task` returns."""
 
 from typing import Annotated
 

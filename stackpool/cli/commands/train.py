@@ -1,4 +1,4 @@
-"""`stackpool train`."""
+"""`stackpool train`: trains weights with experiments/learning/, and says how to grade them."""
 
 import json
 from pathlib import Path
