@@ -1,5 +1,4 @@
-"""A study of when defence is worth a Turn, and how the advice for a fight compares with simpler
-play.
+"""A study of when defence is worth a Turn, and how a fight's advice compares with simpler play.
 
 One crew fights each enemy many times in each way of playing that CREWS lists. Fight number n draws
 on the same dice however it is played, so each way is compared with the advice fight by fight, which

@@ -227,7 +227,7 @@ _ENTRIES = (
         "One system's penalties end. Its Breaches remain.",
         leader=("presence", "engineering"),
         difficulty=3,
-        varies="+1 if the system is Disabled, or +2 for Engines; +1 after a Devastating hit",
+        varies="more if the system or the Structure is Disabled; +1 after a Devastating hit",
         needs="a Damaged or Disabled system",
         raises="nothing",
     ),

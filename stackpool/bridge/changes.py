@@ -79,14 +79,14 @@ def changed(source: Source, changes: Mapping[str, Any], entry: Entry | None = No
     part may be left off where the rest is plain: `power`, `Captain.determination`,
     `transporters.aboard`, a rule, or an input of `entry`. The commands' options are changes too.
     """
-    if isinstance(source, Scenario):
-        if not changes:
-            return source
-        source = source.source
-    tables = read_fight(Path(source)).steps[-1] if isinstance(source, str | PathLike) else source
-    tables = deepcopy(dict(tables) if isinstance(tables, Mapping) else tables)
-    if changes:
-        Scenario.of(tables)  # An error in the file must not be blamed on a change.
+    if isinstance(source, str | PathLike):
+        source = read_fight(Path(source)).steps[-1]
+    if not isinstance(source, Scenario):
+        # The file is read first, so that an error in it is never blamed on a change.
+        source = Scenario.of(deepcopy(dict(source) if isinstance(source, Mapping) else source))
+    if not changes:
+        return source
+    tables = deepcopy(source.source)
     for key, value in _spelt_out(dict(changes)).items():
         _put(tables, _path(tables, key, entry), deepcopy(value), key)
     return Scenario.of(tables)

@@ -5,6 +5,7 @@ with their prices, and leaves the choice to the planner or the table.
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from stackpool.bridge.breaches import TABLE, conditions, needs_restore, system_struck
@@ -20,6 +21,7 @@ from stackpool.bridge.tasks import Task
 HARDEST_REPAIR = 9
 # The officer at the systems station restores these, though none of that station's Tasks uses them.
 _RESTORED_BY_SYSTEMS = {"computers", "engines"}
+_RESTORE_ORDER = ("weapons", "sensors", "engines", "computers", "communications")
 
 
 class Result(NamedTuple):
@@ -93,14 +95,20 @@ def to_restore(
     else one that their station looks after.
     """
     if disrupted := {fault.system: fault for fault in scene.faults if fault.disrupted}:
-        needed = [task.system] if task and task.officer is officer else []
-        used = {e.ship[0] for e in ENTRIES.values() if e.ship and officer.owns(e)}
-        used |= _RESTORED_BY_SYSTEMS if "systems" in officer.station else set()
-        # Reversed, the alphabet puts first the systems that bear on a shot.
-        for system in (named, *needed, *sorted(used, reverse=True)):
+        needed = task.system if task and task.officer is officer else None
+        for system in (named, needed, *_looked_after(officer)):
             if system in disrupted:
                 return disrupted[system]
     return None
+
+
+@lru_cache(maxsize=1 << 8)
+def _looked_after(officer: Officer) -> tuple[str, ...]:
+    """The systems that the officer restores unasked, with those that bear on a shot first."""
+    used = {entry.ship[0] for entry in ENTRIES.values() if entry.ship and officer.owns(entry)}
+    if "systems" in officer.station:
+        used |= _RESTORED_BY_SYSTEMS
+    return tuple(system for system in _RESTORE_ORDER if system in used)
 
 
 def begin_turn(

@@ -134,7 +134,7 @@ class Fight(Play):
             return []
         lines = [instruct(last.choice).text, *difficulty_lines(last.choice), *outcome_lines(last)]
         was, now = last.after.scene.power, self.standing.scene.power
-        drained = f"The Round ends. Power {now} = {was} − {was - now} lost by the Engines"
+        drained = f"The Round ends. Our Power {now} = {was} − {was - now} lost by the Engines"
         return lines + [drained] * (now < was)
 
     @property
@@ -145,9 +145,7 @@ class Fight(Play):
         """Say what is really being done, such as "Gunner fire buy 2". None restores the advice."""
         if task and self.result:
             raise InputError("round-over", "task", f"The fight is already {self.result}.")
-        self._declared = (
-            read_choice(self.planner, self.standing, task, self.choice) if task else None
-        )
+        self._declared = read_choice(self, task) if task else None
 
     @property
     def result(self) -> str | None:
@@ -192,6 +190,7 @@ class Fight(Play):
             if not (duty.readied or officer.readied):
                 del states["readied"]
             changes |= {f"officers.{officer.name}.{key}": state for key, state in states.items()}
+        # Reading them back checks that nothing is saved which could not be opened.
         return changed(self.scenario, changes).source
 
     def endings(self, seed: int, numbers: range) -> Iterator[Ending]:

@@ -55,15 +55,15 @@ def instruct(choice: Choice) -> Instruction:
         return Instruction(f"{name}: {first}Assist {order.ally.name}.", name, "assist")
     if order.kind == "wait":
         return Instruction(f"{name}: Pass, and keep the Turn for later.", name, "pass")
-    if order.kind == "ready":
-        held = order.then.duties[order.then.crew.officers.index(order.officer)].readied
-        return Instruction(f"{name}: {first}Ready {held}.", name, "ready")
-    if task is None:
-        idle = "Pass, and give up the Turn" if order.opens_turn else "end the Turn"
-        return Instruction(f"{name}: {first}{idle}.", name, "pass")
     second = "Swift Task" if order.swift else "Determination for a second Task"
     second = "readied" if order.kind == "readied" else second
     who = name if order.opens_turn else f"{name} ({second})"
+    if order.kind == "ready":
+        held = order.then.duties[order.then.crew.officers.index(order.officer)].readied
+        return Instruction(f"{who}: {first}Ready {held}.", name, "ready")
+    if task is None:
+        idle = "Pass, and give up the Turn" if order.opens_turn else "end the Turn"
+        return Instruction(f"{name}: {first}{idle}.", name, "pass")
     what = task.name + (f" at {task.ruling.aim.title()}" if task.ruling.aim else "")
     if order.directed:
         what = f"Direct {task.officer.name} to {'take ' * (not task.weapon)}{what}"

@@ -12,7 +12,7 @@ The rate is the damage that the enemy can still take, over the damage that the c
 crew that is behind guards its ship, and one that is ahead presses on.
 """
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from functools import cache, cached_property, lru_cache
 from itertools import accumulate, chain, product
@@ -22,11 +22,11 @@ from stackpool.bridge.breaches import conditions
 from stackpool.bridge.changes import changed
 from stackpool.bridge.damage import Attack, Challenge, hit_odds
 from stackpool.bridge.enemy import firepower, recoil
-from stackpool.bridge.moves import Choice, Payoff, Wish
+from stackpool.bridge.moves import Choice, Payoff, Wish, volleys
 from stackpool.bridge.planner import POOLS, AlikeDice, Habit, Planner, Row, Sequel, Standing, exits
 from stackpool.bridge.rules import INITIATIVES, VITAL_SYSTEMS
 from stackpool.bridge.scenario import Duty, RoundGoal, Scenario
-from stackpool.bridge.scene import BREACHED, COLLIDED, GUARDS, HULL, Fault, Scene
+from stackpool.bridge.scene import BREACHED, COLLIDED, GUARDS, HULL, Fault, Scene, fewest_breaches
 from stackpool.bridge.size import measure
 from stackpool.bridge.turns import Order, RoundStage
 from stackpool.solver.errors import InputError
@@ -34,7 +34,8 @@ from stackpool.solver.errors import InputError
 # The weights of a rating are in points of damage, unless they say otherwise. They were tuned for
 # the most wins in simulated fights against the enemies of results/bridge-defence/tuning.toml. The
 # search was coarse: PATIENCE, DEFENCE and the two for Determination come from a handful of values
-# each, at 750 to 1,000 fights a value, and no record was kept of the values tried for the rest.
+# each, at 750 to 1,000 fights a value, and were rounded by judgement. No record was kept of the
+# values tried for the rest.
 
 # One point of Shields, on either ship.
 SHIELD = 0.6
@@ -124,12 +125,13 @@ def _passive(scenario: Scenario, entries: Collection[str] | None = None) -> Scen
     return changed(scenario, changes)
 
 
-def _plain_faults(faults: Iterable[Fault], scale: int, impacts: bool) -> tuple[Fault, ...]:
+@lru_cache(maxsize=1 << 12)
+def _plain_faults(faults: tuple[Fault, ...], scale: int, impacts: bool) -> tuple[Fault, ...]:
     """The fewest Breaches that leave each system in the same state, so that answers are shared.
 
     Without `impacts`, every system is taken to have been restored.
     """
-    fewest = {"working": 0, "damaged": (scale + 1) // 2, "disabled": scale, "destroyed": scale + 1}
+    fewest = fewest_breaches(scale)
     plain = (
         Fault(f.system, fewest[f.state(scale)], disrupted=f.disrupted and impacts) for f in faults
     )
@@ -252,12 +254,17 @@ class Lookahead(Planner):
     def _mean_progress(self, attack: Attack, shields: int, breaches: int) -> list[int]:
         """A hit's mean damage and milestones, with 0, 1, 2... Momentum spent on it."""
         gains, passed = [0.0] * (_PLANNED_MOMENTUM + 1), self._milestones(breaches)
+
+        @cache
+        def progress(*hits: int) -> float:
+            harm = attack.harm(list(hits), shields)
+            return harm.damage + self._milestones(breaches + harm.breaches) - passed
+
         for shown, ways in attack.challenges().items():
             most = [0.0] * len(gains)
-            for spend, hits in self._plan.moves.volleys(attack, shown):
-                harm = attack.harm(hits, shields)
-                gain = harm.damage + self._milestones(breaches + harm.breaches) - passed
-                most[spend.price] = max(most[spend.price], gain)
+            for spend, hits in volleys(attack, shown, _PLANNED_MOMENTUM):
+                price = spend.price
+                most[price] = max(most[price], progress(*hits))
             for price, gain in enumerate(accumulate(most, max)):
                 gains[price] += gain * ways / attack.ways
         return [round(_CENTS * gain) for gain in gains]
@@ -282,9 +289,7 @@ class Lookahead(Planner):
         return tuple(base + value for value in self._planned(stage, plain))
 
     def _rating(self, scene: Scene) -> tuple[float, float, Scene]:
-        """The worth of the scene for attack and for defence, and the scene as the Round's plan sees
-        it.
-        """
+        """The scene's worth for attack, its worth for defence, and its `_as_planned` form."""
         enemy, scale, turns = scene.other, self.scenario.ship.scale, self.scenario.target.turns
         idle = Scene(zones=scene.zones, faults=_plain_faults(scene.faults, scale, impacts=False))
         power = scene.power - sum(c.cell.power_each_round for c in conditions(idle.faults, scale))

@@ -84,9 +84,7 @@ class Choice(NamedTuple):
 
     @property
     def serves_goal(self) -> bool:
-        """Whether its Task can itself score for the goal, and does not just prepare for one that
-        can.
-        """
+        """Whether its Task can itself score for the goal, as against preparing for one."""
         task = self.order.task
         return task is not None and self.order.then.crew.goal.served_by(task.entry)
 
@@ -133,7 +131,6 @@ class Moves:
         self.results = remember(self._results)
         self.blows = remember(self._blows)
         self.wounds = cache(self._wounds)
-        self.volleys = cache(self._find_volleys)
         self.trim = remember(Relevance.trim)
 
     def stakes(self, order: Order, scene: Scene, any_threat: bool = False) -> tuple[Stake, ...]:
@@ -168,27 +165,28 @@ class Moves:
             done = self._payoff(task, scene)
             return (Stake(done, done, scene, restores=restores),)
         rating = difficulty(task, scene, swift)
-        stakes = []
-        for bought, price in enumerate(rules.prices(die)):
-            roll = task.roll(scene, rating.value, bought, die)
-            tracked = self.goal.entry is None or scene.target_shields or self.followed
+        tracked = self.goal.entry is None or scene.target_shields or self.followed
+
+        def after_roll(threat: int) -> tuple[Payoff, Scene]:
+            """With this much Threat added, the payoff of a failure and the scene after a pass."""
+            staked = scene._replace(threat=max(0, scene.threat - threat))
+            if threat and scene.enemy and not scene.is_enemy:
+                fed = scene.enemy._replace(threat=scene.enemy.threat + threat)
+                staked = staked._replace(enemy=fed)
+            at_cost, lost = task if task.entry.at_cost else None, task.paid(staked, passed=False)
+            return self._payoff(at_cost, lost, may_spend=rules.spend_at_cost), task.paid(staked)
+
+        stakes, prices, bare_roll = [], rules.prices(die), task.roll(scene, rating.value, 0, die)
+        most_in_threat = min(prices[-1], purse - task.threat)
+        endings = [after_roll(task.threat + in_threat) for in_threat in range(most_in_threat + 1)]
+        for bought, price in enumerate(prices):
+            roll = bare_roll._replace(dice=bare_roll.dice + bought)
             attack = task.attack(scene, bought) if tracked else None
-            for threat in range(min(price, purse - task.threat) + 1):
-                added = threat + task.threat
-                staked = scene._replace(threat=max(0, scene.threat - added))
-                if added and scene.enemy and not scene.is_enemy:
-                    fed = scene.enemy._replace(threat=scene.enemy.threat + added)
-                    staked = staked._replace(enemy=fed)
-                passed = self._payoff(task, task.paid(staked), rating.bonus, attack)
-                failed = self._payoff(
-                    task if task.entry.at_cost else None,
-                    task.paid(staked, passed=False),
-                    may_spend=rules.spend_at_cost,
-                )
+            for in_threat, (failed, won) in enumerate(endings[: price + 1]):
+                momentum, threat = price - in_threat, in_threat + task.threat
+                passed = self._payoff(task, won, rating.bonus, attack)
                 stakes.append(
-                    Stake(
-                        failed, passed, scene, bought, price - threat, added, rating, roll, restores
-                    )
+                    Stake(failed, passed, scene, bought, momentum, threat, rating, roll, restores)
                 )
         return tuple(sorted(stakes, key=lambda stake: (stake.threat, stake.bought)))
 
@@ -206,19 +204,6 @@ class Moves:
         found = tuple(distinct.values())
         return found if len(found) > 1 else (found[0]._replace(words=""),)
 
-    def _find_volleys(self, attack: Attack, shown: Challenge) -> list[tuple[Spend, list[int]]]:
-        """Each spend and its hits, less those whose every hit is matched at the same price."""
-        volleys = []
-        spends = attack.spends(self.most_momentum)
-        for _, alike in groupby(spends, key=lambda spend: (spend.price, spend.devastating)):
-            rivals = [(spend, attack.hits(shown, spend)) for spend in alike]
-            kept: list[tuple[Spend, list[int]]] = []
-            for spend, hits in sorted(rivals, key=lambda rival: -sum(rival[1])):
-                if not any(all(map(ge, better, hits)) for _, better in kept):
-                    kept.append((spend, hits))
-            volleys += kept
-        return volleys
-
     def _blows(self, attack: Attack, shown: Challenge, shields: int) -> list[Blow]:
         """The blows that these dice allow, cheapest first, less any that an earlier one matches."""
         kept: list[Blow] = []
@@ -228,7 +213,7 @@ class Moves:
                 blow = self.blow(attack, shown, spend, shields)
                 cheapest.setdefault((blow.gain, blow.wound), blow)
             return list(cheapest.values())
-        for spend, hits in self.volleys(attack, shown):
+        for spend, hits in volleys(attack, shown, self.most_momentum):
             harm = attack.harm(hits, shields)
             gain, left = self.gain(harm), harm.shields
             if not any(b.gain >= gain and b.wound.shields <= left for b in reversed(kept)):
@@ -273,6 +258,25 @@ class Moves:
         if self.goal.kind == "damage":
             return harm.damage
         return harm.breaches if self.followed or self.goal.kind == "breaches" else 0
+
+
+@lru_cache(maxsize=1 << 14)
+def volleys(attack: Attack, shown: Challenge, momentum: int) -> list[tuple[Spend, list[int]]]:
+    """Each spend of at most `momentum` on these dice, with the net damage of each of its hits.
+
+    A spend is left out if another of the same price does as much with every hit. The answers are
+    shared by all planners, since a fight makes a new one whenever the table corrects something.
+    """
+    found = []
+    spends = attack.spends(momentum)
+    for _, alike in groupby(spends, key=lambda spend: (spend.price, spend.devastating)):
+        rivals = [(spend, attack.hits(shown, spend)) for spend in alike]
+        kept: list[tuple[Spend, list[int]]] = []
+        for spend, hits in sorted(rivals, key=lambda rival: -sum(rival[1])):
+            if not any(all(map(ge, better, hits)) for _, better in kept):
+                kept.append((spend, hits))
+        found += kept
+    return found
 
 
 def _most_momentum(scenario: Scenario) -> int:

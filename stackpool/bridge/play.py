@@ -17,7 +17,7 @@ from stackpool.bridge.dice import DETERMINATION_SUCCESSES, FACES, Pair, Roll
 from stackpool.bridge.effects import Result, wounded
 from stackpool.bridge.enemy import Aftermath, recoil
 from stackpool.bridge.instructions import Instruction, instruct
-from stackpool.bridge.moves import Choice, Wish, helped
+from stackpool.bridge.moves import Choice, Payoff, Wish, helped
 from stackpool.bridge.planner import Planner, Sequel, Standing
 from stackpool.bridge.reading import read_list, read_name, read_number, slug
 from stackpool.bridge.rules import SWIFT_PRICE, SYSTEMS
@@ -74,6 +74,11 @@ class Outcome:
     after: Standing | None = None
 
     @property
+    def payoff(self) -> Payoff:
+        """What the roll led to, before its Momentum was spent."""
+        return self.choice.stake.failed if self.fresh is None else self.choice.stake.passed
+
+    @property
     def text(self) -> str:
         stake = self.choice.stake
         failed = "Succeeded at Cost" if stake.failed.task else "Failed"
@@ -95,10 +100,9 @@ class Outcome:
     @property
     def in_hand(self) -> int:
         """All that could still be spent: the roll's Momentum, and the pool or the Threat."""
-        (order, stake), fresh = self.less_extras()
-        payoff = stake.failed if fresh is None else stake.passed
+        (order, stake), payoff = self.choice, self.payoff
         kept = payoff.scene.threat if order.from_enemy else self.before.pool - stake.momentum
-        return kept + (fresh or 0) + payoff.bonus
+        return kept + (self.fresh or 0) + payoff.bonus - sum(extra.price for extra in self.extras)
 
 
 class Roller(Protocol):
@@ -217,12 +221,6 @@ class Play:
             return choice
         raise InputError("round-over", "successes", "There is nothing more to play.")
 
-    def attack(self, successes: int, opposing: int = 0) -> Attack | None:
-        """The Challenge Dice that these successes call for, if they can matter."""
-        stake = self._due().stake
-        passed = not stake.roll or stake.roll.momentum(successes, opposing) is not None
-        return stake.passed.attack if passed else None
-
     def record(
         self,
         successes: int = 0,
@@ -294,8 +292,7 @@ class Play:
 
     def results(self, outcome: Outcome) -> list[Result]:
         """What the roll's Momentum can buy, for a Wish to choose from."""
-        order, stake = outcome.choice
-        payoff = stake.failed if outcome.fresh is None else stake.passed
+        order, payoff = outcome.choice.order, outcome.payoff
         if order.kind == "enemy":
             return list(payoff.results(outcome.in_hand))
         found = self.planner.moves.results(payoff, order.then.needs)
@@ -318,11 +315,9 @@ def _agreed(outcome: Outcome, dice: Roller, settle: Callable[[Wish | None], _Set
 
 
 def _spending(settled: Sequel | Aftermath) -> str:
-    spend, words, swift = (
-        settled.spend,
-        settled.words,
-        isinstance(settled, Sequel) and settled.swift,
-    )
+    """In words, what the roll's Momentum is spent on. It is empty if nothing is bought."""
+    spend, words = settled.spend, settled.words
+    swift = isinstance(settled, Sequel) and settled.swift
     hit = f"spend {spend.price} on the hit ({spend})" if spend and spend.price else ""
     return ", ".join(filter(None, (hit, words, f"pay {SWIFT_PRICE} for a Swift Task" * swift)))
 

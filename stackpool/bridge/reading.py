@@ -8,8 +8,7 @@ fields name their readers with `by`, and it reports all of a file's errors at on
 import re
 import tomllib
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from typing import Annotated, Any, ClassVar, Self, TypeVar, cast
 from unicodedata import normalize
 
@@ -36,7 +35,12 @@ _ALIASES = {
 
 def slug(text: object) -> str:
     """A name without regard to case, spaces, hyphens or underscores."""
-    return re.sub(r"[\s_\-–]+", "-", normalize("NFKC", str(text)).strip().casefold())
+    return _slug(str(text))
+
+
+@lru_cache(maxsize=1 << 12)  # Reading one crew file asks for the same few names many times over.
+def _slug(text: str) -> str:
+    return re.sub(r"[\s_\-–]+", "-", normalize("NFKC", text).strip().casefold())
 
 
 def read_each(read: Callable[[_Item], _Read], items: Iterable[_Item]) -> list[_Read]:
@@ -123,8 +127,11 @@ def read_keys(
 
     def respell(key: object) -> None:
         name = str(key)
-        with suppress(*[InputError] * (not strict)):
+        try:
             name = read_name(key, prefix + name[:40], kind, known)
+        except InputError:
+            if strict:
+                raise
         if name in table:
             raise InputError("repeated-key", place, f"{prefix}{name} is given twice.")
         table[name] = value[key]

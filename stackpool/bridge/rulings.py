@@ -8,14 +8,13 @@ from typing import Any
 
 from stackpool.bridge.reading import read_number
 from stackpool.bridge.rules import SYSTEMS
-from stackpool.bridge.tasks import Ruling
 from stackpool.solver.errors import InputError
 from stackpool.solver.wording import NUMBERS
 
 # The ways to name a system. "Engineer" is not one of them.
 _SYSTEM = r"(?:comms|commu\w*|compu\w*|engines?|sensors?|struc\w*|weapons?)\b"
 
-# Each row is a field of Ruling, a phrase whose group is its number, and that number's sign. A
+# Each row is a field of tasks.Ruling, a phrase whose group is its number, and that number's sign. A
 # phrase with no number counts 1. Earlier rows are tried first.
 _PHRASES = (
     ("complication_range", r"complication range(?: of|\s*=)?\s*(\d+)", 1),
@@ -30,12 +29,14 @@ _PHRASES = (
     ("difficulty", r"diff[a-z]*(?: of| is|\s*=)?\s*(\d+)", 1),
 )
 _LIMITS = {"complication_range": (1, 19), "strength": (1, 20), "modifier": (-20, 20)}
+# These add up if a line gives them twice. For the other fields, the last number stands.
+_CUMULATIVE = ("complications", "advantages", "modifier")
+_DIGITS = {word: str(number) for number, word in enumerate(NUMBERS) if number}
 
 
 def in_digits(text: str) -> str:
     """The text in lower case, with "two" as "2" and so on."""
-    digits = {word: str(number) for number, word in enumerate(NUMBERS) if number}
-    return re.sub(r"\w+", lambda word: digits.get(word[0], word[0]), text.casefold())
+    return re.sub(r"\w+", lambda word: _DIGITS.get(word[0], word[0]), text.casefold())
 
 
 def cut_system(text: str, lead: str) -> tuple[str, str | None]:
@@ -59,7 +60,7 @@ def cut_ruling(text: str) -> tuple[str, dict[str, Any]]:
         pattern = rf"(?<!buy )(?<!\w){phrase}\b"
         for found in re.finditer(pattern, text):
             number = read_number(found[1] or 1, name, *_LIMITS.get(name, (0, 20)))
-            fields[name] = sign * number + fields.get(name, 0) * (Ruling._field_defaults[name] == 0)
+            fields[name] = sign * number + (fields.get(name, 0) if name in _CUMULATIVE else 0)
         text = re.sub(pattern, " ", text)
     return text, fields
 

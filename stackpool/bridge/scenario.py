@@ -129,6 +129,8 @@ def _read_focus(value: object, field: str) -> tuple[str, ...]:
         return tuple(ENTRIES) * read_flag(value, field)
 
     def read(item: object) -> str:
+        if (singular := slug(item).removesuffix("s")) in ENTRIES:  # As in "Tractor Beams".
+            return singular
         try:
             return read_name(item, field, "entry", ENTRIES)
         except InputError:
@@ -496,24 +498,15 @@ class Scenario(FileTable):
         # Until its spends are made, a pass holds more than the pool can.
         spending = now.acting is not None and now.first_task == "passed"
         widest, jamming = self.rules.max_complication_range, self.inputs("signals-jamming").strength
-        now.shields, now.momentum, *_ = read_all(
-            partial(read_number, now.shields, "situation.shields", 0, most),
-            partial(
-                read_number, now.momentum, "situation.momentum", 0, 30 if spending else FULL_POOL
-            ),
-            partial(read_number, jamming, "tasks.signals-jamming.strength", 1, 3),
-            *(
-                partial(
-                    read_number,
-                    task.complication_range,
-                    f"tasks.{name}.complication_range",
-                    1,
-                    widest,
-                )
-                for name, task in self.tasks.items()
-            ),
-            lambda: self.duties,
-        )
+        limited = [
+            (now.shields, "situation.shields", 0, most),
+            (now.momentum, "situation.momentum", 0, 30 if spending else FULL_POOL),
+            (jamming, "tasks.signals-jamming.strength", 1, 3),
+        ]
+        for name, task in self.tasks.items():
+            limited.append((task.complication_range, f"tasks.{name}.complication_range", 1, widest))
+        readings = (partial(read_number, *terms) for terms in limited)
+        now.shields, now.momentum, *_ = read_all(*readings, lambda: self.duties)
         self.target.unless_given(threat=THREAT_A_PLAYER * len(self.duties))
         for officer in self.officers if self.rules.communications_repairs else ():
             officer.share_repairs()

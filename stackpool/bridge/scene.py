@@ -51,6 +51,11 @@ class Fault(NamedTuple):
         return self.state(scale) in ("damaged", "disabled")
 
 
+def fewest_breaches(scale: int) -> dict[str, int]:
+    """For each `Fault.state`, the fewest Breaches that put a system in it."""
+    return {"working": 0, "damaged": (scale + 1) // 2, "disabled": scale, "destroyed": scale + 1}
+
+
 class Scene(NamedTuple):
     """One ship's side of things, with the other's Shields and the range in `zones`.
 
@@ -101,10 +106,14 @@ class Scene(NamedTuple):
 
     def level(self, effect: str) -> int:
         """The level of an effect, or 0 if it is not in play."""
-        return next((level for name, level in self.effects if name == effect), 0)
+        for name, level in self.effects:
+            if name == effect:
+                return level
+        return 0
 
     def without(self, *names: str) -> "Scene":
-        return self._replace(effects=frozenset(e for e in self.effects if e[0] not in names))
+        ended = [effect for effect in self.effects if effect[0] in names]
+        return self._replace(effects=self.effects.difference(ended)) if ended else self
 
     def with_effect(self, effect: str, level: int = 1) -> "Scene":
         """Effects of one name do not stack: the larger stays."""
@@ -113,7 +122,10 @@ class Scene(NamedTuple):
 
     def fault(self, system: str | None) -> Fault:
         """The system's Breaches. For an enemy, any system's are those of the whole ship."""
-        return next((f for f in self.faults if f.system in (system, HULL)), Fault(system or "", 0))
+        for fault in self.faults:
+            if fault.system in (system, HULL):
+                return fault
+        return Fault(system or "", 0)
 
     def with_fault(self, new: Fault) -> "Scene":
         others = [fault for fault in self.faults if fault.system != new.system]

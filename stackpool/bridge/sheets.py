@@ -11,14 +11,14 @@ from itertools import product
 from pathlib import Path
 from typing import Any
 
-from stackpool.bridge.breaches import TABLE, needs_restore
+from stackpool.bridge.breaches import TABLE, Cell
 from stackpool.bridge.catalogue import ENTRIES, GAMEMASTER_SETS, Entry
 from stackpool.bridge.changes import Source, changed
 from stackpool.bridge.damage import hit_odds
 from stackpool.bridge.dice import Pair, Roll, roll_odds
 from stackpool.bridge.rules import FREE_DICE, MOST_DICE, RANGES, STATIONS, SYSTEMS
 from stackpool.bridge.scenario import Officer, Scenario, Situation, read_stations
-from stackpool.bridge.scene import Scene
+from stackpool.bridge.scene import Scene, fewest_breaches
 from stackpool.bridge.tasks import Task, difficulty, variants
 from stackpool.paper import Document
 from stackpool.solver.errors import InputError
@@ -35,11 +35,12 @@ _SHIELDED = Scene(shields=1)
 
 @dataclass(frozen=True)
 class Grid:
-    """`marked` is the column to stress, if any."""
+    """`marked` is the column to stress, if any. With `prose`, cells hold words and not figures."""
 
     headings: list[str]
     rows: list[list[str]]
     marked: int | None = None
+    prose: bool = False
 
 
 @dataclass(frozen=True)
@@ -100,10 +101,9 @@ def _page(scenario: Scenario, officer: Officer, station: str) -> StationPage:
         subtitle = "chance on two dice at the usual Difficulty, alone and then with your die"
         cards.append(Panel("Whom to Direct", subtitle, [], orders))
     own = [Task(scenario, officer, entry) for entry in entries if entry.station != "any"]
-    if breaches := list(_breach_lines(own, whole=station == "systems")):
-        scale = scenario.ship.scale
-        subtitle = f"a system is Damaged at {(scale + 1) // 2}, Disabled at {scale}, then Destroyed"
-        cards.append(Panel("Breaches", subtitle, breaches, None))
+    if (breaches := _breaches(scenario, own, whole=station == "systems")).rows:
+        subtitle = "an impact follows any Breach, and its penalties last until a Restore"
+        cards.append(Panel("Breaches", subtitle, [], breaches))
     title = station.replace("-", " ").title()
     return StationPage(title, officer.name, scenario.ship.name, cards, list(_notes(scenario)))
 
@@ -202,17 +202,26 @@ def _orders(scenario: Scenario, commander: Officer) -> Grid:
     return Grid(["Task", "Difficulty", "Alone", "Directed"], rows, marked=3)
 
 
-def _breach_lines(tasks: list[Task], whole: bool) -> Iterator[str]:
-    """A line for each row of the Breach table: `whole`, or just what bars or hardens `tasks`."""
+def _breaches(scenario: Scenario, tasks: list[Task], whole: bool) -> Grid:
+    """The Breach table: `whole`, or just the penalties that bar `tasks` or make them harder."""
+
+    def words(system: str, cell: Cell) -> str:
+        felt = [p for p in cell.penalties if any(task.is_in(p.group, system) for task in tasks)]
+        return str(cell) if whole else "; ".join(str(p) for p in felt if p.barred or p.harder)
+
+    def with_faces(system: str) -> str:
+        faces = [n for n, hit in enumerate(scenario.rules.hit_locations, 1) if hit == system]
+        span = "–".join(map(str, dict.fromkeys(faces[:1] + faces[-1:])))
+        return f"{system.title()} ({span or 'never'})"
+
+    rows = []
     for system in SYSTEMS:
-        cells = []
-        for column, cell in TABLE[system].items():
-            felt = [p for p in cell.penalties if any(t.is_in(p.group, system) for t in tasks)]
-            words = str(cell) if whole else "; ".join(str(p) for p in felt if p.barred or p.harder)
-            impact = "Any Breach" + ", until a Restore" * needs_restore(system)
-            cells += [f"{impact if column == 'impact' else column.title()}: {words}."] * bool(words)
-        if cells:
-            yield f"{system.title()}. {' '.join(cells)}"
+        cells = [words(system, cell) for cell in TABLE[system].values()]
+        if any(cells):
+            rows.append([with_faces(system), *cells])
+    fewest = fewest_breaches(scenario.ship.scale)
+    states = [f"{state.title()} at {count}" for state, count in fewest.items() if count]
+    return Grid(["System (d20)", "Impact", *states], rows, prose=True)
 
 
 def _notes(scenario: Scenario) -> Iterator[str]:

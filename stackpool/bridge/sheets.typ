@@ -6,11 +6,13 @@
 #set text(size: 11pt, number-type: "lining", number-width: "tabular")
 #set par(leading: 0.45em, spacing: 0.55em)
 
+#let rule(_, y) = (bottom: if y == 0 { 0.6pt + ink } else { 0.3pt + luma(200) })
+
 #let numbers(data, wide: false) = table(
   columns: (if wide { 1fr } else { auto },) + (if wide { auto } else { 1fr },) * (data.headings.len() - 1),
   align: (x, _) => if x > 0 { right } else if wide { left } else { center },
   inset: (x: if wide { 6pt } else { 2.5pt }, y: 3pt),
-  stroke: (_, y) => (bottom: if y == 0 { 0.6pt + ink } else { 0.3pt + luma(200) }),
+  stroke: rule,
   fill: (x, _) => if x == data.marked { rgb("dde6f1") },
   ..data.headings.map(heading => text(size: 9.5pt, fill: ink, heading)),
   ..data.rows.map(row => row.enumerate().map(((x, cell)) => {
@@ -18,12 +20,22 @@
   })).flatten(),
 )
 
+#let prose(data) = table(
+  columns: (auto,) + (1fr,) * (data.headings.len() - 1),
+  inset: (x: 3pt, y: 3pt),
+  stroke: rule,
+  ..data.headings.map(heading => text(size: 9.5pt, fill: ink, heading)),
+  ..data.rows.flatten().map(cell => text(size: 9pt, cell)),
+)
+
 #let card(data) = block(above: 11pt, below: 0pt, width: 100%, {
   text(size: 13.5pt, weight: "bold", fill: ink, data.title)
   h(0.8em)
   emph(data.subtitle)
   let lines = data.lines.map(line => par(text(size: 10.5pt, line))).join()
-  block(above: 4pt, if data.grid == none { lines } else if data.lines == () {
+  block(above: 4pt, if data.grid == none { lines } else if data.grid.prose {
+    prose(data.grid)
+  } else if data.lines == () {
     numbers(data.grid, wide: true)
   } else {
     grid(columns: (1fr, 98mm), gutter: 5mm, pad(top: 3pt, lines), numbers(data.grid))

@@ -64,7 +64,7 @@ class Task:
     repairs: str | None = None
     ruling: Ruling = Ruling()  # noqa: RUF009
 
-    @property
+    @cached_property
     def inputs(self) -> TaskInputs:
         return self.scenario.inputs(self.entry.id)
 
@@ -101,7 +101,7 @@ class Task:
     def reach(self) -> int | None:
         return None if self.inputs.aboard else self.entry.reach
 
-    @property
+    @cached_property
     def system(self) -> str | None:
         """The system of the ship's die, or None if the ship does not assist."""
         return self.inputs.system or next(iter(self.entry.ship), None)
@@ -120,17 +120,24 @@ class Task:
 
     def is_in(self, group: Group, system: str) -> bool:
         """Whether a penalty from `system`'s row of the Breach table falls on this Task."""
-        own = system == self.system or system in self.entry.ship[:1]
-        return {
-            Group.OWN: own,
-            Group.OTHERS: self.system is not None and not own,
-            Group.POWERED: own or self.power > 0,
-            Group.ATTACKS: self.entry.attack,
-            Group.REPAIRS: self.entry.id == "damage-control",
-            Group.MOVING: self.moves_ship,
-            Group.BEYOND_THRUSTERS: self.moves_ship and self.entry.id != "maneuver",
-            Group.ALL: True,
-        }[group]
+        match group:
+            case Group.OWN:
+                # A Task still uses its usual system where the file gives it another ship's die.
+                return system == self.system or system in self.entry.ship[:1]
+            case Group.OTHERS:
+                return self.system is not None and not self.is_in(Group.OWN, system)
+            case Group.POWERED:
+                return self.power > 0 or self.is_in(Group.OWN, system)
+            case Group.ATTACKS:
+                return self.entry.attack
+            case Group.REPAIRS:
+                return self.entry.id == "damage-control"
+            case Group.MOVING:
+                return self.moves_ship
+            case Group.BEYOND_THRUSTERS:
+                return self.moves_ship and self.entry.id != "maneuver"
+            case Group.ALL:
+                return True
 
     def penalties(self, scene: Scene) -> list[tuple[Condition, Penalty]]:
         """Each penalty that the ship's Breaches put on this Task, with its cause."""

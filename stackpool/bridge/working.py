@@ -6,7 +6,7 @@ so the working cannot disagree with the result.
 
 from collections.abc import Iterable, Iterator
 
-from stackpool.bridge.breaches import TABLE, Condition, system_struck
+from stackpool.bridge.breaches import TABLE, Condition, conditions, system_struck
 from stackpool.bridge.damage import BREACHING_DAMAGE, PENETRATION
 from stackpool.bridge.effects import breached
 from stackpool.bridge.moves import Choice
@@ -45,18 +45,40 @@ def outcome_lines(outcome: Outcome) -> Iterator[str]:
         against = f" and {outcome.opposing} opposing" * bool(stake.roll.opposition)
         rolled = counted(outcome.successes, "success", "successes")
         yield f"{rolled} against Difficulty {stake.roll.difficulty}{against}. {outcome.text}"
-    left = (stake.failed if outcome.fresh is None else stake.passed).scene.power
+    left = outcome.payoff.scene.power
     if order.task and (power := stake.scene.power) != left:
-        yield f"{'Its ' * order.from_enemy}Power {left} = {power} − {power - left} for the Task"
+        whose = "Its" if order.from_enemy else "Our"
+        yield f"{whose} Power {left} = {power} − {power - left} for the Task"
+    if not stake.passed.attack:
+        yield from _gain_lines(outcome)
     for strike in outcome.strikes:
         yield from _strike_lines(strike)
     yield from _momentum_lines(outcome)
 
 
+def _gain_lines(outcome: Outcome) -> Iterator[str]:
+    """What a Task that is no attack has done for the ship that took it."""
+    order = outcome.choice.order
+    if not (order.task and outcome.after):
+        return
+    was, now = outcome.payoff.scene, outcome.after.scene
+    now, whose = (now.turned(), "Its") if order.from_enemy else (now, "Our")
+    if now.power > was.power:
+        yield f"{whose} Power {now.power} = {was.power} + {now.power - was.power} gained"
+    if now.shields > was.shields:
+        yield f"{whose} Shields {was.shields} → {now.shields}."
+    if now.zones != was.zones:
+        yield f"Range {was.zones} → {counted(now.zones, 'zone')}: {now.range_name}."
+    if (system := order.task.repairs) and now.fault(system).repaired:
+        yield f"The penalties for {system.title()} end, until its next Breach."
+    if now.turned().held > was.turned().held:
+        yield f"The target is held until it passes Break Free, at Difficulty {now.turned().held}."
+
+
 def _momentum_lines(outcome: Outcome) -> Iterator[str]:
     """The crew's pool, or for an enemy's Task the Gamemaster's Threat, from before to after."""
     order, stake = outcome.choice
-    bonus = stake.passed.bonus * (outcome.fresh is not None)
+    bonus = outcome.payoff.bonus
     spent = [(-extra.price, f"for {extra.name}") for extra in outcome.extras]
     spent.append((-outcome.price, "spent"))
     # Bonus Momentum is spent first, and what is left of it cannot be kept.
@@ -78,34 +100,36 @@ def _momentum_lines(outcome: Outcome) -> Iterator[str]:
         yield f"Threat {threat + stake.threat} = {threat} + {stake.threat} added by the crew"
 
 
-def _strike_lines(strike: Strike) -> Iterator[str]:
-    attack, shown, spend, scene, ship, systems = strike
-    scale = ship.scale
-    qualities, nets, rolled = attack.qualities, attack.hits(shown, spend), list(systems)
-    whose = "Its" if scene.is_enemy else "Our"
-    sums = attack.hit_sums(shown, spend)
-    _, damage, stopped, _ = sums[0]
-    extra = [
+def _adjustment_lines(strike: Strike) -> Iterator[str]:
+    """The main hit's damage and Resistance, where they are not just the dice and the ship's own."""
+    attack, shown, spend, scene, ship, _ = strike
+    _, damage, stopped, _ = attack.hit_sums(shown, spend)[0]
+    added = [
         (attack.flat, "Scan for Weakness" if attack.dice else "flat"),
-        (qualities.vicious * shown.effects, "Vicious"),
+        (attack.qualities.vicious * shown.effects, "Vicious"),
         (spend.damage, "bought"),
     ]
     if damage != shown.damage:
-        yield _sum(f"Damage {damage} = {shown.damage} rolled", extra)
-    guard = [
-        (
-            attack.resistance - ship.resistance,
-            f"{scene.fault('structure').state(scale).title()} Structure",
-        ),
+        yield _sum(f"Damage {damage} = {shown.damage} rolled", added)
+    weakened = (str(c) for c in conditions(scene.faults, ship.scale) if c.cell.resistance)
+    changes = [
+        (attack.resistance - ship.resistance, next(weakened, "")),
         (attack.modulation, "Modulate Shields"),
-        (-qualities.piercing * shown.effects, "Piercing"),
+        (-attack.qualities.piercing * shown.effects, "Piercing"),
         (-PENETRATION * spend.penetration, "Penetration"),
     ]
-    if any(change for change, _ in guard):
-        floor = ", which stops at 0" * (ship.resistance + sum(n for n, _ in guard) < 0)
-        yield _sum(f"Resistance {stopped} = {ship.resistance}", guard) + floor
+    if any(change for change, _ in changes):
+        floor = ", which stops at 0" * (ship.resistance + sum(n for n, _ in changes) < 0)
+        yield _sum(f"Resistance {stopped} = {ship.resistance}", changes) + floor
 
-    for number, (name, damage, stopped, net) in enumerate(sums):
+
+def _strike_lines(strike: Strike) -> Iterator[str]:
+    """Each hit of an attack in turn, with what its Breaches do."""
+    attack, shown, spend, scene, ship, systems = strike
+    scale, nets, rolled = ship.scale, attack.hits(shown, spend), list(systems)
+    whose = "Its" if scene.is_enemy else "Our"
+    yield from _adjustment_lines(strike)
+    for number, (name, damage, stopped, net) in enumerate(attack.hit_sums(shown, spend)):
         before, after = (attack.harm(nets[:n], scene.shields) for n in (number, number + 1))
         line = f"{name}{', at half damage' * bool(number)}: {damage} − {stopped} Resistance"
         line += f" = {net}. " if net else ", so nothing gets through. "
@@ -127,7 +151,7 @@ def _strike_lines(strike: Strike) -> Iterator[str]:
     if scene.is_enemy and (count := attack.harm(nets, scene.shields).breaches):
         was, scene = scene, breached(scene, HULL, count, False, scale)
         yield from _breach_lines(HULL, was, scene, scale)
-    if drained := min(scene.power, shown.effects * qualities.dampening):
+    if drained := min(scene.power, shown.effects * attack.qualities.dampening):
         yield f"{whose} Power {scene.power - drained} = {scene.power} − {drained} Dampening"
 
 

@@ -85,7 +85,7 @@ def test_the_working_is_shown_and_can_be_read_back(table, tmp_path):
             "Difficulty 3 = 2 base + 1 Damaged Sensors",
             "5 successes against Difficulty 3. Passed: spend 4 on the hit (Devastating Attack,"
             " Penetration ×1, +1 damage).",
-            "Power 8 = 9 − 1 for the Task",
+            "Our Power 8 = 9 − 1 for the Task",
             "Damage 10 = 9 rolled + 1 bought",
             "Resistance 4 = 6 − 2 Penetration",
             "Hit: 10 − 4 Resistance = 6. Its Shields 14 → 8. 1 Breach: 5 or more damage.",

@@ -3,10 +3,11 @@
 from fractions import Fraction
 
 import pytest
+from bridge import oracle
 from bridge.support import PHASERS, ROOT, TORPEDOES, example, officer
 
 from stackpool import bridge
-from stackpool.bridge.breaches import TABLE
+from stackpool.bridge.breaches import TABLE, Cell, Group, Penalty
 from stackpool.bridge.effects import begin_turn, breached, end_round
 from stackpool.bridge.rules import STATIONS, SYSTEMS, USUAL_RULES
 from stackpool.bridge.tasks import Task
@@ -203,12 +204,27 @@ def test_a_plan_reads_the_table():
 
 
 def test_a_sheet_reads_the_table():
-    lines = {
-        page.station: " ".join(page.cards[-1].lines)
-        for page in bridge.sheet(SHIP, "tactical, systems").pages
-    }
-    assert "Disabled: attacks +2 Difficulty." in lines["Tactical"]
-    assert all(str(cell) in lines["Systems"] for s in SYSTEMS for cell in TABLE[s].values())
+    tactical, systems = (p.cards[-1].grid for p in bridge.sheet(SHIP, "tactical, systems").pages)
+    assert systems.headings[2:] == ["Damaged at 2", "Disabled at 4", "Destroyed at 5"]
+    assert [row[0].split()[1] for row in systems.rows] == (
+        ["(1)", "(2)", "(3–6)", "(7–9)", "(10–17)", "(18–20)"]
+    )
+    assert [row[1:] for row in systems.rows] == [[*map(str, TABLE[s].values())] for s in SYSTEMS]
+    assert ["Sensors (7–9)", *(f"attacks +{n} Difficulty" for n in (1, 1, 2, 2))] in tactical.rows
+
+
+def test_one_changed_cell_reaches_every_command_and_the_plain_search(monkeypatch):
+    harder = Cell((Penalty(Group.ATTACKS, harder=2),))
+    monkeypatch.setitem(TABLE["sensors"], "damaged", harder)
+    lone = {"done": "Helm", "momentum": 0, "swift_task": False, "goal": "succeed fire-weapon"}
+    crew = bridge.load(example("c"), damage={"sensors": 2}, **lone)
+    chance = bridge.odds(crew, "fire-weapon").p_success
+    assert chance == bridge.plan(crew).value == oracle.solve(crew) == Fraction("0.2155")
+    duel = bridge.fight(example("duel"), damage={"sensors": 2})
+    duel.declare("gunner fire")
+    assert duel.instruction.p_success == chance
+    [page] = bridge.sheet(crew, "tactical").pages
+    assert page.cards[-1].grid.rows[1][:3:2] == ["Sensors (7–9)", "attacks +2 Difficulty"]
 
 
 def test_the_docs_print_the_table():

@@ -49,7 +49,7 @@ def test_broken_engines_lose_power_as_the_round_ends():
     duel = fight(damage={"engines": 4}, done="Pilot", **{"target.turns_left": 0})
     take(duel, "gunner power management", 2)
     assert (duel.round, duel.standing.scene.power) == (2, 9 + 1 - 2)
-    assert duel.working[-1] == "The Round ends. Power 8 = 10 − 2 lost by the Engines"
+    assert duel.working[-1] == "The Round ends. Our Power 8 = 10 − 2 lost by the Engines"
 
 
 def test_the_table_may_say_what_is_restored():
@@ -151,6 +151,9 @@ def test_the_tables_of_a_fight_say_exactly_where_it_stands():
         ("gunner fire-weapon", "Gunner: Fire Phasers, no extra dice."),
         ("gunner shoots, one extra die", "Gunner: Fire Phasers, buy 1 die for 1 Momentum."),
         ("fire buy two dice with threat", "Gunner: Fire Phasers, buy 2 dice for 3 Threat."),
+        ("Pilot passes", "Pilot: Pass, and keep the Turn for later."),
+        ("fire at the Cruiser's engines", "Gunner: Fire Phasers at Engines, no extra dice."),
+        ("fire at enemy sensors", "Gunner: Fire Phasers at Sensors, no extra dice."),
         ("pilot evades", "Pilot: Evasive Action, no extra dice."),
         ("pilot fire", "Pilot: Fire Phasers by Override, no extra dice."),
         ("gunner assist pilot", "Gunner: Assist Pilot."),
@@ -177,6 +180,10 @@ def test_a_number_in_a_name_counts_nothing():
         ("fire buy 4", "Nothing"),
         ("fire 2 power", "needs 3 Power"),
         ("gunner damage control", "nothing needs repair"),
+        ("gunner repair engines", "nothing needs repair"),
+        ("gunner restore comms, then fire", "Communications has no impact"),
+        ("fire strength 3", "has a strength"),
+        ("gunner ready fire with advantage", "A ruling is for a roll"),
         ("pilot evade at engines", "Only a weapon"),
         ("pilot pass with advantage", "A ruling is for a roll"),
         ("pilot break free", "needs a Tractor Beam"),
@@ -197,8 +204,20 @@ def test_a_task_that_cannot_be(typed, words):
     ],
 )
 def test_a_spend_as_typed(typed):
-    assert read_wish(typed, 1, is_attack=True) == Wish(Spend(2, 1, True))
-    assert read_wish("3 swift", 4, is_attack=False) == Wish(result=2, swift=True)
+    assert read_wish(typed, [""], is_attack=True) == Wish(Spend(2, 1, True))
+
+
+def test_a_result_is_chosen_by_its_place_or_by_its_words():
+    def wish(typed):
+        offers = ["", "spend 1 for +2 Power in all", "spend 2 for +3 Power in all"]
+        return read_wish(typed, offers, is_attack=False)
+
+    assert wish("3") == wish("Spend two") == wish("spend 2 for +3 Power in all") == Wish(result=2)
+    assert wish("3 swift") == wish("spend 2, swift") == Wish(result=2, swift=True)
+    assert wish("spend 0") == wish("spend nothing") == Wish()
+    for typed in ("spend 3", "spend 2 on swift"):
+        with pytest.raises(InputError, match="from the list"):
+            wish(typed)
 
 
 @pytest.mark.parametrize(
@@ -273,6 +292,31 @@ def test_a_readied_task_lasts_until_its_holders_next_turn():
     assert (duel.round, duel.standing.stage.duties[1].readied) == (2, "Tractor Beam")
     take(duel, "gunner fire", 0)
     assert duel.standing.stage.duties[1].readied == ""
+
+
+def test_readying_as_a_second_task_says_what_it_costs():
+    duel = fight(acting="Gunner", first_task="failed", **{"Gunner.determination": 1})
+    take(duel, "gunner ready fire")
+    assert duel.working == ["Gunner (Determination for a second Task): Ready Fire Phasers."]
+    assert duel.standing.stage.duties[1].determination == 0
+
+
+@pytest.mark.parametrize(
+    ("task", "successes", "line"),
+    [
+        ("gunner power management", 0, "Our Power 10 = 9 + 1 gained"),
+        ("gunner regenerate", 2, "Our Shields 11 → 12."),
+        ("gunner repair sensors", 4, "The penalties for Sensors end, until its next Breach."),
+        ("gunner tractor strength 2", 2, "The target is held until it passes Break Free, at Dif"),
+        ("enemy regenerate", 1, "Its Shields 3 → 5."),
+        ("enemy maneuver", 0, "Range 0 → 1 zone: Medium."),
+    ],
+)
+def test_the_working_shows_what_a_task_gains(task, successes, line):
+    hurt = {"shields": 11, "target_shields": 3, "target.full_shields": 9, "damage.sensors": 2}
+    duel = fight(range="close", momentum=0, turn="enemy" if "enemy" in task else "crew", **hurt)
+    take(duel, task, successes)
+    assert line in "\n".join(duel.working)
 
 
 def test_a_tractor_beam_holds_the_enemy_until_it_breaks_free():

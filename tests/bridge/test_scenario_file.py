@@ -107,6 +107,11 @@ def test_a_character_sheet_is_accepted_with_a_word_on_what_plays_no_part():
             assert words in " ".join(notes)
 
 
+def test_a_focus_may_be_an_entrys_plural():
+    crew = bridge.load({"officers": [officer("Gunner", "tactical", focus=["Tractor Beams"])]})
+    assert (crew.officers[0].focus, crew.notes) == ({"tractor-beam"}, [])
+
+
 def test_every_error_is_named_in_one_run():
     tables = example("duel") | {"titel": "Duel"}
     tables["situation"] |= {"rnage": 1, "power": -1}

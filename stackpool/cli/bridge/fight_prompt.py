@@ -1,36 +1,31 @@
 """A whole fight at the prompt.
 
 The loop is the one in at_table.py, which follows a plan. A fight adds to it: any Task may be named
-in place of the advice, Momentum is spent as the table says, and the Gamemaster has the last word.
-A ruling for one roll goes with its Task. One that lasts, such as an Advantage, is a change to the
-crew file, as if it had been typed with `set`.
+in place of the advice, anything may be corrected with `set`, and each step is saved with its
+working. fight_dice.py asks the questions within a step.
 """
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from copy import copy
 
 import typer
 from rich.text import Text
 
-from stackpool.bridge.catalogue import Entry
 from stackpool.bridge.changes import changed
-from stackpool.bridge.dice import Roll
 from stackpool.bridge.fight import FEWEST_FIGHTS, Fight
-from stackpool.bridge.moves import Choice, Wish
-from stackpool.bridge.play import ADVANTAGE, REROLL, Extra, Outcome, read_successes
-from stackpool.bridge.reading import read_line, read_number
-from stackpool.bridge.rules import COMPLICATION_THREAT
+from stackpool.bridge.moves import Choice
+from stackpool.bridge.reading import read_number
 from stackpool.bridge.rulings import cut_reroll, read_report
-from stackpool.bridge.typed import read_entry, read_wish
 from stackpool.bridge.working import difficulty_lines
-from stackpool.cli.bridge.at_table import COMMANDS, Sitting, TableDice, read_reply, show_choice
+from stackpool.cli.bridge.at_table import COMMANDS, Sitting, read_reply, show_choice
+from stackpool.cli.bridge.fight_dice import FightDice
 from stackpool.cli.bridge.fight_file import FightFile
 from stackpool.cli.bridge.fight_text import show_forecast, show_log, show_status, step_name
 from stackpool.cli.bridge.text import show, show_facts, show_notes
 from stackpool.solver.errors import InputError
-from stackpool.terminal import complain, out, tell
+from stackpool.terminal import complain, tell
 
 _HELP = {
     "The Task shown": "Type its successes: 3 | 3 with complication | reroll",
@@ -48,144 +43,12 @@ _HELP = {
 _ENDS_TURN = ("n", "no", "end", "done")
 
 
-class _FightDice(TableDice):
-    """Also takes the table's spends and rulings.
-
-    `rerolled` is whether the leader paid Determination to reroll, and `notes` are for the log.
-    """
-
-    def __init__(self, sitting: "_FightSitting", first: str, choice: Choice) -> None:
-        super().__init__(sitting, first)
-        self.fight, self.choice = sitting.play, choice
-        self.complications, self.rerolled = 0, False
-        self.notes: list[str] = []
-
-    def own_successes(self, roll: Roll) -> int:
-        def read(line: str) -> int | None:
-            """None asks again, for the successes after a reroll."""
-            line, reroll = cut_reroll(line)
-            number, complications = read_report(line) or (line, 0)
-            successes = read_successes(roll, number) if line or not reroll else None
-            self.complications = read_number(complications, "complications", 0, len(roll.rolled))
-            if reroll:
-                self._pay_for_reroll(free="free" in reroll)
-            return None if reroll and "after" not in reroll else successes
-
-        question = "Successes, with assists"
-        while (successes := self.ask(question, read)) is None:
-            question = "Successes after the reroll, with assists"
-        return successes
-
-    def _pay_for_reroll(self, free: bool) -> None:
-        """A leader with no Determination to spend is taken to have a talent that allows it."""
-        order = self.choice.order
-        assert order.task is not None
-        leader, officers = order.task.officer, self.fight.scenario.officers
-        able = not order.from_enemy and order.then.duties[officers.index(leader)].determination
-        question = f"Enter if {leader.name} pays 1 Determination for the reroll, or type free"
-
-        def pays(line: str) -> bool:
-            if line.casefold() not in ("", "y", "yes", "free", "n", "no"):
-                raise InputError("bad-spend", "reroll", "Press Enter, or type free.")
-            return line.casefold() in ("", "y", "yes")
-
-        paid = bool(able) and not (free or self.rerolled) and self.ask(question, pays)
-        self.rerolled |= paid
-        self.notes.append(f"The d20s were rerolled, {'for 1 Determination' if paid else 'free'}.")
-
-    def wish(
-        self, outcome: Outcome, advice: str, check: Callable[[Wish], object]
-    ) -> Wish | Extra | None:
-        (order, stake), passed = outcome.choice, outcome.fresh is not None
-        results, attack = self.fight.results(outcome), stake.passed.attack is not None
-        if len(results) == 1 and not (passed and (attack or order.hurried)):
-            return None
-        for number, result in enumerate(results if len(results) > 1 else (), 1):
-            out.print(f"  {number}. {result.words or 'spend nothing'}", style="dim")
-        lead = "Expected" if order.from_enemy else "Advice"
-        coin = "Momentum and Threat" if order.from_enemy else "Momentum"
-        tell(f"{lead}: {advice or 'spend nothing'}. In hand: {outcome.in_hand} {coin}.", "bold")
-
-        def read(line: str) -> Wish | Extra:
-            rest, reroll = cut_reroll(line)
-            if not (reroll or re.search(r"\badv", rest)):
-                check(wish := read_wish(line, len(results), attack))
-                return wish
-            extra = REROLL._replace(price=0) if "free" in reroll else REROLL
-            extra = extra if reroll else ADVANTAGE
-            if not re.fullmatch("" if reroll else r"(cre\w* )?(an |1 )?adv\w*", rest):
-                message = f"Ask for {extra.name} on a line of its own. The other spends come next."
-                raise InputError("bad-spend", "spend", message)
-            if reroll and not attack:
-                message = (
-                    "To reroll the d20s, type undo, and then reroll in place of the successes."
-                )
-                raise InputError("bad-spend", "spend", message)
-            if extra.price > outcome.in_hand * passed:
-                message = f"There is too little Momentum: {extra.name} costs {extra.price}."
-                raise InputError("bad-spend", "spend", message)
-            return extra
-
-        return self.ask("Enter to agree, or what was spent", lambda n: read(n) if n else None)
-
-    def lasting(self, outcome: Outcome, after: Fight) -> dict[str, int]:
-        """Ask what the step's Advantages and complications do, as changes to the crew file."""
-        order, scenario = outcome.choice.order, after.scenario
-        changes: dict[str, int] = {}
-
-        def add(key: str, now: int, change: int, note: str) -> None:
-            changes[key] = changes.get(key, now) + change
-            self.notes.append(note)
-
-        def helped(line: str) -> Entry | None:
-            return read_entry(line, scenario) if line else None
-
-        def hindered(line: str) -> Entry | str:
-            """A Task of the crew's, or else the table's own words."""
-            with suppress(InputError):
-                if line and not order.from_enemy:
-                    return read_entry(line, scenario)
-            return read_line(line)
-
-        if self.rerolled and order.task:
-            leader = order.task.officer
-            left = after.standing.stage.duties[scenario.officers.index(leader)].determination
-            changes[f"officers.{leader.name}.determination"] = left - 1
-        if after.result:
-            return changes
-
-        created = outcome.choice.entry == "create-advantage" and outcome.fresh is not None
-        for _ in range((created + outcome.extras.count(ADVANTAGE)) * (not order.from_enemy)):
-            if entry := self.ask("Which Task does the Advantage help? Enter for none", helped):
-                note = f"The Advantage makes {entry.name} easier from now on."
-                add(f"tasks.{entry.id}.advantages", scenario.inputs(entry.id).advantages, 1, note)
-                changes["effects.create-advantage"] = outcome.before.scene.level("create-advantage")
-
-        others = "" if order.from_enemy else "keep to leave it in play, a Task it makes harder, "
-        for _ in range(self.complications):
-            # The crew is rid of a complication by adding Threat, and the enemy by spending it.
-            threat = changes.get("target.threat", after.standing.scene.other.threat)
-            traded = max(0, threat + COMPLICATION_THREAT * (-1 if order.from_enemy else 1))
-            question = (
-                f"Complication. Enter for Threat {threat} → {traded}, {others}or what happens"
-            )
-            answer = self.ask(question, hindered)
-            if isinstance(answer, Entry):
-                note = f"A complication makes {answer.name} 1 harder from now on."
-                add(f"tasks.{answer.id}.modifier", scenario.inputs(answer.id).modifier, 1, note)
-            elif answer.casefold() == "keep" and not order.from_enemy:
-                note = "A complication stays in play, which makes flying 1 harder."
-                add("complications", scenario.situation.complications, 1, note)
-            elif answer:
-                self.notes.append(f"A complication, which changes no figure here: {answer}")
-            else:
-                note = f"A complication is traded for Threat: {threat} → {traded}."
-                add("target.threat", threat, traded - threat, note)
-        return changes
-
-
 class _FightSitting(Sitting[Fight]):
-    """`past` spares the advice from being set up again when a step of this sitting is undone."""
+    """The loop at the prompt for a fight, which saves each step in `file`.
+
+    `_declared` is whether the table has named the Task that is shown, in place of the advice.
+    `_shown` is the standing whose status is on the screen, so that it is printed only once.
+    """
 
     commands = {  # noqa: RUF012
         **COMMANDS,
@@ -240,17 +103,17 @@ class _FightSitting(Sitting[Fight]):
     def _take(self, first: str) -> None:
         after, choice = copy(self.play), self.play.choice
         assert choice is not None
-        dice = _FightDice(self, first, choice)
+        dice = FightDice(self, first, choice)
         outcome = after.take(choice, dice)
         name, *working = after.working
         # The Difficulty was on the screen before the roll.
         for line in working[len(list(difficulty_lines(choice))) :]:
             show(Text(line))
-        changes = dice.lasting(outcome, after)
+        dice.settle_rulings(outcome, after)
         for note in dice.notes:
             show(Text(note))
         lines = [f"Round {self.play.round}. {name}", *working, *dice.notes]
-        self._go_on(_corrected(after, changes) if changes else after, lines)
+        self._go_on(_corrected(after, dice.changes) if dice.changes else after, lines)
 
     def _go_on(self, after: Fight, lines: list[str]) -> None:
         self.file.add(after.tables(), lines)

@@ -45,11 +45,17 @@ def show_facts(facts: Iterable[tuple[str, str]]) -> None:
 
 
 def show_table(
-    headings: Sequence[str], rows: Iterable[Sequence[str]], bold: int = -1, indent: int = 0
+    headings: Sequence[str],
+    rows: Iterable[Sequence[str]],
+    bold: int = -1,
+    indent: int = 0,
+    prose: bool = False,
 ) -> None:
+    """Print a table with row number `bold` stressed. Figures are set right, and `prose` left."""
     table = Table(box=None, header_style="dim", pad_edge=False)
     for column, heading in enumerate(headings):
-        table.add_column(Text(heading), justify="right" if column else "left", overflow="fold")
+        figures = column and not prose
+        table.add_column(Text(heading), justify="right" if figures else "left", overflow="fold")
     for number, row in enumerate(rows):
         table.add_row(*map(Text, row), style="bold" if number == bold else None)
     show(table, indent)
@@ -165,7 +171,7 @@ def show_sheets(pages: Iterable[StationPage]) -> None:
             for line in card.lines:
                 show(Text(line), 2)
             if card.grid:
-                show_table(card.grid.headings, card.grid.rows, indent=2)
+                show_table(card.grid.headings, card.grid.rows, indent=2, prose=card.grid.prose)
         out.print()
         notes = page.notes
     show(Text("\n".join(notes), "dim"))
