@@ -73,12 +73,12 @@ class Cures:
         # What the whole has above a safe chance is split evenly, so any of these can be combined.
         whole = max(math.prod(chances.values()), SAFE)
         for player in self.gifts:
-            share, wanted = (
-                shares[player],
-                chances[player] * (SAFE / whole) ** (1 / len(self.gifts)),
-            )
+            share = shares[player]
+            wanted = chances[player] * (SAFE / whole) ** (1 / len(self.gifts))
             dearest = max(share, key=lambda each: each.cost / max(each.chance().win, _HOPELESS))
-            for easier in () if dearest.task.name in self.new_needs else _easier(dearest):
+            if dearest.task.name in self.new_needs:
+                continue  # Another cure has changed that Task already.
+            for easier in _easier(dearest):
                 steps = steps_of(easier if each is dearest else each for each in share)
                 if easier.cost and chance_on(steps, player.purse) >= wanted:
                     found[player] = easier
@@ -120,9 +120,11 @@ class _Extension:
     plan: Plan
     cures: Cures
     players: Sequence[Player]
-    shares: dict[Player, list[Attempt]]
+    shares: dict[Player, list[Attempt]]  # of the Tasks given out so far
 
     def add(self, task: Task) -> None:
+        """Give the Task to whoever would need the smallest gift. If it is hopeless for everyone,
+        lower its number as little as lets someone fit it into their share."""
         attempts = self._attempts(task) or self._with_a_skill(task)
         if hopeful := [each for each in attempts if not is_hopeless(each)]:
             chosen = min(hopeful, key=lambda each: (self._crystals_lacking(each), each.cost))

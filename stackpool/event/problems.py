@@ -106,6 +106,7 @@ class Review:
 
     @cached_property
     def _plan_problems(self) -> list[Problem]:
+        """The problems that make the plan unsound. Each gift is in the cure of at least one."""
         plan, cures = self.plan, self.cures
         if plan.is_sound:
             return []
@@ -115,6 +116,7 @@ class Review:
             if name not in plan.attempts or is_hopeless(plan.attempts[name]):
                 why = self._why_hopeless if name in plan.attempts else self._why_left_out
                 found.append((Problem(*why(task), name), [cures.attempts[name].player]))
+        # The other gifts each cure a short purse. One that does not joins the first problem's cure.
         rest = [player for player in cures.gifts if not any(player in own for _, own in found)]
         risks = {
             p: chance for p, share in plan.shares.items() if (chance := on_purse(share)).value < 1

@@ -61,10 +61,16 @@ def _every_first_success(win: float, most_tries: int, rows: int) -> tuple[Ints, 
 
 
 def _sampled_first_success(win: float, rng: np.random.Generator) -> Ints:
-    """The try on which the first success comes, in each weekend. The draws do not depend on `win`,
-    so that two runs differ only as far as their chances do."""
+    """The try on which the first success comes, in each weekend.
+
+    The draws are a Latin hypercube sample: each of as many equal slices of luck as there are
+    weekends goes to one of them. So a Task that hangs on one risk shows the same chance as the
+    exact figure beside it. The draws do not depend on `win`, so that two runs differ only as far as
+    their chances do.
+    """
+    luck = (rng.permutation(WEEKENDS) + rng.random()) / WEEKENDS
     with np.errstate(divide="ignore"):
-        failures = rng.standard_exponential(WEEKENDS) / abs(np.log1p(-win))
+        failures = np.log(luck) / -abs(np.log1p(-win))
     return np.asarray(np.minimum(failures, 2**40).astype(np.int64) + 1)
 
 
@@ -134,6 +140,7 @@ def _chances_to_try(tasks: Mapping[str, PlannedTask]) -> Floats:
 
 
 def _outcomes(tasks: Mapping[str, PlannedTask], purses: Mapping[str, int]) -> dict[str, Outcome]:
+    """As `play_through`, for one group of Tasks that hang together."""
     runs, simulated = _chances_to_try(tasks), False
     try:
         figures = np.array([_play(tasks, wins, purses, simulated=False) for wins in runs])

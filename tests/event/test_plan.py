@@ -204,3 +204,12 @@ def test_the_guide_shows_its_event_as_it_is(cli, monkeypatch, tmp_path):
     printed = " ".join(cli("event", example).out.split())
     blocks = re.findall("```text\n(.*?)```", guide, re.S)
     assert blocks and all(" ".join(block.split()) in printed for block in blocks)
+
+
+def test_a_simulated_chance_agrees_with_the_exact_one_beside_it(file, monkeypatch):
+    monkeypatch.setattr("stackpool.event.weekends._MOST_ROWS", 0)
+    cast = character("A", "x = 4", 6), character("B", "y = 4", 16)
+    plan = forecast(file(*cast, task("T", "X 10"), task("U", "Y 12"))).plan
+    assert all(outcome.simulated for outcome in plan.outcomes.values())
+    found = [plan.outcomes[name].done.value for name in "TU"]
+    assert found == pytest.approx([QUADS, 1 - (1 - ROYAL) ** 2], abs=3e-5)
