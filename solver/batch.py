@@ -1,4 +1,11 @@
-"""Many positions at once, as arrays, for compiled code."""
+"""Many positions at once, as arrays, for compiled code.
+
+A `Position` suits one question from a user. A simulation plays thousands of games in step, so
+strategies and methods take a `Batch` instead, which has one position in each row of its arrays. A
+method answers with `Values`, which has a column for each of the 25 moves.
+
+The names for arrays of each type, which the whole project uses, are defined here too.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,14 +21,16 @@ from stackpool.solver.position import Position
 from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE, Goal
 from stackpool.solver.targets import Target
 
-CardArray = NDArray[np.int8]
-CountArray = NDArray[np.uint8]
+CardArray = NDArray[np.int8]  # Cards, numbered as in `Card`.
+CountArray = NDArray[np.uint8]  # A number of copies for each of the 53 kinds of card.
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
-TIE = 1e-12  # chances this close count as equal, and the fewest Pools decide
-POOLS_TIE = 1e-10
+# Equal values that were summed in different orders differ in their last digits. These margins were
+# chosen by judgement, to lie well above such rounding.
+TIE = 1e-12  # Chances this close count as equal, and then the fewest expected Pools decide.
+POOLS_TIE = 1e-10  # Expected Pools this close count as equal, and then card order decides.
 
 
 @dataclass(frozen=True)
@@ -33,15 +42,16 @@ class Batch:
 
     deck: Deck
     target: Target
-    pools_left: int
-    games: Ints  # the game that each row belongs to
-    stacks: CardArray  # rows × 5
-    pools: CardArray  # rows × 5
-    unseen: CountArray  # rows × 53
-    discards: CardArray  # rows × named discards, oldest first
+    pools_left: int  # The most Pools that can follow the one on the table.
+    games: Ints  # By row: the number of the game that it belongs to.
+    stacks: CardArray  # Rows × 5.
+    pools: CardArray  # Rows × 5.
+    unseen: CountArray  # Rows × 53.
+    discards: CardArray  # Rows × the discards that the player can name, oldest first.
 
     @classmethod
     def of(cls, positions: Sequence[Position]) -> "Batch":
+        """The batch of `positions`, which must share their deck, target and Pools left."""
         first = positions[0]
         return cls(
             first.deck,
@@ -56,8 +66,11 @@ class Batch:
 
     @classmethod
     def opening(cls, deck: Deck, target: Target, stacks: CardArray, unseen: CountArray) -> "Batch":
-        """Opening Stacks, before the first Pool. Each stands in for its own Pool, so that move 0,
-        which swaps a card for itself, has the value of the Stack as it is."""
+        """A batch of opening Stacks (rows × 5), before the first Pool is dealt.
+
+        A row must have a Pool, so each Stack is given itself as one. Move 0 then swaps a card for
+        itself, and so has the value of the Stack as it is.
+        """
         games, no_discards = np.arange(len(stacks)), stacks[:, :0]
         return cls(deck, target, deck.pools, games, stacks, stacks, unseen, no_discards)
 
@@ -70,26 +83,27 @@ class Batch:
 
     @property
     def unseen_count(self) -> int:
-        """It is the same in every row, and includes any cards that are missing."""
+        """The number of unseen cards, any missing ones included. It is the same in every row."""
         return int(self.unseen[:1].sum())
 
     @property
     def forgotten(self) -> int:
-        """The discards that the player cannot name. They still count as unseen."""
+        """The number of discards that the player cannot name. They still count as unseen."""
         undealt = (self.deck.real_size - STACK_SIZE) % POOL_SIZE
         really_left = POOL_SIZE * self.pools_left + undealt
         return self.unseen_count - self.deck.missing + self.deck.unknown - really_left
 
     @property
     def twists(self) -> Twist:
+        """The ways in which these positions depart from a known deck and known discards."""
         return self.deck.twists | Twist.FORGOTTEN if self.forgotten else self.deck.twists
 
     def candidates(self) -> CountArray:
-        """The unseen copies that could be among the deck's missing ones."""
+        """Rows × 53: the unseen copies that could be among the deck's missing ones."""
         return np.minimum(self.unseen, np.array(self.deck.candidates, np.uint8))
 
     def in_play(self) -> CountArray:
-        """The counts of the cards on the table or unseen."""
+        """Rows × 53: the copies of each card that are in the Stack, in the Pool or unseen."""
         counts = self.unseen.copy()
         for cards in (*self.stacks.T, *self.pools.T):
             counts[np.arange(len(self)), cards] += 1
@@ -103,16 +117,18 @@ class Batch:
         return stacks
 
     def after(self, moves: Ints) -> "Batch":
-        """The same rows with a move made in each. Their Pools are then stale."""
+        """The batch with each row's move made in its Stack. The other arrays do not change."""
         rows, stacks = np.arange(len(self)), self.stacks.copy()
         stacks[rows, moves // POOL_SIZE] = self.pools[rows, moves % POOL_SIZE]
         return replace(self, stacks=stacks)
 
     def rows(self, chosen: Ints | Flags | slice) -> "Batch":
+        """The batch of only the `chosen` rows."""
         names = ("games", "stacks", "pools", "unseen", "discards")
         return replace(self, **{name: getattr(self, name)[chosen] for name in names})
 
     def position(self, row: int) -> Position:
+        """One row as a `Position`."""
         stack, pool, discards = (
             tuple(CARDS[card] for card in cards[row].tolist())
             for cards in (self.stacks, self.pools, self.discards)
@@ -122,7 +138,7 @@ class Batch:
 
 
 class Values(NamedTuple):
-    """For each row and move: the chance of failing, and the expected Pools after this one.
+    """Two arrays of rows × 25 moves: the chance of failing, and the expected Pools after this one.
 
     Failure is what is stored, because it keeps its digits when success is all but certain.
     """
@@ -132,15 +148,19 @@ class Values(NamedTuple):
 
 
 def best_moves(batch: Batch, fail: Floats, pools: Floats) -> Ints:
-    """For each row, the move with the best chance, then the fewest Pools, then card order."""
+    """The best move of each row, given `fail` and `pools` as in `Values`.
+
+    The best chance decides, then the fewest Pools, then the lowest discard, then the lowest take.
+    """
     pools = np.where(fail <= fail.min(axis=1, keepdims=True) + TIE, pools, np.inf)
     tied = pools <= pools.min(axis=1, keepdims=True) + POOLS_TIE
+    # Cards are below 64, so this sorts by discard and then by take, and stays below 1 << 14.
     order = 64 * batch.stacks.astype(np.int16)[:, :, None] + batch.pools[:, None, :]
     return np.asarray(np.where(tied, order.reshape(-1, MOVES), 1 << 14).argmin(axis=1))
 
 
 def count_unseen(deck: Deck, seen: CardArray) -> CountArray:
-    """For each row of cards seen, the counts of the rest of the deck."""
+    """Rows × 53: the copies of each card that are left after each row of `seen` (rows × cards)."""
     unseen = np.tile(np.array(deck.counts, np.uint8), (len(seen), 1))
     for cards in seen.T:
         unseen[np.arange(len(seen)), cards] -= 1
@@ -148,6 +168,6 @@ def count_unseen(deck: Deck, seen: CardArray) -> CountArray:
 
 
 def openings(deck: Deck) -> tuple[CardArray, CountArray]:
-    """Every opening Stack of a short deck (rows × 1 × 5), and the cards that each leaves unseen."""
+    """Every opening Stack of a short deck (rows × 1 × 5), and what it leaves unseen (rows × 53)."""
     stacks = np.array(list(combinations(deck.cards, STACK_SIZE)), np.int8)
     return stacks.reshape(-1, 1, STACK_SIZE), count_unseen(deck, stacks)

@@ -1,4 +1,12 @@
-"""Cards, and reading them as people type them."""
+"""Cards, and reading them as people type them.
+
+A card is a number from 0 to 52 (see `Card`). A collection of cards is either a sequence of those,
+or *counts*: a list of 53 numbers that gives the copies of each card.
+
+Text is read in three steps. `plain_text` rewrites the rarer spellings, such as "ace of hearts" or
+an emoji. `pieces` splits the result at any separator. `read_piece` reads each piece as one card, or
+as several with no space between them. shorthand.py adds names for many cards at once.
+"""
 
 import re
 import unicodedata
@@ -16,27 +24,29 @@ RANK_NAMES = (
 RANK_PLURALS = tuple("sixes" if name == "six" else f"{name}s" for name in RANK_NAMES)
 SUIT_NAMES = ("club", "diamond", "heart", "spade")
 SUIT_PLURALS = tuple(f"{name}s" for name in SUIT_NAMES)
-TEN, ACE = 8, 12
+TEN = 8  # A rank is a place in RANKS.
+ACE = 12
 JOKER = 52
-KINDS = 53  # different cards, the joker included
+KINDS = 53  # The number of different cards, the joker included.
 
 
 class Card(int):
-    """4 × rank + suit, from 0 for the two of clubs to 51 for the ace of spades; 52 is the joker.
+    """A card as a number: 4 × rank + suit.
 
-    This is the card order that settles ties.
+    So 0 is the two of clubs and 51 the ace of spades, and 52 is the joker. Compiled code gets the
+    rank as `card >> 2` and the suit as `card & 3`. This is also the *card order* that settles ties.
     """
 
     __slots__ = ()
 
     @property
     def rank(self) -> int | None:
-        """0 for a two, up to 12 for an ace."""
+        """0 for a two, up to 12 for an ace, or None for the joker."""
         return None if self == JOKER else self >> 2
 
     @property
     def suit(self) -> int | None:
-        """An index into `SUITS`."""
+        """An index into `SUITS`, or None for the joker."""
         return None if self == JOKER else self & 3
 
     def __repr__(self) -> str:
@@ -50,6 +60,7 @@ _SPELLINGS = {str(card).lower(): card for card in CARDS} | {"joker": CARDS[JOKER
 CARD = re.compile(r"joker|jk|(?:10|[2-9tjqka])[cdhs]")
 SUIT_FIRST = re.compile(r"([♣♦♥♠])(10|[2-9tjqka])")
 _SUIT_LETTERS = str.maketrans(SUIT_SYMBOLS, SUITS)
+# Other symbols for the suits, and Unicode's playing cards, with the text that each becomes.
 SYMBOLS: dict[int, int | str] = {
     **str.maketrans("♧♢♡♤❤", "♣♦♥♠♥"),
     **dict.fromkeys((0x1F0BF, 0x1F0CF, 0x1F0DF), " Jk "),
@@ -61,11 +72,14 @@ SYMBOLS: dict[int, int | str] = {
         if rank != " "
     },
 }
+# Marks of emoji style and of text direction, and spaces of no width, which come with pasted text.
 INVISIBLE = re.compile("[\ufe0e\ufe0f\u200b-\u200f\u202a-\u202e\u2060\ufeff]")
+# The space in "A ♥", unless the symbol starts the next card, as in "♠A ♥K".
 GAP_BEFORE_SUIT = re.compile(r"([0-9TJQKA]) (?=[♣♦♥♠](?![0-9TJQKA]))", re.IGNORECASE)
 IN_WORDS = re.compile(
     rf"\b({'|'.join(RANK_NAMES)}|10|[{RANKS}])\s+of\s+({'|'.join(SUIT_NAMES)})s?\b", re.IGNORECASE
 )
+# A stretch of text between separators: spaces, commas and the like, quotes and square brackets.
 PIECE = re.compile(r"""[^\s,;/|'"\[\]\u2018\u2019\u201c\u201d\u3001]+""")
 
 
@@ -75,7 +89,10 @@ def _in_letters(match: re.Match[str]) -> str:
 
 
 def plain_text(cards: Cards, field: str) -> str:
-    """A list of cards as one text, with the rarer ways to write a card made usual."""
+    """A list of cards as one text, with the rarer ways to write a card made usual.
+
+    Here and below, `field` is the name of the user's argument, for any InputError.
+    """
     if not isinstance(cards, str):
         items = list(cards) if isinstance(cards, Iterable) else [cards]
         for item in items:
@@ -94,6 +111,7 @@ def pieces(cards: Cards, field: str) -> list[str]:
 
 
 def not_a_card(piece: object, field: str) -> InputError:
+    """The error for a piece that cannot be read. It names any character outside ASCII."""
     for character in str(piece).translate(_SUIT_LETTERS):
         if not character.isascii():
             name = unicodedata.name(character, "a character with no name")
@@ -105,7 +123,7 @@ def not_a_card(piece: object, field: str) -> InputError:
 
 
 def read_piece(piece: str, field: str) -> list[Card]:
-    """One card, or several run together."""
+    """The cards in a piece such as "Ah" or "AhKh10h". Anything else raises InputError."""
     text = piece.lower()
     if text in _SPELLINGS:
         return [_SPELLINGS[text]]
@@ -119,16 +137,17 @@ def read_piece(piece: str, field: str) -> list[Card]:
 
 
 def parse_cards(cards: Cards, field: str = "cards") -> tuple[Card, ...]:
+    """The cards that a text or a list names, in its order. A bad one raises InputError."""
     return tuple(card for piece in pieces(cards, field) for card in read_piece(piece, field))
 
 
 def spell(cards: Iterable[int]) -> str:
-    """Cards as `parse_cards` reads them."""
+    """Cards as text that `parse_cards` reads, such as "Ah Td Jk"."""
     return " ".join(str(CARDS[card]) for card in cards)
 
 
 def tally(cards: Iterable[int]) -> list[int]:
-    """How many there are of each card."""
+    """The counts of `cards`: how many there are of each of the 53 kinds."""
     counts = [0] * KINDS
     for card in cards:
         counts[card] += 1
@@ -141,5 +160,5 @@ def spread(counts: Sequence[int]) -> tuple[Card, ...]:
 
 
 def surplus(counts: Sequence[int], base: Sequence[int]) -> list[int]:
-    """For each card, the copies beyond those of `base`."""
+    """For each card, the copies that `counts` has beyond those of `base`, or 0 if it has fewer."""
     return [max(0, counts[card] - base[card]) for card in CARDS]

@@ -1,4 +1,13 @@
-"""A chance of success, and how well it is known."""
+"""A chance of success, and how well it is known.
+
+Every chance that a user sees comes with an interval and a *basis*, which says what the interval
+means:
+
+- exact: the position was solved, and the interval is a single point.
+- bounded: the true chance is proved to lie in the interval.
+- estimated: the chance comes from simulated games or a fit, and the true one very probably lies in
+  the interval.
+"""
 
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -18,7 +27,8 @@ class Chance:
 
     @classmethod
     def exact(cls, fail: float, pools: float) -> "Chance":
-        # A risk too small for a float to show beside 1 must still not read as certainty.
+        """The exact chance for a solved position, from its chance of failing and expected Pools."""
+        # A fail too small for a float to show beside 1 must still not read as certainty.
         win = min(1 - fail, 1 - 2**-53) if fail > 0 else 1.0
         return cls(win, win, win, "exact", pools)
 

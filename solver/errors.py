@@ -1,4 +1,8 @@
-"""The error that bad input raises, on every way in."""
+"""The error that bad input raises, and helpers that word it.
+
+The Python calls, the commands and the HTTP service all report a user's mistake as an `InputError`.
+Its message says what is wrong and, where it can, what to do.
+"""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -30,7 +34,7 @@ def quote(value: object) -> str:
 
 
 def unknown_name(field: str, kind: str, name: object, known: Iterable[str]) -> InputError:
-    """The error for a name that is not one of `known`, with the likeliest mend."""
+    """The error for a `name` that is not one of `known`. It suggests the closest, or lists them."""
     choices = list(known)
     close = get_close_matches(str(name)[:60].lower(), choices, n=1)
     mend = f"Did you mean {close[0]}?" if close else f"Choose from {', '.join(choices)}."
@@ -40,7 +44,7 @@ def unknown_name(field: str, kind: str, name: object, known: Iterable[str]) -> I
 
 
 def whole_number(value: object, field: str, least: int = 0) -> int:
-    """`value` as an int of at least `least`."""
+    """`value` as an int. Raises InputError unless it is an integer of at least `least`."""
     if isinstance(value, bool) or not hasattr(value, "__index__") or value.__index__() < least:
         message = f"{field} must be a whole number, {least} or more, not {quote(value)}."
         raise InputError("bad-number", field, message)

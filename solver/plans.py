@@ -1,5 +1,11 @@
-"""Each target's shape: its plans, the ways to make it. A plan is a rank, two ranks, a suit or a
-window of ranks."""
+"""The plans of each target. A *plan* is one way to make it, such as "three nines and two kings".
+
+A target looks only at ranks, or only at suits, or at single cards. The cards that it cannot tell
+apart are a *group*, and a plan is a number of cards needed from each of a few groups. So one piece
+of code can count what a Stack still lacks, whatever the target.
+
+A plan says only what must be there. It does not rule out a better hand, which `rules.wins` does.
+"""
 
 from functools import cache
 from itertools import combinations, permutations
@@ -9,12 +15,14 @@ from stackpool.solver.cards import ACE, JOKER, KINDS, TEN
 from stackpool.solver.rules import STACK_SIZE, Goal
 from stackpool.solver.targets import Target
 
-Plan = tuple[tuple[int, int], ...]  # for each group that it draws on: (group, cards needed)
+Plan = tuple[tuple[int, int], ...]  # For each group that it draws on: (group, cards needed).
 
 
 class Plans(NamedTuple):
-    unit: Literal["rank", "suit", "card"]  # what a group is
-    group_of: tuple[int, ...]  # by card. The joker is group 52, which no plan names.
+    """All the plans of one target, and the groups that they speak of."""
+
+    unit: Literal["rank", "suit", "card"]  # What a group is.
+    group_of: tuple[int, ...]  # By card. The joker is group 52, which no plan names.
     plans: tuple[Plan, ...]
 
     @property
@@ -26,6 +34,7 @@ class Plans(NamedTuple):
 @cache
 def plans_for(goal: Goal) -> Plans:
     target, ranks = Target(goal.target), range(13)
+    # A window is the five consecutive ranks of a straight. The last is ten to ace.
     windows = [[ACE, 0, 1, 2, 3]] * goal.ace_low + [
         [*range(low, low + STACK_SIZE)] for low in range(TEN + 1)
     ]

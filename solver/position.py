@@ -1,4 +1,9 @@
-"""A position: everything that a player knows when a Pool lies on the table."""
+"""A position: everything that a player knows when a Pool lies on the table.
+
+That is the deck, the target, the Stack, the Pool and the discards so far. A card that is in none of
+the last three is *unseen*. A `Position` checks itself when it is made, so any that exists is legal.
+This module also reads a swap as people write it.
+"""
 
 import re
 from collections.abc import Sequence
@@ -34,7 +39,11 @@ SwapSource = Cards | _HoldsSwap
 
 @dataclass(frozen=True)
 class Position:
-    """A legal position. `forgotten` discards still count as unseen, but shorten the game."""
+    """A legal position. Making one that is not raises InputError.
+
+    `forgotten` is the number of discards that the player cannot name. Those cards still count as
+    unseen, but they shorten the game.
+    """
 
     deck: Deck
     target: Target
@@ -42,7 +51,7 @@ class Position:
     pool: tuple[Card, ...]
     discards: tuple[Card, ...] = ()
     forgotten: int = 0
-    unseen: tuple[int, ...] = field(init=False, repr=False, compare=False)  # a count for each card
+    unseen: tuple[int, ...] = field(init=False, repr=False, compare=False)  # Counts, by card.
 
     def __post_init__(self) -> None:
         check_five(self.stack, "stack")
@@ -63,6 +72,7 @@ class Position:
         discards: Cards = "",
         forgotten: int = 0,
     ) -> "Position":
+        """A position from a user's words for each of its parts."""
         deck, target = make_deck(deck), parse_target(target)
         dealt = (
             parse_cards(stack, "stack"),
@@ -76,7 +86,7 @@ class Position:
         return cls(deck, target, *dealt, whole_number(forgotten, "forgotten")).settled()
 
     def settled(self) -> "Position":
-        """The same position, with the missing cards removed if those dealt show which they are."""
+        """This position, on a fully known deck if the cards dealt show which ones are missing."""
         if not self.deck.missing:
             return self
         deck = self.deck.having_dealt(self.stack + self.pool + self.discards)
@@ -107,7 +117,10 @@ class Position:
         return [Swap(discard, take) for discard in sorted(set(self.stack)) for take in takes]
 
     def move(self, swap: Swap) -> int:
-        """A swap as compiled code knows it: a number below `MOVES`."""
+        """A swap as a *move*: 5 × the discard's place in the Stack + the take's in the Pool.
+
+        Raises InputError if either card is not there.
+        """
         for card, cards, name in zip(swap, (self.stack, self.pool), ("Stack", "Pool"), strict=True):
             if card not in cards:
                 raise InputError("illegal-swap", "swap", f"{card} is not in the {name}.")
@@ -121,7 +134,12 @@ class Position:
 
 
 def read_swap(text: str, position: Position) -> Swap:
-    """A legal swap: two cards in either order, or as in "give up the 9c, take the 3h"."""
+    """The swap that `text` names. Raises InputError unless it is legal in `position`.
+
+    The text is two cards, or words such as "give up the 9c, take the 3h". With verbs, the cards are
+    reversed if it starts with "take". Without, they are read in the order that better fits the
+    Stack and the Pool.
+    """
     text = _FILLER.sub(" ", text).strip()
     bare, verbs = re.subn(f"{_TAKE.pattern}|{_GIVE.pattern}", " ", text, flags=re.IGNORECASE)
     cards = _two(parse_cards(bare, "swap"))
@@ -132,7 +150,7 @@ def read_swap(text: str, position: Position) -> Swap:
 
     if _TAKE.match(text) if verbs else fit(reverse) > fit(swap):
         swap = reverse
-    position.move(swap)
+    position.move(swap)  # This raises if the swap is not legal.
     return swap
 
 
@@ -157,7 +175,7 @@ def _two(cards: tuple[Card, ...]) -> tuple[Card, ...]:
 
 
 def check_discards(deck: Deck, named: int, forgotten: int) -> None:
-    """Refuse a number of discards that no Pool could follow."""
+    """Raise InputError for a number of discards that no Pool could follow."""
     if (gone := named + forgotten) % POOL_SIZE:
         more = f" and {forgotten} forgotten" if forgotten else ""
         message = (
@@ -172,13 +190,18 @@ def check_discards(deck: Deck, named: int, forgotten: int) -> None:
 
 
 def check_five(cards: Sequence[Card], name: str) -> None:
+    """Raise InputError unless there are five cards. `name` is "stack" or "pool"."""
     if len(cards) != (size := POOL_SIZE if name == "pool" else STACK_SIZE):
         message = f"A {name.capitalize()} is {size} cards, but you gave {len(cards)}."
         raise InputError("bad-count", name, message)
 
 
 def unseen_after(deck: Deck, **seen: Sequence[Card]) -> tuple[int, ...]:
-    """The deck's counts less the cards seen, which are passed under the name of their field."""
+    """The deck's counts less the cards `seen`.
+
+    Raises InputError for a card that the deck cannot supply. The error's field is the keyword under
+    which that card was passed.
+    """
     unseen = list(deck.counts)
     for name, cards in seen.items():
         for card in cards:

@@ -1,4 +1,15 @@
-"""Long work reports here. Nothing is shown unless the caller has set a watcher."""
+"""How long work reports its progress, without knowing how that is shown.
+
+The work wraps itself in `working`, and counts its steps:
+
+    with progress.working("Solving", total=len(items)) as advance:
+        for item in items:
+            ...
+            advance(1)
+
+Nothing is shown unless a caller has set a *watcher* with `watched_by`, as the commands do for their
+progress bars. The watcher is a context variable, so each thread has its own.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -16,12 +27,16 @@ _watcher: ContextVar[Watcher] = ContextVar("watcher", default=_unwatched)
 
 
 def working(label: str, total: float | None = None) -> AbstractContextManager[Advance]:
-    """A stretch of work. Call what it yields with the number of steps just done."""
+    """A context for a stretch of work, which takes `total` steps if that is known.
+
+    It yields a function to call with the number of steps just done.
+    """
     return _watcher.get()(label, total)
 
 
 @contextmanager
 def watched_by(watcher: Watcher) -> Iterator[None]:
+    """Within the block, send every call of `working` to `watcher`."""
     token = _watcher.set(watcher)
     try:
         yield

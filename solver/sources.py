@@ -1,4 +1,10 @@
-"""Fingerprints of source code, so that nothing cached outlives the code that made it."""
+"""Fingerprints of source code, so that nothing cached outlives the code that made it.
+
+Compiled kernels, solved tables and cheat sheets are cached on disk. Each is stored under the
+*fingerprint* of the module that makes it: a hash of that file and of every file of the project that
+it imports. Import statements and blank lines are left out of the hash, so a module can be moved
+without making everything again.
+"""
 
 import ast
 import hashlib
@@ -9,6 +15,7 @@ _ROOT = Path(__file__).parent.parent
 
 
 def _file(module: str) -> Path | None:
+    """The source file of a module of this project, or None for any other name."""
     base = _ROOT.joinpath(*module.split(".")[1:])
     found = (path for path in (base.with_suffix(".py"), base / "__init__.py") if path.is_file())
     return next(found, None) if module.startswith("stackpool.") else None
@@ -31,8 +38,7 @@ def _read(path: Path) -> tuple[bytes, set[Path]]:
 
 @cache
 def fingerprint(path: Path) -> str:
-    """A digest of a source file and of all the project's files that it imports, however deep and
-    wherever they lie."""
+    """A hash of a file and of all the project's files that it imports, directly or not."""
     files = [path]
     for file in files:
         files += _read(file)[1].difference(files)

@@ -1,4 +1,8 @@
-"""The eight target hands."""
+"""The eight target hands, and reading their names as people write them.
+
+A Task's difficulty, from 1 to 8, sets the poker hand that the Stack must become. rules.py says
+which Stacks are which hand.
+"""
 
 import re
 from enum import IntEnum
@@ -26,12 +30,12 @@ class Target(IntEnum):
 
     @property
     def label(self) -> str:
-        """For a heading: "Full house"."""
+        """Its name for a heading, such as "Full house"."""
         return str(self).replace("-", " ").capitalize()
 
     @property
     def phrase(self) -> str:
-        """For a sentence: "a full house"."""
+        """Its name within a sentence, such as "a full house"."""
         return ("" if self in (1, 2, 6) else "a ") + self.label.lower()
 
 
@@ -47,6 +51,7 @@ _OTHER_SPELLINGS = {
     Target.FOUR_OF_A_KIND: "quads quad 4ofakind 4kind fourkind 4oak",
     Target.ROYAL_FLUSH: "royal royalstraightflush",
 }
+# Every accepted spelling, in lower case and with no spaces or hyphens.
 SPELLINGS = {
     spelling: target
     for target in Target
@@ -59,7 +64,7 @@ SPELLINGS = {
 
 
 def parse_target(target: object, field: str = "target") -> Target:
-    """A target from its name, its difficulty or a usual spelling."""
+    """A target from its name, its difficulty or a usual spelling. Raises InputError otherwise."""
     text = str(target)[:100]
     found = SPELLINGS.get(re.sub(r"^a\s+|(?<=\w)[\s_\u2010-\u2014-]+", "", text.strip().lower()))
     if found is None:

@@ -1,4 +1,8 @@
-"""Numbers as people read them."""
+"""Numbers and lists as people read them, for every message and report.
+
+The rule for chances is that rounding never claims more than is known: 99.999% is not shown as 100%,
+and an interval is never made narrower.
+"""
 
 import math
 from collections.abc import Sequence
@@ -35,16 +39,20 @@ def percent_range(low: float, high: float, digits: int = 2) -> str:
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun, such as "1 card" or "1,200 cards"."""
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def in_letters(number: int) -> str:
+    """A number as a word if it is thirteen or less, and otherwise in digits."""
     return NUMBERS[number] if number < len(NUMBERS) else str(number)
 
 
 def sentence(clause: str) -> str:
+    """The clause with a capital letter and a full stop."""
     return f"{clause[0].upper()}{clause[1:]}."
 
 
 def listed(items: Sequence[str], last: str = "and") -> str:
+    """The items as "a, b and c", with `last` in place of "and"."""
     return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)

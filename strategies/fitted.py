@@ -1,4 +1,10 @@
-"""Straight flush values for the standard deck's first four Pools, as fitted to its tablebase."""
+"""The method that estimates the straight flush in the standard deck's first four Pools.
+
+Those positions are too early for a quick exact search, and the tablebase is too large to ship. So
+the package ships a small model for each of the four Pools (run_values.py), fitted to the
+tablebase's values by experiments/straight_flush/fitting.py. Its chances are estimates, with an
+interval that allows for the error of the fit.
+"""
 
 from functools import cache
 from pathlib import Path
@@ -16,17 +22,24 @@ from stackpool.solver.targets import Target
 from stackpool.strategies.run_values import RunValues, load_run_values
 
 WEIGHTS = Path(__file__).with_name("data") / "straight_flush.npz"
-SPREAD, FLOOR = 0.003, 0.0001
+# The interval around a fitted chance p is ± (SPREAD × √(p(1 − p)) + FLOOR). Both were set by hand,
+# and results/straight-flush measures how often those intervals hold the tablebase's value.
+SPREAD = 0.003  # In standard deviations of one game's result.
+FLOOR = 0.0001  # As a chance.
 
 
 @cache
 def fits() -> dict[int, RunValues]:
-    """By Pools left."""
+    """The shipped fits, by the number of Pools left."""
     return {STANDARD.pools - pool: fit for pool, fit in enumerate(load_run_values(WEIGHTS), 1)}
 
 
 def half_widths(fails: Floats) -> Floats:
-    """Of the intervals. A Stack that has won, or has no run left, needs none."""
+    """Half the width of the interval around each of `fails`, in an array of the same shape.
+
+    It is 0 for a fail of exactly 0 or 1. Those are given only to a Stack that has won or has no run
+    left, and are exact.
+    """
     return np.asarray((SPREAD * np.sqrt(fails * (1 - fails)) + FLOOR) * (fails % 1 > 0))
 
 
@@ -35,7 +48,7 @@ class Fitted(Method):
     supports = EVEN_TWISTS
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
-        """The positions that the standard deck can lead to, whatever deck they came from."""
+        """For each row: whether the standard deck could lead to it, whatever deck it is from."""
         if (
             batch.target == Target.STRAIGHT_FLUSH
             and batch.deck.ace_low

@@ -1,6 +1,9 @@
-"""Estimating a straight flush position's value from its runs.
+"""A model that estimates a straight flush position's value from its runs.
 
-Each run adds a vector, so the estimate has the game's symmetry, and a network reads the sum.
+Runs are defined in solver/methods/runs/positions.py. Each different run has a learned vector (an
+embedding). The vectors of a position's runs are added up, and a small network turns the sum into
+the chance of failing and the expected Pools. A sum ignores the order of its terms, so positions
+that play alike get the same estimate.
 """
 
 from collections.abc import Sequence
@@ -11,19 +14,32 @@ import numpy as np
 
 from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.compiled.kernel import kernel
-from stackpool.solver.methods.runs.lines import HELD, PLAIN_RUNS, POOLS_LEFT, has_won, run_codes
+from stackpool.solver.methods.runs.positions import (
+    CANONICAL_RUNS,
+    HELD,
+    POOLS_LEFT,
+    has_won,
+    run_codes,
+)
 from stackpool.solver.rules import STACK_SIZE
 from stackpool.strategies.learned.network import Network
 from stackpool.strategies.learned.vectors import Singles
 
-RUNS = np.unique(PLAIN_RUNS[np.bitwise_count(PLAIN_RUNS) <= 1 + STACK_SIZE])  # first, "no run"
-RUN_INDEX = np.searchsorted(RUNS, PLAIN_RUNS).astype(np.int16)  # by a run's code
+# The code of every different run that holds at most five cards. The first is 0, for no run.
+RUNS = np.unique(CANONICAL_RUNS[np.bitwise_count(CANONICAL_RUNS) <= 1 + STACK_SIZE])
+# By a run's code: its place in RUNS.
+RUN_INDEX = np.searchsorted(RUNS, CANONICAL_RUNS).astype(np.int16)
+MOST_RUNS = 8  # A position has at most two in each suit.
 
 
 @kernel
 def run_indices(positions: Ints) -> Ints:
-    """For each position, its runs' places in RUNS, in order, with zeros to make eight."""
-    indices = np.zeros((len(positions), 8), np.int64)
+    """Positions × MOST_RUNS: the places in RUNS of each position's runs, padded with zeros.
+
+    They are sorted, highest first, so that positions which play alike add their vectors in the same
+    order and get the same bits.
+    """
+    indices = np.zeros((len(positions), MOST_RUNS), np.int64)
     for row, position in enumerate(positions):
         count = 0
         for suit in range(4):
@@ -38,6 +54,7 @@ def run_indices(positions: Ints) -> Ints:
 
 @kernel
 def add_vectors(vectors: Singles, indices: Ints) -> Singles:
+    """Positions × units: for each row of `indices`, the sum of those `vectors` (RUNS × units)."""
     sums = np.zeros((len(indices), vectors.shape[1]), np.float32)
     for row in range(len(indices)):
         for index in indices[row]:
@@ -47,7 +64,12 @@ def add_vectors(vectors: Singles, indices: Ints) -> Singles:
 
 
 @kernel
-def _settle(positions: Ints, indices: Ints, outputs: Singles) -> Floats:
+def _as_values(positions: Ints, indices: Ints, outputs: Singles) -> Floats:
+    """Turn the network's `outputs` into what `RunValues` returns.
+
+    A position that has won, or has no run, gets its exact value. Any other has its fail kept below
+    1, so that it is not taken for one of those.
+    """
     values = np.zeros((2, len(positions)))
     for row, position in enumerate(positions):
         if not indices[row, 0]:
@@ -59,15 +81,15 @@ def _settle(positions: Ints, indices: Ints, outputs: Singles) -> Floats:
 
 
 class RunValues(NamedTuple):
-    """For one number of Pools left."""
+    """The fitted model for one number of Pools left. Call it on positions."""
 
-    vectors: Singles  # one for each of RUNS
-    network: Network  # gives log(fail), and the share of the Pools left that will be dealt
+    vectors: Singles  # RUNS × units.
+    network: Network  # It gives log(fail), and the share of the Pools left that will be dealt.
 
     def __call__(self, positions: Ints) -> Floats:
-        """Two rows: each position's chance of failing, and its expected Pools."""
+        """2 × positions: the chance of failing, then the expected Pools."""
         indices = run_indices(positions)
-        return _settle(positions, indices, self.network(add_vectors(self.vectors, indices)))
+        return _as_values(positions, indices, self.network(add_vectors(self.vectors, indices)))
 
 
 def save_run_values(path: Path, fits: Sequence[RunValues]) -> None:

@@ -1,4 +1,10 @@
-"""The straight flush from a tablebase: one that the user names, or for a short deck, a new one."""
+"""The method that answers for the straight flush from a tablebase.
+
+It uses the tablebase that the user named. For the odds of a short deck from a fresh shuffle, it
+makes one in memory instead. A tablebase rounds its chances, so they are *bounded*: each comes with
+a narrow interval that is proved to hold the true value. It holds no expected Pools, which
+game_length.py estimates.
+"""
 
 import math
 
@@ -15,10 +21,13 @@ from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
 from stackpool.strategies.game_length import expected_pools
 
+# The largest deck, in cards, that is solved while the user waits. It was chosen by judgement:
+# docs/straight-flush.md gives the time and memory that such a deck can take.
 MOST_CARDS_ON_THE_SPOT = 36
 
 
 def _bounded(fail: float, pools: float, pools_left: int) -> Chance:
+    """The chance for a tablebase's `fail`, with the interval that its rounding allows."""
     win, error = 1 - fail, ROUNDING * pools_left
     return Chance(win, max(0, win - error), min(1, win + error), "bounded", pools)
 
@@ -32,7 +41,11 @@ def opening(tablebase: Tablebase, deck: Deck) -> Chance:
 
 
 def _named(deck: Deck, target: Target) -> Tablebase | None:
-    """A changed deck keeps its tablebase, so here one for another deck is just passed over."""
+    """The tablebase that the deck names, if it can answer for this deck and target.
+
+    One for another deck is no error here, because a deck that is corrected during a game still
+    names its old tablebase.
+    """
     if target == Target.STRAIGHT_FLUSH and deck.tablebase and deck.pools:
         tablebase = open_tablebase(deck.tablebase)
         if tablebase.serves(deck):
@@ -55,8 +68,11 @@ def _solved_now(deck: Deck, target: Target) -> Tablebase | None:
 
 
 class Tablebases(Method):
-    """It supports no twist: a tablebase has positions only for the numbers of unseen cards that
-    its own deck can lead to."""
+    """Looks the straight flush up in a tablebase.
+
+    It supports no twist, since a tablebase has positions only for the numbers of unseen cards that
+    its own deck can lead to.
+    """
 
     basis: Basis = "bounded"
 

@@ -1,6 +1,8 @@
-"""Solving the straight flush whole, and hints from the result.
+"""The benchmark of making a tablebase, and of hints from one.
 
-Set STACKPOOL_PEER to a command that solves ace to ten of each suit, to time it side by side.
+A short deck is solved both as a tablebase and by the search over runs. Then the whole command is
+timed on a longer deck, and hints are timed with its result and without. To time another solver
+beside that command, set STACKPOOL_PEER to a command that solves ace to ten of each suit.
 """
 
 import os
@@ -23,7 +25,7 @@ from stackpool.strategies.advisor.hints import advise
 
 
 def _core_seconds(work: Callable[[], object]) -> float:
-    """Of this process and those that it starts."""
+    """The CPU time that `work` takes, in this process and in those that it starts."""
     start = sum(os.times()[2:4]) + time.process_time()
     work()
     return sum(os.times()[2:4]) + time.process_time() - start
@@ -32,14 +34,14 @@ def _core_seconds(work: Callable[[], object]) -> float:
 def _against_the_search() -> Measurement:
     deck = make_deck(remove="nines tens faces")
     openings, _ = Solver(deck).solve(1).openings(deck)
-    RunSearch().values(openings[-1:])  # compiled code is now loaded for both
+    RunSearch().values(openings[-1:])  # Compiled code is now loaded for both.
     peer = Baseline("the search", _core_seconds(lambda: RunSearch().values(openings)))
     own = _core_seconds(lambda: Solver(deck).solve(1))
     return Measurement("Solve ace to eight of each suit", own, "core-s", peer)
 
 
 def _hint_milliseconds(deck: Deck) -> float:
-    """The median at each Pool, and of those the slowest."""
+    """The median time of a hint over 20 games, at the Pool where that median is highest."""
     times: list[list[float]] = [[] for _ in range(deck.pools)]
     for seed in range(20):
         game = Game.from_seed(deck, Target.STRAIGHT_FLUSH, seed)

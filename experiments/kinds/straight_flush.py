@@ -1,4 +1,12 @@
-"""What a tablebase shows: the optimum, the openings, each strategy's loss, and the fit's errors."""
+"""The study of the straight flush, which needs a tablebase. It reports four things:
+
+- The optimum: the chance of the best play from a fresh shuffle.
+- Each strategy's loss. A swap's *regret* is the chance that it gives up beside the best swap. A
+  game's regrets add up, on average, to what the strategy loses in all, and vary far less than wins
+  do.
+- The best and worst opening Stacks.
+- How near the fitted values, which give hints without a tablebase, come to the true ones.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -48,7 +56,7 @@ TARGET = Target.STRAIGHT_FLUSH
 class Config(Settings):
     deck: KnownDeck = STANDARD_DECK
     strategies: Strategies
-    games: Count = 20_000  # for each strategy, and again for the fitted values
+    games: Count = 20_000  # For each strategy, and again for the fitted values.
 
 
 def _tablebase(deck: Deck) -> Tablebase:
@@ -59,7 +67,10 @@ def _tablebase(deck: Deck) -> Tablebase:
 
 
 def _losses(deck: Deck, strategy: Strategy, shard: Shard) -> dict[str, ArrayLike]:
-    """The tablebase grades the strategy, which plays without it."""
+    """Play a shard's games, in which the strategy has no tablebase and is graded by one.
+
+    Returns the summed regret at each Pool, and the sum of the squares of each game's total regret.
+    """
     unaided, by_pool = replace(deck, tablebase=None), np.zeros(deck.pools)
     player = strategy.start(unaided, TARGET, shard.size, shard.rng("play"))
 
@@ -75,18 +86,23 @@ def _losses(deck: Deck, strategy: Strategy, shard: Shard) -> dict[str, ArrayLike
 
 
 def _fit_errors(deck: Deck, shard: Shard) -> dict[str, ArrayLike]:
-    """By Pool, sums over the hints that would come from the fitted values."""
+    """Compare the fitted values with the tablebase. Returns sums, as an array of Pools × 6.
+
+    The six are: the hints; the regret of the advised swap; the width of its interval; the share of
+    each hint's intervals that hold; the positions kept out of the fit; and those of them whose
+    intervals hold.
+    """
     sums = np.zeros((deck.pools, 6))
     for pool, batch in enumerate(counting_batches(deck, TARGET, shard.size, shard.rng("hints"))):
         if len(batch := batch.rows(Fitted().covers(batch, "quick"))):
             positions, fitted = move_positions(batch), Fitted().values(batch).fail
             solved = _tablebase(deck).fails(positions).reshape(-1, MOVES)
             advised, halves = (np.arange(len(batch)), fitted.argmin(axis=1)), half_widths(fitted)
-            holds, unseen = np.abs(fitted - solved) <= halves, kept_out(positions)
+            holds, is_test = np.abs(fitted - solved) <= halves, kept_out(positions)
             sums[pool] = (
                 *(len(batch), (solved[advised] - solved.min(axis=1)).sum()),
                 *(2 * halves[advised].sum(), holds.sum() / MOVES),
-                *(unseen.sum(), holds.ravel()[unseen].sum()),
+                *(is_test.sum(), holds.ravel()[is_test].sum()),
             )
     return {"sums": sums}
 
@@ -110,6 +126,7 @@ def _figure(by_pool: dict[str, list[float]]) -> "Figure":
 
 
 def _strategies(config: Config, results: Results, best: Chance) -> tuple[list[Block], list[Row]]:
+    """The report's blocks on each strategy's loss, and the rows of summary.csv."""
     by_pool: dict[str, list[float]] = {}
     rows: list[Row] = []
     shown = []
@@ -135,10 +152,11 @@ def _strategies(config: Config, results: Results, best: Chance) -> tuple[list[Bl
 
 
 def _fit(results: Results) -> tuple[list[Block], list[Row]]:
+    """The report's blocks on the fitted values, and the rows of fitted.csv."""
     rows = [
         {"pool": pool, "hints": int(hints), "regret": regret / hints, "width": width / hints}
-        | {"holding": holding / hints, "kept_out_holding": unseen_holding / max(unseen, 1)}
-        for pool, (hints, regret, width, holding, unseen, unseen_holding) in enumerate(
+        | {"holding": holding / hints, "kept_out_holding": tests_holding / max(tests, 1)}
+        for pool, (hints, regret, width, holding, tests, tests_holding) in enumerate(
             results.total("fit")["sums"].tolist(), 1
         )
         if hints

@@ -1,4 +1,10 @@
-"""Fitting one `RunValues` to solved positions, by gradient descent."""
+"""Fitting one `RunValues` to solved positions, by stochastic gradient descent.
+
+Many runs are too rare to learn a vector of their own from. So during the fit a run's vector has two
+parts: a *shared* part, which is a linear function of features of the run, and a small *own* part
+that corrects it. The finished model keeps only their sum. The gradients are worked out by hand
+(backpropagation), so no deep learning library is needed.
+"""
 
 from itertools import pairwise
 
@@ -7,89 +13,115 @@ from scipy import sparse
 
 from stackpool.solver import progress
 from stackpool.solver.batch import Floats, Ints
-from stackpool.solver.methods.runs.lines import POOLS_LEFT
+from stackpool.solver.methods.runs.positions import POOLS_LEFT
 from stackpool.strategies.learned.network import Network
 from stackpool.strategies.learned.vectors import Singles
-from stackpool.strategies.run_values import RUNS, RunValues, add_vectors, run_indices
+from stackpool.strategies.run_values import MOST_RUNS, RUNS, RunValues, add_vectors, run_indices
 
-UNITS = (32, 48, 24, 2)  # in a run's vector, and in each layer of the network
-_BATCH, _RATE = 1024, 0.02
-_POOLS_WEIGHT = 0.02  # the chance matters far more than the length of the game
-_OWN_RATE, _SHRINK = 0.05, 0.03  # a run's own vector moves slowly from what its features predict
-_STEPS_A_TURN = 25
+# The settings of the fit were all chosen by judgement, and no record of trials was kept.
+UNITS = (32, 48, 24, 2)  # The numbers in a run's vector, and then in each layer of the network.
+_BATCH = 1024  # The positions in each step.
+_RATE = 0.02  # The learning rate at its peak. It then falls evenly to zero.
+_WARM_UP_STEPS = 200  # The steps over which the rate first rises.
+_POOLS_WEIGHT = 0.02  # The weight of an error in the game's length, beside one in its chance.
+_OWN_RATE = 0.05  # The learning rate of the own parts, as a share of the others'.
+_OWN_DECAY = 0.03  # The weight decay of the own parts, as a share of the learning rate.
+_STEPS_A_TURN = 25  # The steps between updates of the optimiser's axes.
+_MEAN_RATE = 0.05  # The weight of the newest gradient in its running mean: Adam's 1 − β₁.
+_SQUARE_RATE = 0.01  # Likewise for the running means of its squares and products: 1 − β₂.
 
 
 def _features(code: int) -> list[float]:
-    """What rare runs have in common with frequent ones."""
+    """Numbers that describe the run with this code, so that rare runs can learn from common ones.
+
+    They are its length, its cards held, and counts of its windows and cards by how near each is to
+    a win. The divisors only keep them near 1.
+    """
     length = code.bit_length() - 1
     held = np.array([code >> place & 1 for place in range(length)])
-    covers = np.array([[0 <= p - w < 5 for p in range(length)] for w in range(length - 4)], int)
-    inside = covers @ held
-    nearest = (covers * inside[:, None]).max(axis=0)
-    weight = 2.0**inside @ covers
-    reach = covers.sum(axis=0)
+    # Windows × cards: whether the card is in the window.
+    in_window = np.array([[0 <= p - w < 5 for p in range(length)] for w in range(length - 4)], int)
+    held_in_window = in_window @ held
+    # The next three go by card, over the windows that it is in.
+    most_held = (in_window * held_in_window[:, None]).max(axis=0)
+    weight = 2.0**held_in_window @ in_window
+    window_count = in_window.sum(axis=0)
     return [
         *np.equal(length, np.arange(5, 14)),
         *(held.sum() == np.arange(6)),
-        *(inside.max() == np.arange(5)),
-        *(np.bincount(inside, minlength=6) / 3),
-        *np.sqrt(np.bincount(inside, minlength=6) / 3),
-        *(np.bincount(nearest[held == 0], minlength=6) / 4),
-        *(np.bincount(nearest[held == 1], minlength=6) / 2),
-        *(np.bincount(reach[held == 1], minlength=6) / 2),
-        *(np.log1p((base**inside).sum()) / 3 for base in (1.5, 2.0, 3.0)),
+        *(held_in_window.max() == np.arange(5)),
+        *(np.bincount(held_in_window, minlength=6) / 3),
+        *np.sqrt(np.bincount(held_in_window, minlength=6) / 3),
+        *(np.bincount(most_held[held == 0], minlength=6) / 4),
+        *(np.bincount(most_held[held == 1], minlength=6) / 2),
+        *(np.bincount(window_count[held == 1], minlength=6) / 2),
+        *(np.log1p((base**held_in_window).sum()) / 3 for base in (1.5, 2.0, 3.0)),
         *((weight[held == side] ** 0.5).sum() / 15 for side in (0, 1)),
     ]
 
 
 class _Descent:
-    """Adam for one matrix, along the principal axes of its recent slopes.
+    """The optimiser of one matrix: Adam, along the principal axes of its recent gradients.
 
-    The inputs overlap so much that Adam along the plain axes leaves several times the error.
+    This technique is known as SOAP. The inputs overlap so much that Adam along the plain axes
+    leaves several times the error. Without `by_rows`, only the columns' axes are turned, which
+    suits a matrix with very many rows.
     """
 
     def __init__(self, weights: Singles, *, by_rows: bool = True) -> None:
         self.weights = weights
         self._mean, self._square = np.zeros_like(weights), np.zeros_like(weights)
         sizes = weights.shape if by_rows else weights.shape[1:]
-        self._spreads = [np.zeros((size, size), np.float32) for size in sizes]
+        self._covariances = [np.zeros((size, size), np.float32) for size in sizes]
         self._axes = [np.eye(size, dtype=np.float32) for size in sizes]
 
-    def step(self, number: int, slope: Singles, rate: float) -> None:
-        for spread, side in zip(reversed(self._spreads), (slope.T, slope), strict=False):
-            spread += 0.01 * (side @ side.T - spread)
+    def step(self, number: int, gradient: Singles, rate: float) -> None:
+        """Change the weights in place. `number` counts the steps from 1."""
+        for covariance, side in zip(
+            reversed(self._covariances), (gradient.T, gradient), strict=False
+        ):
+            covariance += _SQUARE_RATE * (side @ side.T - covariance)
         if number % _STEPS_A_TURN == 1:
-            self._axes = [np.linalg.eigh(spread)[1] for spread in self._spreads]
+            self._axes = [np.linalg.eigh(covariance)[1] for covariance in self._covariances]
         *rows, columns = self._axes
-        self._mean += 0.05 * (slope - self._mean)
+        self._mean += _MEAN_RATE * (gradient - self._mean)
         turned, mean = (
-            np.linalg.multi_dot([*(r.T for r in rows), m, columns]) for m in (slope, self._mean)
+            np.linalg.multi_dot([*(r.T for r in rows), m, columns]) for m in (gradient, self._mean)
         )
-        self._square += max(0.01, 1 / number) * (turned * turned + 1e-14 - self._square)
+        self._square += max(_SQUARE_RATE, 1 / number) * (turned * turned + 1e-14 - self._square)
         self.weights -= np.linalg.multi_dot([*rows, mean / np.sqrt(self._square), rate * columns.T])
 
 
-def _slopes(layers: list[Singles], sums: Singles, fail: Singles, share: Singles) -> list[Singles]:
-    """The slope of the error along `sums`, and then along each layer's weights."""
+def _gradients(
+    layers: list[Singles], sums: Singles, fail: Singles, share: Singles
+) -> list[Singles]:
+    """The gradient of the loss with respect to `sums`, and then to each layer's weights.
+
+    `sums` (positions × units) is the network's input. For each position, it should give `fail`, and
+    the `share` of the Pools left that are dealt.
+    """
     units = [sums]
     for layer in layers[:-1]:
         units.append(np.tanh(units[-1] @ layer[:-1] + layer[-1]))
     error = units[-1] @ layers[-1][:-1] + layers[-1][-1]
     guess = np.exp(np.minimum(error[:, 0], 0.5))
-    # Errors count in proportion to the spread of a game, which is how intervals are drawn too.
+    # An error is measured in standard deviations of one game's result, as the intervals are.
     error[:, 0] = (guess - fail) * guess / (fail * (1 - fail) + 0.01)
     error[:, 1] = (error[:, 1] - share) * _POOLS_WEIGHT
-    slopes = []
+    gradients = []
     for layer, below in zip(reversed(layers), reversed(units), strict=True):
-        slopes.append(np.vstack([below.T @ error, error.sum(axis=0)]))
+        gradients.append(np.vstack([below.T @ error, error.sum(axis=0)]))
         error = error @ layer[:-1].T * (1 if below is sums else 1 - below * below)
-    return [error, *reversed(slopes)]
+    return [error, *reversed(gradients)]
 
 
 def fit_run_values(
     positions: Ints, labels: Floats, steps: int, rng: np.random.Generator
 ) -> RunValues:
-    """`labels` has two rows: each position's chance of failing, and its expected Pools."""
+    """A model fitted to `positions`, which have the same Pools left, in so many `steps`.
+
+    `labels` is 2 × positions: the chance of failing, then the expected Pools.
+    """
     indices = run_indices(positions)
     features = np.array([_features(int(code)) for code in RUNS[1:]], np.float32)
     features = np.vstack([np.zeros_like(features[0]), features])
@@ -111,16 +143,19 @@ def fit_run_values(
             runs = indices[batch]
             inputs = add_vectors(features, runs) - centre
             sums = inputs @ shared + add_vectors(own, runs)
-            along_sums, *slopes = _slopes(layers, sums, fail[batch], share[batch])
-            present = (runs > 0).astype(np.float32).ravel(), runs.ravel(), 8 * np.arange(_BATCH + 1)
+            along_sums, *gradients = _gradients(layers, sums, fail[batch], share[batch])
+            # A sparse matrix of runs × positions adds up the gradient for each run.
+            starts = MOST_RUNS * np.arange(_BATCH + 1)
+            present = (runs > 0).astype(np.float32).ravel(), runs.ravel(), starts
             along_own = sparse.csc_array(present, (len(RUNS), _BATCH)) @ along_sums
-            rate = _RATE * min(step / 200, 1) * (1 - step / (steps + 1))
-            for descent, slope in zip(
-                descents, [along_own, inputs.T @ along_sums, *slopes], strict=True
+            rate = _RATE * min(step / _WARM_UP_STEPS, 1) * (1 - step / (steps + 1))
+            for descent, gradient in zip(
+                descents, [along_own, inputs.T @ along_sums, *gradients], strict=True
             ):
-                descent.step(step, slope, rate * (_OWN_RATE if descent.weights is own else 1))
-            own *= 1 - _SHRINK * rate
+                descent.step(step, gradient, rate * (_OWN_RATE if descent.weights is own else 1))
+            own *= 1 - _OWN_DECAY * rate
             advance(1)
+    # The inputs were centred for the fit. Move that into the first layer's biases.
     first[-1] -= centre @ shared @ first[:-1]
     # Rounded here to what a file holds, so that a saved fit is the same fit.
     vectors = (features @ shared + own).astype(np.float16).astype(np.float32)

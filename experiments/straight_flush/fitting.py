@@ -1,4 +1,10 @@
-"""Fitting the values that the package ships to the standard deck's tablebase."""
+"""Fitting the values that the package ships to the standard deck's tablebase.
+
+A fit should be best where hints are asked for. So its positions come from simulated games: the
+`counting` strategy plays, with some slips, and the positions after a few good swaps and a few
+random ones are kept. The tablebase gives their true values. `stackpool precompute networks
+--tablebase DIR` runs this.
+"""
 
 from collections import defaultdict
 
@@ -19,32 +25,41 @@ from stackpool.strategies import counting, fitted, game_length
 from stackpool.strategies.run_values import save_run_values
 from stackpool.strategies.simulator import play, shuffles, top_moves
 
-FITTED_POOLS = 4
-_SLIPS = 0.15  # so that the positions of careless players are learned too
-_GAMES, _STEPS, _SMALLER_DECKS = 200_000, 8_000, 150
-_SHORT_DECKS = (
-    "",
-    "9c",
-    "9c 9d",
-    "9c 9d 9h",
-    "nines",
-)  # one for each remainder after the last Pool
+FITTED_POOLS = 4  # From Pool 5 on, even a quick hint can afford the exact search.
+# These amounts were chosen by judgement.
+_SLIPS = 0.15  # The share of swaps made at random, so that careless players' positions are learned.
+_GAMES = 200_000  # The games on the standard deck. The smaller decks share a third as many.
+_STEPS = 8_000  # The steps of gradient descent for each Pool's fit.
+_SMALLER_DECKS = 150  # The random decks with some fives of cards removed.
+_LENGTH_GAMES = 60_000  # The games on the standard deck from which game lengths are learned.
+_LENGTH_GAMES_SMALLER = 200  # Likewise, on each smaller deck.
+_LENGTH_GAMES_SHORT = 10_000  # Likewise, on each short deck.
+# The short decks are ace to nine without these cards. Between them they leave every number of cards
+# undealt after the last Pool, from 0 to 4.
+_SHORT_DECKS = ("", "9c", "9c 9d", "9c 9d 9h", "nines")
 
 
 def kept_out(positions: Ints) -> Flags:
-    """One position in sixteen, which no fit ever sees."""
+    """For each position: whether it is in the test set, which no fit of values ever sees.
+
+    Its key decides, so one position in sixteen is, whatever game it comes from.
+    """
     return np.asarray((position_keys(positions) >> 32) % 16 == 0)
 
 
 def smaller_deck(deck: Deck, fives: int, rng: np.random.Generator) -> Deck:
-    """With cards removed as a GM might: at random, or mostly from a few ranks or suits."""
+    """`deck` less 5 × `fives` cards, removed as a GM might: at random, or by rank and suit."""
     cards, traits = np.array(deck.cards), rng.normal(size=(2, 14)) * rng.integers(2, size=(2, 1))
     order = np.argsort(rng.random(len(cards)) + traits[0, cards >> 2] + traits[1, cards & 3])
     return Deck(tuple(tally(cards[order[POOL_SIZE * fives :]])), deck.jokers, deck.ace_low)
 
 
 def sample_positions(deck: Deck, games: int, rng: np.random.Generator) -> list[Ints]:
-    """By Pool: positions after good swaps and random ones, on `deck` and on smaller decks."""
+    """For each fitted Pool, an array of positions to fit to, from `deck` and from smaller decks.
+
+    Each turn gives the positions after `counting`'s first, second and fourth choices, and after
+    three random swaps. Those that are decided or kept out are dropped.
+    """
     found = defaultdict(list)
 
     def player(batch: Batch) -> Ints:
@@ -69,15 +84,18 @@ def sample_positions(deck: Deck, games: int, rng: np.random.Generator) -> list[I
 
 
 def fit_shipped_values(tablebase: Tablebase) -> None:
-    """`tablebase` is the standard deck's. The Pools come first, since the values learn them too."""
+    """Remake both shipped files of weights from the standard deck's `tablebase`.
+
+    Game lengths are fitted first, because the fitted values learn their expected Pools from those.
+    """
     rng, deck = np.random.default_rng(1), tablebase.deck
     smaller = [smaller_deck(deck, 1 + n % 5, rng) for n in range(_SMALLER_DECKS)]
     short = [make_deck(remove=f"faces tens {more}") for more in _SHORT_DECKS]
     lengths = fit_lengths(
         [
-            (tablebase, deck, 60_000),
-            *((tablebase, each, 200) for each in smaller),
-            *((Solver(each).solve(1), each, 10_000) for each in short),
+            (tablebase, deck, _LENGTH_GAMES),
+            *((tablebase, each, _LENGTH_GAMES_SMALLER) for each in smaller),
+            *((Solver(each).solve(1), each, _LENGTH_GAMES_SHORT) for each in short),
         ],
         rng,
     )

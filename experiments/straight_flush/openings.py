@@ -1,4 +1,8 @@
-"""The opening Stacks, from the best to the worst."""
+"""A summary of the opening Stacks for a straight flush, from a tablebase.
+
+Openings are sorted into kinds by the most cards that they hold of any one window, which is how a
+player would judge them at a glance.
+"""
 
 from typing import NamedTuple
 
@@ -7,17 +11,18 @@ import numpy as np
 from stackpool.solver.batch import Ints
 from stackpool.solver.cards import spell
 from stackpool.solver.deck import Deck
-from stackpool.solver.methods.runs.lines import HELD, line_bit
-from stackpool.solver.methods.tablebase.layers import LINE
+from stackpool.solver.methods.runs.positions import HELD, MASK_BITS, WINDOW, mask_bit
 from stackpool.solver.methods.tablebase.lookup import Tablebase
 from stackpool.solver.rules import STACK_SIZE
 
 
 class OpeningKind(NamedTuple):
-    held: int  # the most cards of any one window
-    share: float  # of all deals
-    win: float
-    best: str
+    """The openings that hold equally many cards of their fullest window."""
+
+    held: int  # The number of those cards.
+    share: float  # The chance of being dealt such an opening.
+    win: float  # Their mean chance of success.
+    best: str  # The cards of the best of them.
     best_win: float
     worst: str
     worst_win: float
@@ -25,16 +30,16 @@ class OpeningKind(NamedTuple):
 
 def _cards(position: Ints, deck: Deck) -> str:
     held = (
-        card for card in deck.cards if position[HELD + (card & 3)] & line_bit(card, deck.ace_low)
+        card for card in deck.cards if position[HELD + (card & 3)] & mask_bit(card, deck.ace_low)
     )
-    return spell(sorted(set(held), key=lambda card: (card & 3, line_bit(card, deck.ace_low))))
+    return spell(sorted(set(held), key=lambda card: (card & 3, mask_bit(card, deck.ace_low))))
 
 
 def opening_kinds(tablebase: Tablebase, deck: Deck) -> list[OpeningKind]:
-    """All but the openings that have won, by the most that they hold of one window."""
+    """Each kind of opening, with the most held first. Openings that have won are left out."""
     positions, shares = tablebase.openings(deck)
     wins, most = 1 - tablebase.fails(positions), np.zeros(len(positions), np.uint8)
-    for window in 0b11111 << np.arange(LINE - STACK_SIZE + 1):
+    for window in WINDOW << np.arange(MASK_BITS - STACK_SIZE + 1):
         live = positions[:, :HELD] & window == window
         held = np.bitwise_count(positions[:, HELD : 2 * HELD] & window) * live
         most = np.maximum(most, held.max(axis=1))

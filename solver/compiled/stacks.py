@@ -1,4 +1,8 @@
-"""Small steps on a Stack that many kernels share."""
+"""Small steps on a Stack that many kernels share.
+
+In compiled code a Stack is a tuple of five 64-bit numbers, which needs no allocation. Arrays hold
+cards in 8 bits, and adding 0 to one is how numba is made to widen it.
+"""
 
 import math
 
@@ -10,6 +14,7 @@ from stackpool.solver.shorthand import MAX_CARDS
 
 Stack = tuple[int, int, int, int, int]
 
+# CHOOSE[n, k] is the number of ways to choose k of n cards, for k up to 5. No bound is checked.
 CHOOSE = np.array([[math.comb(n, k) for k in range(6)] for n in range(MAX_CARDS + 1)], np.float64)
 
 
@@ -21,7 +26,8 @@ def five(cards: CardArray | Ints) -> Stack:
 
 @inner
 def swapped(stack: Stack, place: int, card: int) -> Stack:
-    card += 0  # widens an 8-bit card to match the rest
+    """The Stack with `card` in place of the one at `place`."""
+    card += 0
     return (
         card if place == 0 else stack[0],
         card if place == 1 else stack[1],
@@ -33,7 +39,11 @@ def swapped(stack: Stack, place: int, card: int) -> Stack:
 
 @inner
 def best_of(fail: Floats, pools: Floats, count: int) -> tuple[float, float]:
-    """The least chance of failing among `count` options, and the fewest Pools that tie with it."""
+    """The value of the best of the first `count` options: its fail, and its expected Pools.
+
+    The best has the least chance of failing. Among those within TIE of that, the fewest Pools
+    count.
+    """
     least, fewest = 2.0, np.inf
     for option in range(count):
         least = fail[option] if fail[option] < least else least

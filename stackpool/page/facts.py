@@ -12,7 +12,7 @@ from typing import Any
 from stackpool.solver import batch, cards, deck_file, reach, rules, shorthand, targets, wording
 from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import make_deck
-from stackpool.solver.methods.runs import lines
+from stackpool.solver.methods.runs.positions import ENOUGH_HELD
 from stackpool.solver.methods.tables.table import MOST_POSITIONS
 from stackpool.solver.plans import plans_for
 from stackpool.solver.rules import Goal
@@ -113,7 +113,7 @@ def networks_file() -> bytes:
     fits = fitted.fits().values()
     parts = [
         *(layer.astype("<f4") for fit in fits for layer in fit.network),
-        *(table.astype("<i2") for table in (run_values.RUN_INDEX, lines.ENOUGH_HELD)),
+        *(table.astype("<i2") for table in (run_values.RUN_INDEX, ENOUGH_HELD)),
         *(fit.vectors.astype("<f2") for fit in fits),
     ]
     return b"".join(part.tobytes() for part in parts)

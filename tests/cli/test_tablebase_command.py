@@ -1,6 +1,7 @@
 """`stackpool tablebase`, and the answers that come from what it makes."""
 
 import json
+import os
 import shutil
 from types import SimpleNamespace
 
@@ -12,6 +13,7 @@ from fastapi.testclient import TestClient
 import stackpool
 from stackpool import Game, InputError, make_deck
 from stackpool.service.server import create_app
+from stackpool.solver import machine
 from stackpool.solver.methods.tablebase.folder import Folder
 
 SHORT = "eights nines tens faces"
@@ -138,3 +140,76 @@ def test_a_folder_with_another_use_is_left_alone(cli, made):
     with Folder.open(made).locked():
         assert "is at work" in cli("tablebase", "--out", made, "--remove", SHORT).err
     assert {file: file.read_bytes() for file in made.iterdir()} == before
+
+
+def contents(folder):
+    """The index is compared as data, since the order of its checksums means nothing."""
+    files = {file.name: file.read_bytes() for file in folder.glob("[!.]*")}
+    return files | {"tablebase.json": json.loads(files["tablebase.json"])}
+
+
+@pytest.mark.parametrize("kept", [None, 0, 100, -3])
+def test_a_lost_index_is_remade_from_the_layers_without_solving_them(cli, made, kept):
+    whole, index = contents(made), made / "tablebase.json"
+    index.unlink() if kept is None else index.write_bytes(index.read_bytes()[:kept])
+    with pytest.raises(InputError, match="stackpool tablebase --out"):
+        stackpool.hint(7, **CARDS, remove=SHORT, tablebase=made)
+    again = cli("tablebase", "--out", made, "--remove", SHORT)
+    assert again.status == 0 and "to solve" not in again.err
+    assert contents(made) == whole
+
+
+@pytest.mark.parametrize("kept", [0, -4])
+def test_a_layer_cut_short_along_with_the_index_is_solved_again(cli, made, kept):
+    whole = contents(made)
+    (made / "tablebase.json").write_text("{")
+    (made / "after-pool-1.bin").write_bytes(whole["after-pool-1.bin"][:kept])
+    again = cli("tablebase", "--out", made, "--remove", SHORT)
+    assert again.status == 0 and "to solve" in again.err
+    assert contents(made) == whole
+
+
+@pytest.mark.parametrize(
+    ("own", "other"),
+    [
+        ("2h 3h 4h 5h 6h 7h kings queens 9c", "2h 3h 4h 5h 6h kings queens 9c 9d"),
+        # These differ only in their junk, so they have the same states and positions.
+        ("2h 3h 4h 5h 6h kings queens 9c 9d", "2h 3h 4h 5h 6h kings queens 9c 9d 9s"),
+        ("2h 3h 4h 5h 6h kings queens 9c 9d", "2h 3h 4h 5h 6h kings 9c"),
+        ("2h 3h 4h 5h 6h kings 9c", "2h 3h 4h 5h 6h kings queens 9c 9d"),
+    ],
+)
+def test_another_decks_layers_are_neither_used_nor_overwritten(cli, tmp_path, own, other):
+    path = tmp_path / "made"
+    assert cli("tablebase", "--out", path, "--deck", own).status == 0
+    (path / "tablebase.json").write_text("{")
+    before = {file: file.read_bytes() for file in path.iterdir()}
+    outcome = cli("tablebase", "--out", path, "--deck", other)
+    assert outcome.status == 2 and "do not match this deck" in outcome.err
+    assert {file: file.read_bytes() for file in path.iterdir()} == before
+
+
+@pytest.mark.skipif(not hasattr(os, "sched_setaffinity"), reason="needs processor affinity")
+def test_it_counts_only_the_cores_that_it_may_use(cli, tmp_path):
+    allowed = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(allowed)})  # This is what `taskset` does.
+    machine.cores.cache_clear()
+    try:
+        assert machine.cores() == 1
+        assert "on 1 thread," in cli("tablebase", "--out", tmp_path / "new", "--remove", SHORT).err
+    finally:
+        os.sched_setaffinity(0, allowed)
+        machine.cores.cache_clear()
+
+
+def test_it_counts_only_the_memory_that_a_container_allows(cli, tmp_path, monkeypatch):
+    limit, taken = tmp_path / "memory.max", SimpleNamespace(rss=10**8)
+    monkeypatch.setattr(machine, "MEMORY_LIMITS", (tmp_path / "absent", limit))
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=10**10))
+    monkeypatch.setattr(psutil.Process, "memory_info", lambda _: taken)
+    # "max" is no limit under cgroups 2, and a huge number is none under cgroups 1.
+    for text, free in (("max", 10**10), (2**63 - 4096, 10**10), (10**8 + 5000, 5000)):
+        limit.write_text(f"{text}\n")
+        assert machine.free_memory() == free
+    outcome = cli("tablebase", "--out", tmp_path / "new", "--remove", SHORT)
+    assert outcome.status == 2 and "of memory, and only 5.0 kB is free" in outcome.err

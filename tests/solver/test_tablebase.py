@@ -65,7 +65,7 @@ def test_values_are_within_their_rounding_of_the_search(deck):
     assert worst_error(Solver(deck).solve(1), deck, 20) <= 1
 
 
-def test_pools_that_merge_into_few_lanes_do_not_overflow():
+def test_pools_that_merge_into_few_draws_do_not_overflow():
     # Two bare windows to a suit leave few different draws, each with thousands of ways.
     deck = make_deck(remove="sixes queens kings")
     tablebase = Solver(deck).solve(1)

@@ -1,165 +1,229 @@
-"""The search over runs.
+"""The search over straight flush positions (expectimax). positions.py defines runs and masks.
 
-A Pool is one draw from each suit, and junk. Draws from a suit that leave the same choices are
-merged. A held card is never worse than the same card discarded, which proves two shortcuts: give
-up junk if any is held, and take junk only if the Pool has nothing else.
+    fail(position) = mean over Pools of the least fail(position after a swap)
+
+A *draw* is the live cards that a Pool has from one suit, so a Pool is four draws and some junk.
+Three things cut the work:
+
+- A Pool that holds an out is a win. It adds nothing to the mean, so no draw includes an out.
+- Draws from a suit that leave the same choices are merged. A merged draw is tried once, and is
+  weighted by its *ways*: the number of sets of cards that it stands for.
+- A card held is never worse than the same card discarded. So it is safe to give up junk whenever
+  any is held, and to take junk only if the Pool has nothing else.
+
+compiled/search.py explains the list of pending positions and the bursts. Here a *visit* to a
+position goes through its Pools and lists the unsolved positions that they lead to. Once those are
+solved, the position is visited again from the start.
 """
 
-from typing import NamedTuple
+from math import comb
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.compiled.kernel import bit_count, inner, kernel, trailing_zeros
 from stackpool.solver.compiled.memo import STAGE_KEYS, Slots, find
 from stackpool.solver.compiled.search import BURST, FAN, store
 from stackpool.solver.compiled.stacks import CHOOSE, best_of
-from stackpool.solver.methods.runs.lines import (
+from stackpool.solver.methods.runs.positions import (
     HELD,
+    MASK_BITS,
     POOLS_LEFT,
     UNSEEN,
+    WINDOW,
     has_won,
     live_cards,
     live_windows,
     position_key,
     suit_key,
 )
+from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE
 
-_MOST_DRAWS = 4 * 2380  # ways to draw up to five cards from each of four suits
-_CARDS, _SIZE, _WAYS, _TAKES, _MARK = range(5)
+_DRAW = np.dtype(
+    [
+        ("cards", np.int64),  # The mask of one of the sets of cards that it stands for.
+        ("size", np.int64),  # The number of those cards.
+        ("ways", np.int64),
+        ("take_count", np.int64),  # Its different takes, counting take 0.
+        ("signature", np.int64),  # A hash of its choices, which is equal for draws that merge.
+    ],
+    align=True,
+)
+# Room for every draw from four suits, and for one more that is not yet known to be new.
+_MOST_DRAWS = 4 * sum(comb(MASK_BITS, size) for size in range(POOL_SIZE + 1)) + 1
 
 
-class _Work(NamedTuple):
-    draws: Ints  # by draw: the five facts named above
-    takes: Ints  # by draw and take: the card's bit. Take 0 is junk.
-    keys: Ints  # by draw, take and discard: the suit's key. Discard 0 is from another suit.
-    starts: Ints  # by suit: its first draw
-    discards: Ints  # by suit: how many there are to try, then each one's bit
-    pool: Ints  # by suit: the draw in the Pool at hand
-    values: Floats  # fail and Pools, by swap
-    look_ups: Ints
+class _Workspace(NamedTuple):
+    """What a visit works out about its position.
+
+    A draw's takes and a suit's discards are numbered from 1. Number 0 means that the card taken,
+    or the card given up, is junk or belongs to another suit.
+    """
+
+    draws: NDArray[Any]  # The _DRAW records of all four suits, by suit and then by size.
+    draw_starts: Ints  # By suit, and one more: its first draw.
+    takes: Ints  # By draw and take: the card's bit.
+    take_signatures: Ints  # By take of the draw being described: a hash of where it can lead.
+    discard_counts: Ints  # By suit: how many of its cards are worth trying as the discard.
+    discards: Ints  # By suit and discard: the card's bit.
+    keys: Ints  # By draw, take and discard: the suit's key after that swap.
+    pool: Ints  # By suit: its draw in the Pool at hand.
+    swap_fails: Floats  # By swap of the Pool at hand: the chance of failing after it.
+    swap_pools: Floats  # Likewise, the expected Pools.
 
 
 @inner
 def _outs(in_play: int, held: int) -> int:
+    """The mask of a suit's outs: the fifth cards of the windows in which four are held."""
     windows, outs = live_windows(in_play, held, 1), 0
     while windows:
-        outs |= 0b11111 << trailing_zeros(windows) & ~held
+        outs |= WINDOW << trailing_zeros(windows) & ~held
         windows &= windows - 1
     return outs
 
 
 @inner
 def _mix(bits: int) -> int:
+    """Scramble a number for a hash, with a shift and the multiplier of xorshift64*."""
     return (bits ^ bits >> 29) * 0x2545F4914F6CDD1D
 
 
 @inner
-def _describe_draw(position: Ints, suit: int, cards: int, draw: int, work: _Work) -> int:
-    """Fill in a draw's different takes. Returns a mark that equal draws share."""
+def _describe_draw(position: Ints, suit: int, cards: int, draw: int, work: _Workspace) -> int:
+    """Fill in the takes and keys of `draw`, which is the mask `cards`, and return its signature.
+
+    A take is left out if, with every discard, it leads to the same key as an earlier take.
+    """
     in_play, held = position[suit] & ~cards, position[HELD + suit]
-    takes = take = marks = 0
+    count = taken = draw_signature = 0
     while True:
-        mark = 0
-        for discard in range(work.discards[suit, 0] + 1):
+        signature = 0
+        for discard in range(work.discard_counts[suit] + 1):
             given = work.discards[suit, discard] if discard else 0
             key = suit_key(
-                (in_play | take) & ~given, (held | take) & ~given, position[POOLS_LEFT] - 1
+                (in_play | taken) & ~given, (held | taken) & ~given, position[POOLS_LEFT] - 1
             )
-            work.keys[draw, takes, discard] = key
-            mark = _mix(mark + key + 1)
+            work.keys[draw, count, discard] = key
+            signature = _mix(signature + key + 1)
         new = True
-        for earlier in range(takes):
-            new &= work.takes[-1, earlier] != mark
+        for earlier in range(count):
+            new &= work.take_signatures[earlier] != signature
         if new:
-            work.takes[draw, takes], work.takes[-1, takes] = take, mark
-            marks += mark if takes else _mix(mark)
-            takes += 1
+            work.takes[draw, count], work.take_signatures[count] = taken, signature
+            # A sum ignores the order of the takes. Take 0 is mixed again to tell it from the rest.
+            draw_signature += signature if count else _mix(signature)
+            count += 1
         if not cards:
-            work.draws[draw, _TAKES] = takes
-            return marks
-        take = cards & -cards
-        cards ^= take
+            work.draws[draw]["take_count"] = count
+            return draw_signature
+        taken = cards & -cards  # The lowest card that is still to be tried.
+        cards ^= taken
 
 
 @inner
-def _list_draws(position: Ints, suit: int, drawable: int, work: _Work) -> None:
-    """List a suit's different draws, smallest first."""
-    draws, count = work.draws, work.starts[suit]
-    for size in range(min(5, bit_count(drawable)) + 1):
+def _list_draws(position: Ints, suit: int, drawable: int, work: _Workspace) -> None:
+    """List the different draws from the mask `drawable`, smallest first, with their ways."""
+    draws, count = work.draws, work.draw_starts[suit]
+    for size in range(min(POOL_SIZE, bit_count(drawable)) + 1):
         first, cards = count, 0
         while True:
             if bit_count(cards) == size:
-                mark, same = _describe_draw(position, suit, cards, count, work), first
-                while same < count and draws[same, _MARK] != mark:
+                signature, same = _describe_draw(position, suit, cards, count, work), first
+                while same < count and draws[same]["signature"] != signature:
                     same += 1
                 if same == count:
-                    draws[count, _CARDS], draws[count, _SIZE] = cards, size
-                    draws[count, _WAYS], draws[count, _MARK] = 0, mark
+                    new = draws[count]
+                    new["cards"], new["size"] = cards, size
+                    new["ways"], new["signature"] = 0, signature
                     count += 1
-                draws[same, _WAYS] += 1
-            cards = (cards - drawable) & drawable
+                draws[same]["ways"] += 1
+            cards = (cards - drawable) & drawable  # The next subset, and after the last, 0.
             if not cards:
                 break
-    work.starts[suit + 1] = count
+    work.draw_starts[suit + 1] = count
 
 
 @inner
-def _try_swaps(
-    slots: Slots, pending: Ints, row: int, top: int, stage: int, spare: bool, work: _Work
-) -> tuple[float, float, int]:
-    """The best swap's value for the Pool at hand. Unknown positions join `pending` at `top`."""
-    keys, pool, values = work.keys, work.pool, work.values
-    key, live_takes, options = stage, 0, 0
-    for suit in range(4):
-        key += keys[pool[suit], 0, 0]
-        live_takes += work.draws[pool[suit], _TAKES] - 1
-    for suit in range(4 if live_takes else 1):
-        draw = pool[suit]
-        for take in range(1 if live_takes else 0, work.draws[draw, _TAKES]):
-            for other in range(1 if spare else 4):
-                for discard in range(0 if spare else 1, work.discards[other, 0] + 1):
-                    after = key - keys[draw, 0, 0]
-                    if other == suit or spare:
-                        after += keys[draw, take, discard]
-                    else:
-                        loss = keys[pool[other], 0, discard] - keys[pool[other], 0, 0]
-                        after += keys[draw, take, 0] + loss
-                    slot = slots[find(slots, after)]
-                    if slot["key"]:
-                        values[0, options], values[1, options] = slot["fail"], slot["pools"]
-                        options += 1
-                    elif top <= row + FAN:
-                        given = work.discards[other, discard] if discard else 0
-                        _push(pending, row, top, suit, work.takes[draw, take], other, given, work)
-                        top += 1
-    work.look_ups[0] += options
-    least, fewest = best_of(values[0], values[1], options)
-    return least, fewest, top
-
-
-@inner
-def _push(
-    pending: Ints, row: int, top: int, suit: int, take: int, other: int, given: int, work: _Work
+def _write_after_swap(
+    before: Ints, after: Ints, suit: int, taken: int, other: int, given: int, work: _Workspace
 ) -> None:
-    before, after = pending[row], pending[top]
+    """Fill `after` with the position that a swap leaves, for the Pool at hand.
+
+    The swap takes the bit `taken` of `suit`, and gives up the bit `given` of the suit `other`.
+    """
     for each in range(4):
-        after[each] = before[each] & ~work.draws[work.pool[each], _CARDS]
+        after[each] = before[each] & ~work.draws[work.pool[each]]["cards"]
         after[HELD + each] = before[HELD + each]
-    after[suit] |= take
-    after[HELD + suit] |= take
+    after[suit] |= taken
+    after[HELD + suit] |= taken
     after[other] &= ~given
     after[HELD + other] &= ~given
-    after[UNSEEN], after[POOLS_LEFT] = before[UNSEEN] - 5, before[POOLS_LEFT] - 1
+    after[UNSEEN], after[POOLS_LEFT] = before[UNSEEN] - POOL_SIZE, before[POOLS_LEFT] - 1
 
 
 @inner
-def _visit(slots: Slots, pending: Ints, row: int, work: _Work) -> tuple[float, float, int]:
-    """A position's value and the new length of `pending`. The value holds if that did not grow."""
+def _best_swap(
+    slots: Slots,
+    pending: Ints,
+    row: int,
+    top: int,
+    stage_key: int,
+    holds_junk: bool,
+    work: _Workspace,
+) -> tuple[float, float, int]:
+    """Try the swaps of the Pool at hand, from the position `pending[row]`.
+
+    Returns the best swap's fail and expected Pools, and the new `top`, which is the length of
+    `pending`. A swap that leads to an unsolved position is not valued: that position is added to
+    `pending` instead, if there is room.
+    """
+    keys, pool = work.keys, work.pool
+    unswapped_key, live_takes, swaps = stage_key, 0, 0
+    for suit in range(4):
+        unswapped_key += keys[pool[suit], 0, 0]
+        live_takes += work.draws[pool[suit]]["take_count"] - 1
+    # To take junk, or to give it up, is number 0 in any suit. It is tried once, under suit 0.
+    for suit in range(4 if live_takes else 1):
+        draw = pool[suit]
+        # Only the one or two suits that a swap touches change their part of the key.
+        other_suits_key = unswapped_key - keys[draw, 0, 0]
+        for take in range(1 if live_takes else 0, work.draws[draw]["take_count"]):
+            taken_key = other_suits_key + keys[draw, take, 0]
+            for other in range(1 if holds_junk else 4):
+                first, last = (0, 0) if holds_junk else (1, work.discard_counts[other])
+                for discard in range(first, last + 1):
+                    if other == suit or holds_junk:
+                        key = other_suits_key + keys[draw, take, discard]
+                    else:
+                        change = keys[pool[other], 0, discard] - keys[pool[other], 0, 0]
+                        key = taken_key + change
+                    slot = slots[find(slots, key)]
+                    if slot["key"]:
+                        work.swap_fails[swaps], work.swap_pools[swaps] = slot["fail"], slot["pools"]
+                        swaps += 1
+                    elif top <= row + FAN:
+                        taken, given = work.takes[draw, take], work.discards[other, discard]
+                        after = pending[top]
+                        _write_after_swap(pending[row], after, suit, taken, other, given, work)
+                        top += 1
+    fail, pools = best_of(work.swap_fails, work.swap_pools, swaps)
+    return fail, pools, top
+
+
+@inner
+def _visit(slots: Slots, pending: Ints, row: int, work: _Workspace) -> tuple[float, float, int]:
+    """Try to value `pending[row]`, which is the last pending position.
+
+    Returns its fail, its expected Pools and the new length of `pending`. The two values mean
+    nothing if `pending` has grown.
+    """
     position, top = pending[row], row + 1
     unseen, pools_left = position[UNSEEN], position[POOLS_LEFT]
     live_held = live_unseen = outs = 0
     for suit in range(4):
+        # From here on the masks hold only live cards.
         position[suit] = live_cards(position[suit], position[HELD + suit], pools_left)
         position[HELD + suit] &= position[suit]
         live_held += bit_count(position[HELD + suit])
@@ -168,57 +232,70 @@ def _visit(slots: Slots, pending: Ints, row: int, work: _Work) -> tuple[float, f
     if not live_unseen:
         return 1.0, float(pools_left), top
     if pools_left == 1:
-        return CHOOSE[unseen - outs, 5] / CHOOSE[unseen, 5], 1.0, top
-    spare, junk = live_held < 5, unseen - live_unseen
+        return CHOOSE[unseen - outs, POOL_SIZE] / CHOOSE[unseen, POOL_SIZE], 1.0, top
+
+    holds_junk, unseen_junk = live_held < STACK_SIZE, unseen - live_unseen
     for suit in range(4):
         held = position[HELD + suit]
-        drawable = position[suit] & ~held & ~_outs(position[suit], held)  # an out is a win
-        work.discards[suit, 0] = 0 if spare else bit_count(held)
-        for discard in range(1, work.discards[suit, 0] + 1):
+        drawable = position[suit] & ~held & ~_outs(position[suit], held)
+        work.discard_counts[suit] = 0 if holds_junk else bit_count(held)
+        for discard in range(1, work.discard_counts[suit] + 1):
             work.discards[suit, discard] = held & -held
             held &= held - 1
         _list_draws(position, suit, drawable, work)
-    stage, draws, starts = STAGE_KEYS[unseen - 5, pools_left - 1], work.draws, work.starts
+
+    # Go through every choice of a draw from each suit that has at most five cards in all. The
+    # draws are in order of size, so each loop stops at the first that is too large.
+    stage_key = STAGE_KEYS[unseen - POOL_SIZE, pools_left - 1]
+    draws, starts = work.draws, work.draw_starts
     fail = pools = 0.0
     for clubs in range(starts[0], starts[1]):
         for diamonds in range(starts[1], starts[2]):
-            two = draws[clubs, _SIZE] + draws[diamonds, _SIZE]
-            if two > 5:
+            size_of_two = draws[clubs]["size"] + draws[diamonds]["size"]
+            if size_of_two > POOL_SIZE:
                 break
             for hearts in range(starts[2], starts[3]):
-                three = two + draws[hearts, _SIZE]
-                if three > 5:
+                size_of_three = size_of_two + draws[hearts]["size"]
+                if size_of_three > POOL_SIZE:
                     break
-                ways = draws[clubs, _WAYS] * draws[diamonds, _WAYS] * draws[hearts, _WAYS]
+                ways = draws[clubs]["ways"] * draws[diamonds]["ways"] * draws[hearts]["ways"]
                 work.pool[0], work.pool[1], work.pool[2] = clubs, diamonds, hearts
                 for spades in range(starts[3], starts[4]):
-                    size = three + draws[spades, _SIZE]
-                    if size > 5:
+                    size = size_of_three + draws[spades]["size"]
+                    if size > POOL_SIZE:
                         break
-                    weight = ways * draws[spades, _WAYS] * CHOOSE[junk, 5 - size]
+                    weight = ways * draws[spades]["ways"] * CHOOSE[unseen_junk, POOL_SIZE - size]
                     if weight:
                         work.pool[3] = spades
-                        best = _try_swaps(slots, pending, row, top, stage, spare, work)
-                        fail += weight * best[0]
-                        pools += weight * best[1]
-                        top = best[2]
-                if top > row + FAN:
+                        best_fail, best_pools, top = _best_swap(
+                            slots, pending, row, top, stage_key, holds_junk, work
+                        )
+                        fail += weight * best_fail
+                        pools += weight * best_pools
+                if top > row + FAN:  # There is no room to list more, so solve these first.
                     return 0.0, 0.0, top
-    return fail / CHOOSE[unseen, 5], 1 + pools / CHOOSE[unseen, 5], top
+    return fail / CHOOSE[unseen, POOL_SIZE], 1 + pools / CHOOSE[unseen, POOL_SIZE], top
 
 
 @kernel
-def burst(look_ups: Ints, slots: Slots, pending: Ints, count: int) -> tuple[int, int]:
-    """One burst of a `Search`. It adds the look-ups that it makes to `look_ups[0]`."""
-    work = _Work(
-        np.empty((_MOST_DRAWS + 1, 5), np.int64),
-        np.empty((_MOST_DRAWS + 2, 7), np.int64),  # the last row is scratch
-        np.empty((_MOST_DRAWS + 1, 7, 6), np.int64),
-        np.zeros(5, np.int64),
-        np.zeros((4, 6), np.int64),
-        np.zeros(4, np.int64),
-        np.zeros((2, 25)),
-        look_ups,
+def burst(slots: Slots, pending: Ints, count: int) -> tuple[int, int]:
+    """One burst of a `Search`, on the first `count` rows of `pending` (rows × COLUMNS).
+
+    Returns the number of positions that are then pending, and the number that it solved.
+    """
+    # These are made here so that the compiler knows their shapes. Passing them in from Python made
+    # the search about 6% slower.
+    work = _Workspace(
+        draws=np.empty(_MOST_DRAWS, _DRAW),
+        draw_starts=np.zeros(4 + 1, np.int64),
+        takes=np.empty((_MOST_DRAWS, 1 + POOL_SIZE), np.int64),
+        take_signatures=np.zeros(1 + POOL_SIZE, np.int64),
+        discard_counts=np.zeros(4, np.int64),
+        discards=np.zeros((4, 1 + STACK_SIZE), np.int64),
+        keys=np.empty((_MOST_DRAWS, 1 + POOL_SIZE, 1 + STACK_SIZE), np.int64),
+        pool=np.zeros(4, np.int64),
+        swap_fails=np.zeros(MOVES),
+        swap_pools=np.zeros(MOVES),
     )
     visits = solved = 0
     while count and visits < BURST:

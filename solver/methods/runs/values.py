@@ -1,7 +1,14 @@
-"""Exact straight flush values for positions and for short decks."""
+"""Exact straight flush values for positions, and for short decks from a fresh shuffle.
+
+This joins the search (kernels.py) to the rest of the solver. It turns a `Batch` into positions,
+keeps a memo for each thread from one question to the next, and says which questions the search can
+answer in time.
+
+Runs describe a position only if each card of a window can be filled in just one way. So a wild
+joker, or a second copy of a live card, sends the position to another method.
+"""
 
 import threading
-from functools import partial
 
 import numpy as np
 
@@ -24,62 +31,76 @@ from stackpool.solver.compiled.stacks import five
 from stackpool.solver.deck import Deck
 from stackpool.solver.methods import EVEN_TWISTS, Allowance, Method
 from stackpool.solver.methods.runs.kernels import burst
-from stackpool.solver.methods.runs.lines import (
+from stackpool.solver.methods.runs.positions import (
+    AMPLE_POOLS,
+    COLUMNS,
     HELD,
     POOLS_LEFT,
-    ROW,
-    describe,
     has_won,
-    line_bit,
     live_cards,
     live_windows,
+    mask_bit,
     position_key,
+    write_position,
 )
-from stackpool.solver.rules import Goal
+from stackpool.solver.rules import MOVES, Goal
 from stackpool.solver.targets import Target
 
-MOST_KEPT = 1_200_000  # positions that a thread remembers between calls
+# These limits were all chosen by judgement.
+# The most positions that a thread remembers between calls. That many take a memo of 50 to 100 MB.
+MOST_KEPT = 1_200_000
+# The most unseen cards that each allowance will search. On the standard deck, 32 are unseen at
+# Pool 3, 27 at Pool 4 and 22 at Pool 5.
 _MOST_UNSEEN: dict[Allowance, int] = {"quick": 22, "bulk": 27, "normal": 27, "deep": 32}
-_MOST_OPENING_CARDS, _MOST_OPENING_WINDOWS = 32, 12
+# The largest deck, in cards and in windows, that is searched from every opening Stack.
+_MOST_OPENING_CARDS = 32
+_MOST_OPENING_WINDOWS = 12
 
 _thread = threading.local()
 
 
 @kernel
 def _windows(goal: Goal, counts: CountArray) -> Ints:
-    """The live windows in each row of counts, or -1 if a wild or a duplicate could fill one."""
+    """For each row of `counts` (rows × 53 cards in play): the number of its live windows.
+
+    It is -1 if a wild joker or a second copy could fill a window, so that runs do not describe it.
+    """
     windows = np.zeros(len(counts), np.int64)
     for row in range(len(counts)):
-        holds = not (goal.wild and counts[row, JOKER])
+        described = not (goal.wild and counts[row, JOKER])
         for suit in range(4):
             in_play = doubled = 0
             for card in range(suit, JOKER, 4):
-                in_play |= line_bit(card, goal.ace_low) if counts[row, card] else 0
-                doubled |= line_bit(card, goal.ace_low) if counts[row, card] > 1 else 0
-            holds &= not doubled & live_cards(in_play, 0, 5)
-            windows[row] += bit_count(live_windows(in_play, 0, 5))
-        if not holds:
+                in_play |= mask_bit(card, goal.ace_low) if counts[row, card] else 0
+                doubled |= mask_bit(card, goal.ace_low) if counts[row, card] > 1 else 0
+            described &= not doubled & live_cards(in_play, 0, AMPLE_POOLS)
+            windows[row] += bit_count(live_windows(in_play, 0, AMPLE_POOLS))
+        if not described:
             windows[row] = -1
     return windows
 
 
 def covers(batch: Batch) -> Flags:
-    """The rows in which runs tell the whole story."""
+    """For each row of the batch: whether runs describe it."""
     return _windows(batch.goal, batch.in_play()) >= 0
 
 
 @kernel
 def positions_of(stacks: CardArray, unseen: CountArray, pools_left: int, ace_low: bool) -> Ints:
-    """A row for each Stack. Several Stacks share each row of `unseen`."""
-    positions = np.empty((stacks.shape[0] * stacks.shape[1], ROW), np.int64)
+    """The position of each Stack, as an array of (rows × Stacks) × COLUMNS.
+
+    `stacks` is rows × Stacks × 5, and the Stacks of a row share that row of `unseen` (rows × 53).
+    """
+    positions = np.empty((stacks.shape[0] * stacks.shape[1], COLUMNS), np.int64)
     for index in range(len(positions)):
         row, which = divmod(index, stacks.shape[1])
-        describe(five(stacks[row, which]), unseen[row], pools_left, ace_low, positions[index])
+        write_position(five(stacks[row, which]), unseen[row], pools_left, ace_low, positions[index])
     return positions
 
 
 @kernel
 def position_keys(positions: Ints) -> Ints:
+    """The memo key of each position."""
     keys = np.empty(len(positions), np.int64)
     for row, position in enumerate(positions):
         keys[row] = position_key(position)
@@ -88,7 +109,7 @@ def position_keys(positions: Ints) -> Ints:
 
 @kernel
 def decided(positions: Ints) -> Flags:
-    """The positions that have won, or have no window within reach."""
+    """For each position: whether it has won, or has no live window and so must fail."""
     over = np.empty(len(positions), np.bool_)
     for row, position in enumerate(positions):
         windows = 0
@@ -100,6 +121,7 @@ def decided(positions: Ints) -> Flags:
 
 @kernel
 def _read(slots: Slots, positions: Ints) -> Floats:
+    """Read solved positions from the memo, in the form that `RunSearch.values` returns."""
     values = np.zeros((2, len(positions)))
     for row in range(len(positions)):
         if not has_won(positions[row]):
@@ -111,14 +133,10 @@ def _read(slots: Slots, positions: Ints) -> Floats:
 class RunSearch(Search):
     """A memo of straight flush positions that is kept from one question to the next."""
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.look_ups = np.zeros(1, np.int64)
-
     def values(self, positions: Ints) -> Floats:
-        """Two rows: each position's chance of failing, and its expected Pools."""
+        """Solve `positions`. Returns 2 × positions: the chance of failing, then expected Pools."""
         depth = int(positions[:, POOLS_LEFT].max(initial=0))
-        self.solve(positions, depth, partial(burst, self.look_ups), "Searching the straight flush")
+        self.solve(positions, depth, burst, "Searching the straight flush")
         return _read(self.slots, positions)
 
 
@@ -133,11 +151,12 @@ def solve(positions: Ints) -> Floats:
 
 
 def move_positions(batch: Batch) -> Ints:
+    """The position after each move of each row, as an array of (rows × 25) × COLUMNS."""
     return positions_of(batch.stacks_after(), batch.unseen, batch.pools_left, batch.deck.ace_low)
 
 
 def deck_windows(deck: Deck) -> int | None:
-    """The straight flushes that a deck holds, or None if runs do not describe it."""
+    """The number of straight flushes that a deck holds, or None if runs do not describe it."""
     windows = _windows(deck.goal(Target.STRAIGHT_FLUSH), np.array([deck.counts], np.uint8))[0]
     return None if windows < 0 else int(windows)
 
@@ -150,6 +169,8 @@ def solves_opening(deck: Deck) -> bool:
 
 
 class Runs(Method):
+    """The exact method for a straight flush with few enough cards unseen."""
+
     supports = EVEN_TWISTS
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
@@ -158,7 +179,7 @@ class Runs(Method):
         return np.zeros(len(batch), np.bool_)
 
     def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values:
-        return Values(*solve(move_positions(batch)).reshape(2, len(batch), 25))
+        return Values(*solve(move_positions(batch)).reshape(2, len(batch), MOVES))
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:
         if target != Target.STRAIGHT_FLUSH or not solves_opening(deck):

@@ -1,4 +1,13 @@
-"""A tablebase's files. docs/straight-flush.md describes them."""
+"""A tablebase's files, which docs/straight-flush.md describes.
+
+A folder has a file of states, a file for each layer, and an *index* that names the deck and gives a
+checksum for each finished file. A file counts only if it matches its checksum. So a solve that was
+stopped and a file that was damaged are mended in the same way: by solving the layers that do not
+count.
+
+If it is the index that is lost, no checksum is left. The `unchecked` methods then let the solver
+compare the files with what the deck must give (see `Solver._recover_index`).
+"""
 
 import io
 import json
@@ -17,26 +26,45 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import InputError
 from stackpool.solver.files import write_whole
-from stackpool.solver.methods.tablebase.layers import LINE, Counts, Layer, Shorts
+from stackpool.solver.methods.tablebase.layers import TERNARY_CODES, Counts, Layer, Shorts
 
 FORMAT = 1
-INDEX, _STATES, _PROGRESS = "tablebase.json", "states.bin", "unfinished.npz"
+INDEX = "tablebase.json"
+_STATES = "states.bin"
+_PROGRESS = "unfinished.npz"
 _LOCK = ".lock"
-_SHORT = np.dtype("<u2")
+_SHORT = np.dtype("<u2")  # Every number in a .bin file is 16 bits, little-endian.
 
 
 def _layer_file(dealt: int) -> str:
     return f"after-pool-{dealt}.bin"
 
 
+def _how_to_mend(path: Path) -> str:
+    return f"Run `stackpool tablebase --out {path}` again, with its deck's options."
+
+
+def _as_layer(numbers: Shorts, trios: int) -> Layer:
+    """The layer that a file's `numbers` spell. Raises ValueError if it has the wrong length."""
+    counts, positions = np.split(numbers, [trios])
+    starts = np.r_[0, counts.cumsum(dtype=np.int64)]
+    if len(numbers) != trios + 2 * starts[-1]:
+        raise ValueError("The layer is not whole.")
+    return Layer(starts, *np.split(positions, 2))
+
+
 @dataclass(frozen=True)
 class Folder:
+    """The folder of one deck's tablebase, which may be unfinished or not yet begun."""
+
     path: Path
     deck: Deck
-    checksums: dict[str, int] = field(default_factory=dict)  # of the files that are finished
+    checksums: dict[str, int] = field(default_factory=dict)  # By name of finished file.
+    index_lost: bool = False  # If so, the files there are not yet known to be `deck`'s.
 
     @classmethod
     def open(cls, path: Path) -> "Folder":
+        """Read a folder's index. Raises InputError if it is gone, damaged or in another format."""
         try:
             index = json.loads((path / INDEX).read_bytes())
             if (version := index["format"]) == FORMAT:
@@ -47,8 +75,9 @@ class Folder:
             message = f"There is no tablebase in {path}. Make one with: stackpool tablebase --out"
             raise InputError("no-tablebase", "tablebase", f"{message} {path}") from None
         except (ValueError, KeyError, TypeError):
-            message = f"The tablebase in {path} is damaged: {INDEX} cannot be read. Make a new one."
-            raise InputError("damaged-tablebase", "tablebase", message) from None
+            message = f"The tablebase in {path} is damaged: {INDEX} cannot be read."
+            mend = _how_to_mend(path)
+            raise InputError("damaged-tablebase", "tablebase", f"{message} {mend}") from None
         message = (
             f"The tablebase in {path} has format {version}, and this Stackpool reads {FORMAT}. "
             "Make a new one in another folder."
@@ -57,13 +86,22 @@ class Folder:
 
     @classmethod
     def for_solving(cls, path: Path, deck: Deck) -> "Folder":
-        """A new or empty folder, or one with a tablebase for this deck, finished or not."""
-        if not (path / INDEX).exists():
+        """The folder at `path`, for a solve of `deck` to fill. Nothing is written yet.
+
+        It must be new, or empty, or hold a tablebase for this deck, finished or not. Anything else
+        raises InputError.
+        """
+        try:
+            folder = cls.open(path)
+        except InputError as error:
+            if error.code == "tablebase-format":
+                raise
+            if (path / _STATES).is_file():
+                return cls(path, deck, index_lost=True)
             if path.exists() and (path.is_file() or any(path.glob("[!.]*"))):
                 message = f"{path} already exists, and is not a tablebase. Name a new folder."
-                raise InputError("file-exists", "out", message)
+                raise InputError("file-exists", "out", message) from None
             return cls(path, deck)
-        folder = cls.open(path)
         if (folder.deck.counts, folder.deck.ace_low) != (deck.counts, deck.ace_low):
             message = f"{path} holds the tablebase for another deck: {describe(folder.deck)}."
             raise InputError("tablebase-for-other-deck", "out", f"{message} Name a new folder.")
@@ -77,6 +115,8 @@ class Folder:
             with filelock.FileLock(self.path / _LOCK).acquire(blocking=False):
                 for draft in self.path.glob(".*.part"):
                     draft.unlink()
+                if self.index_lost:  # Nothing shows which deck a part of a layer is for.
+                    (self.path / _PROGRESS).unlink(missing_ok=True)
                 self.save_index()
                 yield
         except filelock.Timeout:
@@ -104,13 +144,18 @@ class Folder:
         self.checksums[name] = self._checksum(name, numbers)
         self.save_index()
 
+    def _map(self, name: str) -> Shorts:
+        """A file's numbers, unchecked. Raises OSError or ValueError if it has none to give."""
+        return np.asarray(np.memmap(self.path / name, _SHORT, "r"))
+
     def _read(self, name: str) -> Shorts:
-        mend = f"Run `stackpool tablebase --out {self.path}` again, with its deck's options."
+        """A file's numbers. Raises InputError unless they match the index's checksum."""
+        mend = _how_to_mend(self.path)
         if name not in self.checksums:
             message = f"The tablebase in {self.path} is unfinished. {mend}"
             raise InputError("unfinished-tablebase", "tablebase", message)
         with suppress(OSError, ValueError):
-            numbers = np.asarray(np.memmap(self.path / name, _SHORT, "r"))
+            numbers = self._map(name)
             if self._checksum(name, numbers) == self.checksums[name]:
                 return numbers
         message = f"The tablebase in {self.path} is damaged: {name} is changed or gone. {mend}"
@@ -120,8 +165,8 @@ class Folder:
         self._write(_STATES, state_of, held)
 
     def read_states(self) -> tuple[Shorts, Counts]:
-        """The state for each ternary code, and the cards that each state holds."""
-        state_of, held = np.split(self._read(_STATES), [3**LINE])
+        """The state for each ternary code, and the number of cards that each state holds."""
+        state_of, held = np.split(self._read(_STATES), [TERNARY_CODES])
         return state_of, held.astype(np.int8)
 
     def write_layer(self, dealt: int, layer: Layer) -> None:
@@ -130,8 +175,27 @@ class Folder:
         (self.path / _PROGRESS).unlink(missing_ok=True)
 
     def read_layer(self, dealt: int, trios: int) -> Layer:
-        counts, positions = np.split(self._read(_layer_file(dealt)), [trios])
-        return Layer(np.r_[0, counts.cumsum(dtype=np.int64)], *np.split(positions, 2))
+        """The layer after `dealt` Pools, for a deck with so many `trios`."""
+        return _as_layer(self._read(_layer_file(dealt)), trios)
+
+    def unchecked_states(self) -> Shorts:
+        """The state for each ternary code as the file has it, or as much as can be read."""
+        with suppress(OSError, ValueError):
+            return self._map(_STATES)[:TERNARY_CODES]
+        return np.empty(0, np.uint16)
+
+    def unchecked_layers(self, trios: int) -> dict[int, Layer]:
+        """By Pools dealt: the layers whose files are there and have their whole length."""
+        layers = {}
+        for dealt in range(self.deck.pools):
+            with suppress(OSError, ValueError):
+                layers[dealt] = _as_layer(self._map(_layer_file(dealt)), trios)
+        return layers
+
+    def accept_layer(self, dealt: int) -> None:
+        """Count a layer's file as finished, as it stands. The index says so when next saved."""
+        name = _layer_file(dealt)
+        self.checksums[name] = self._checksum(name, self._map(name))
 
     def write_progress(self, dealt: int, fails: Shorts) -> None:
         """Keep the first values of a layer that is under way."""
@@ -139,6 +203,7 @@ class Folder:
         write_whole(self.path / _PROGRESS, content.getvalue())
 
     def read_progress(self, dealt: int) -> Shorts:
+        """The first fails of the layer after `dealt` Pools, if a stopped solve saved any."""
         with (
             suppress(OSError, KeyError, ValueError, EOFError, zipfile.BadZipFile),
             (self.path / _PROGRESS).open("rb") as file,

@@ -1,9 +1,12 @@
-"""How positions are numbered and their values kept.
+"""How a tablebase numbers its positions and keeps their values.
 
-A suit's *state* is what it still offers: its runs, with the held cards marked (see runs/lines.py).
-States are numbered in order of the cards held, and a position is its four states in rising order.
-The first three are its *trio*, and the last, which holds most, is its *fourth*. A *layer* is every
-position after the same number of Pools.
+A suit's *state* is its runs, with the held cards marked (see runs/positions.py). States are
+numbered so that those which hold fewer cards come first. The order of the suits does not matter, so
+a position is its four states in rising order. The first three are its *trio*. The last, which holds
+the most cards, is its *fourth*.
+
+A *layer* is every position after the same number of Pools. It is a sparse matrix in compressed
+sparse row form, with a row for each trio, a column for each fourth, and a fail in each entry.
 """
 
 from typing import NamedTuple
@@ -12,40 +15,51 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stackpool.solver.batch import Ints
+from stackpool.solver.methods.runs.positions import MASK_BITS
 
 Shorts = NDArray[np.uint16]
 Counts = NDArray[np.int8]
-LOST = 65535  # a chance of failing is kept as a whole number of parts in this many
-LINE = 13
-WON = 65535  # in place of a state, for a suit that holds a straight flush
-MOST_HELD = 6  # a Stack and the card just taken
-MOST_IN_TRIO = 4  # a fourth holds most, which leaves a trio three cards, and its take
-# A suit's cards are coded in base three, with 1 for an unseen card and 2 for a held one:
-# TERNARY[in play] + TERNARY[held].
-TERNARY: Ints = (np.arange(1 << LINE)[:, None] >> np.arange(LINE) & 1) @ 3 ** np.arange(LINE)
+
+# A chance of failing is kept in 16 bits, as a whole number from 0 up to this, which is certainty.
+LOST = 65535
+WON = 65535  # This stands in place of a state, for a suit that holds a straight flush.
+MOST_HELD = 6  # The cards of a Stack, and the card just taken.
+# The fourth holds the most cards, which leaves a trio at most three of five, and then a take.
+MOST_IN_TRIO = 4
+
+# A suit's *ternary code* has a digit for each card: 0 if discarded, 1 if unseen and 2 if held.
+# This table reads a mask's bits as such digits, so the code is TERNARY[in_play] + TERNARY[held].
+_PLACES = np.arange(MASK_BITS)
+TERNARY: Ints = (np.arange(1 << MASK_BITS)[:, None] >> _PLACES & 1) @ 3**_PLACES
+TERNARY_CODES = 3**MASK_BITS
 
 
 class Trios(NamedTuple):
-    """The trios that positions have, or have after a take, numbered in order."""
+    """Every trio that a position can have, before or just after a take, in rising order."""
 
-    states: Shorts  # by trio: its three states
-    offsets: Ints  # by its first two states: add the third to get the trio's number
+    states: Shorts  # Trios × 3.
+    offsets: Ints  # The trio of states a ≤ b ≤ c has the number `offsets[a, b] + c`.
 
 
 class Layer(NamedTuple):
-    starts: Ints  # by trio: its first position
-    fourths: Shorts  # by position
-    fails: Shorts  # by position
+    """The positions after some number of Pools, in order of trio and then of fourth."""
+
+    starts: Ints  # By trio, and one more: its first position.
+    fourths: Shorts  # By position.
+    fails: Shorts  # By position, in parts of LOST.
 
 
 def list_trios(held: Counts) -> Trios:
-    """`held` gives the cards that each state holds."""
-    # Before a take, a trio holds at most two cards of one suit.
+    """Number the trios. `held` gives the number of cards that each state holds."""
+    # `up_to[n]` states hold n cards or fewer. Before a take, a trio's states hold at most 1, 1 and
+    # 2 cards, so after one they hold at most 1, 2 and 3.
     up_to = np.searchsorted(held, np.arange(4), side="right")
     first, second = np.ogrid[: up_to[1], : up_to[2]]
-    room = MOST_IN_TRIO - held[first] - held[second]
-    thirds = np.maximum(up_to[np.minimum(room, 3)] - second, 0) * (first <= second)
+    most_in_third = np.minimum(MOST_IN_TRIO - held[first] - held[second], 3)
+    # By first and second state: how many states can be the third. They count up from the second.
+    thirds = np.maximum(up_to[most_in_third] - second, 0) * (first <= second)
     offsets = thirds.cumsum().reshape(thirds.shape) - thirds - second
-    pair = np.repeat(np.arange(thirds.size), thirds.ravel())
-    states = (*np.divmod(pair, up_to[2]), np.arange(len(pair)) - offsets.ravel()[pair])
-    return Trios(np.stack(states, axis=1).astype(np.uint16), offsets)
+    first_two = np.repeat(np.arange(thirds.size), thirds.ravel())  # By trio: a place in `thirds`.
+    third = np.arange(len(first_two)) - offsets.ravel()[first_two]
+    states = np.stack((*np.divmod(first_two, up_to[2]), third), axis=1)
+    return Trios(states.astype(np.uint16), offsets)

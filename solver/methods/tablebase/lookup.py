@@ -1,4 +1,9 @@
-"""Reading values from a tablebase."""
+"""Reading values from a tablebase.
+
+To look a position up, turn each suit into its state and sort the four. The first three give the
+trio's number, and a binary search finds the fourth among that trio's positions (see layers.py). The
+files are mapped into memory, so processes that open the same tablebase share one copy.
+"""
 
 import os
 from contextlib import suppress
@@ -13,10 +18,17 @@ import numpy as np
 from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.compiled.kernel import kernel
 from stackpool.solver.deck import Deck
-from stackpool.solver.methods.runs.lines import HELD, POOLS_LEFT, ROW, UNSEEN, deck_lines, has_won
+from stackpool.solver.methods.runs.positions import (
+    COLUMNS,
+    HELD,
+    MASK_BITS,
+    POOLS_LEFT,
+    UNSEEN,
+    deck_masks,
+    has_won,
+)
 from stackpool.solver.methods.tablebase.folder import Folder
 from stackpool.solver.methods.tablebase.layers import (
-    LINE,
     LOST,
     TERNARY,
     Layer,
@@ -26,8 +38,9 @@ from stackpool.solver.methods.tablebase.layers import (
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
 from stackpool.solver.targets import Target
 
-ROUNDING = 0.5 / LOST  # the most that each Pool left adds to a value's error
-_HELD = range(STACK_SIZE + 1)
+# The most that each Pool left adds to the error of a chance, since each layer is rounded once.
+ROUNDING = 0.5 / LOST
+_HELD_COUNTS = range(STACK_SIZE + 1)
 
 
 @kernel
@@ -41,7 +54,7 @@ def _fails(state_of: Shorts, offsets: Ints, layer: Layer, positions: Ints) -> Fl
             continue
         for suit in range(4):
             states[suit] = state_of[TERNARY[position[suit]] + TERNARY[position[HELD + suit]]]
-            for place in range(suit, 0, -1):
+            for place in range(suit, 0, -1):  # This is an insertion sort.
                 low, high = states[place - 1], states[place]
                 states[place - 1], states[place] = min(low, high), max(low, high)
         trio = offsets[states[0], states[1]] + states[2]
@@ -55,14 +68,16 @@ def _fails(state_of: Shorts, offsets: Ints, layer: Layer, positions: Ints) -> Fl
 
 @dataclass(frozen=True, eq=False)
 class Tablebase:
+    """A finished tablebase, read from a folder or just solved."""
+
     deck: Deck
-    state_of: Shorts  # by a suit's ternary code
-    offsets: Ints  # as in Trios
-    layers: dict[int, Layer]  # by the Pools dealt
+    state_of: Shorts  # By a suit's ternary code.
+    offsets: Ints  # As in `Trios`.
+    layers: dict[int, Layer]  # By the number of Pools dealt.
 
     @classmethod
     def read(cls, path: Path) -> "Tablebase":
-        """Check every file, and map it into memory."""
+        """Check every file, and map it into memory. Raises InputError if one is unsound."""
         folder = Folder.open(path)
         state_of, held = folder.read_states()
         trios = list_trios(held)
@@ -70,7 +85,11 @@ class Tablebase:
         return cls(folder.deck, state_of, trios.offsets, layers)
 
     def serves(self, deck: Deck) -> bool:
-        """Its own deck, or that with 5, 10, ... cards removed, as if they had been discarded."""
+        """Whether it holds every position of `deck`.
+
+        It does for its own deck, and for that deck with 5, 10, ... cards removed, which is the same
+        as if they had been discarded.
+        """
         own, goal = self.deck, Target.STRAIGHT_FLUSH
         return (
             deck.goal(goal) == own.goal(goal)
@@ -80,36 +99,43 @@ class Tablebase:
         )
 
     def fails(self, positions: Ints) -> Floats:
-        """The chance of failing from each of some positions with the same Pools left."""
+        """The chance of failing from each of `positions`, which have the same Pools left.
+
+        `positions` is rows × COLUMNS. Raises LookupError for one that the tablebase does not hold.
+        """
         dealt = self.deck.pools - int(positions[0, POOLS_LEFT])
-        layer = self.layers[min(dealt, self.deck.pools - 1)]  # after the last Pool, none is read
+        layer = self.layers[min(dealt, self.deck.pools - 1)]  # With no Pool left, it is not read.
         return _fails(self.state_of, self.offsets, layer, positions)
 
     def openings(self, deck: Deck) -> tuple[Ints, Floats]:
-        """Every different opening Stack as a position, and how likely each is."""
-        lines = deck_lines(deck)
-        positions, ways = np.zeros((1, ROW), np.int64), np.ones(1)
-        positions[0, :HELD], positions[0, UNSEEN] = lines, deck.size - STACK_SIZE
-        positions[0, POOLS_LEFT], sizes = deck.pools, np.zeros(1, np.int64)
-        for suit, line in enumerate(lines.tolist()):
-            cards = [1 << place for place in range(LINE) if line >> place & 1]
-            held = np.array([sum(some) for n in _HELD for some in combinations(cards, n)])
+        """The opening Stacks as positions (rows × COLUMNS), and the chance of being dealt each.
+
+        Stacks that leave each suit in the same state, with as many cards held, share one row.
+        """
+        masks = deck_masks(deck)
+        # Start from a Stack with no cards, and choose its cards one suit at a time.
+        positions, ways = np.zeros((1, COLUMNS), np.int64), np.ones(1)
+        positions[0, :HELD], positions[0, UNSEEN] = masks, deck.size - STACK_SIZE
+        positions[0, POOLS_LEFT], stack_sizes = deck.pools, np.zeros(1, np.int64)
+        for suit, mask in enumerate(masks.tolist()):
+            cards = [1 << place for place in range(MASK_BITS) if mask >> place & 1]
+            held = np.array([sum(some) for n in _HELD_COUNTS for some in combinations(cards, n)])
             size = np.bitwise_count(held).astype(np.int64)
-            kinds = self.state_of[TERNARY[line] + TERNARY[held]] + (size << 16)
-            _, example, copies = np.unique(kinds, return_index=True, return_counts=True)
-            rows, kind = np.nonzero(sizes[:, None] + size[example] <= STACK_SIZE)
-            positions, ways = positions[rows], ways[rows] * copies[kind]
-            positions[:, HELD + suit], sizes = (
-                held[example[kind]],
-                sizes[rows] + size[example[kind]],
-            )
-        others = deck.size - int(np.bitwise_count(lines).sum())
-        ways *= np.array([comb(others, STACK_SIZE - n) for n in _HELD])[sizes]
+            state_and_size = self.state_of[TERNARY[mask] + TERNARY[held]] + (size << 16)
+            _, example, copies = np.unique(state_and_size, return_index=True, return_counts=True)
+            held, size = held[example], size[example]
+            rows, choice = np.nonzero(stack_sizes[:, None] + size <= STACK_SIZE)
+            positions, ways = positions[rows], ways[rows] * copies[choice]
+            positions[:, HELD + suit], stack_sizes = held[choice], stack_sizes[rows] + size[choice]
+        # Cards that are in no mask, such as blank jokers, make up the rest of each Stack.
+        others = deck.size - int(np.bitwise_count(masks).sum())
+        ways *= np.array([comb(others, STACK_SIZE - n) for n in _HELD_COUNTS])[stack_sizes]
         return positions[ways > 0], ways[ways > 0] / ways.sum()
 
 
 @lru_cache(maxsize=4)
 def _read(path: Path, stamps: tuple[object, ...]) -> Tablebase:
+    """`stamps` is only for the cache, which then misses after any file has changed."""
     return Tablebase.read(path)
 
 

@@ -1,4 +1,9 @@
-"""`stackpool tablebase`."""
+"""`stackpool tablebase`, which solves a deck's straight flush into a folder.
+
+A solve can take an hour and several gigabytes. So the command first says what it will need, and
+refuses before it writes anything if the memory or the disk is not free. The solver is imported only
+when the command runs, because that loads numba.
+"""
 
 import shutil
 from pathlib import Path
@@ -21,6 +26,7 @@ if TYPE_CHECKING:
 
 
 def _check_room(needs: "Needs", folder: Path) -> None:
+    """Raise InputError if the solve needs more memory, or more disk at `folder`, than is free."""
     existing = next(path for path in (folder, *folder.parents) if path.exists())
     for kind, needed, free in (
         ("memory", needs.memory, free_memory()),
@@ -32,6 +38,7 @@ def _check_room(needs: "Needs", folder: Path) -> None:
 
 
 def _forecast(needs: "Needs", threads: int) -> str:
+    """The sentences that tell the user what the solve will take."""
     seconds = needs.core_seconds / min(threads, cores())
     time = (
         counted(round(seconds / 60), "minute")

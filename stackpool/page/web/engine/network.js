@@ -1,7 +1,7 @@
 // The straight flush's fitted values: small neural networks, one for each number of Pools left.
 // A "run" is a stretch of one suit's cards in play that could still hold the hand. Each run has a
 // learned vector, and their sum is the network's input. The twins are strategies/run_values.py and
-// solver/methods/runs/lines.py.
+// solver/methods/runs/positions.py.
 
 import { NETWORKS } from "../facts.js";
 import { ACE, JOKER } from "./rules.js";
