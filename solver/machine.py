@@ -4,6 +4,8 @@ A container or a `taskset` may allow far less than the computer has, so nothing 
 asks the system for its cores or its memory.
 """
 
+import ctypes
+import platform
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
@@ -37,6 +39,16 @@ def free_memory() -> int:
     taken = psutil.Process().memory_info().rss
     within_limits = [int(limit) - taken for limit in limits if limit.isdigit()]
     return int(min([psutil.virtual_memory().available, *within_limits]))
+
+
+def return_freed_memory() -> None:
+    """Hand the memory that this process has freed back to the system.
+
+    The GNU C library keeps what each thread frees for that thread's later use. A server that gives
+    each request a thread of its own would so stay as large as it has ever been.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:

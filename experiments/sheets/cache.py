@@ -1,4 +1,7 @@
-"""A deck's entries: shipped, kept from an earlier run, or made now. Light to import."""
+"""Finding the cheat sheet's entry for a deck: shipped, saved by an earlier run, or made now.
+
+Only the last needs numba, so making.py is imported late and the standard sheet prints at once.
+"""
 
 import hashlib
 import json
@@ -19,7 +22,7 @@ def deck_entry(deck: Deck, target: Target) -> SheetEntry:
     sources = fingerprint(Path(__file__).with_name("making.py"))
     key = hashlib.sha256(repr((deck, standard_entry(target), sources)).encode()).hexdigest()
     path = cache_folder() / "sheets" / f"{key[:32]}.json"
-    with suppress(OSError, ValueError, KeyError, TypeError):  # missing or damaged
+    with suppress(OSError, ValueError, KeyError, TypeError):  # It is absent or damaged.
         return SheetEntry.from_dict(json.loads(path.read_bytes()))
     from stackpool.experiments.sheets.making import make_entry
 

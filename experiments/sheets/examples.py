@@ -1,4 +1,4 @@
-"""Choosing a worked example, and working it."""
+"""The cheat sheet's worked examples: choosing a position, and telling how the rules play it."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -17,7 +17,7 @@ from stackpool.strategies.sheet.rules import BEST, WORST, RuleList
 from stackpool.strategies.sheet.vocabulary import Condition
 from stackpool.strategies.simulator import deals, play
 
-_GAMES = 2_000
+_GAMES = 2_000  # The example is the best of the positions in this many games. It is a judgement.
 
 
 class _Step(NamedTuple):
@@ -81,6 +81,8 @@ def worked_example(deck: Deck, rules: RuleList) -> Example | None:
         return None
     batch = met[:2][-1]
     moves = rules.moves(batch)
+    # The weights only set an order of priorities: the rules' swap is the best one, no joker shows,
+    # each choice ends with one card, the discards matter, and many rules narrow the choice.
     merit = 100.0 * (regrets(batch)[np.arange(len(batch)), moves] < 1e-9)
     merit += 10 * ((batch.stacks != JOKER) & (batch.pools != JOKER)).all(axis=1)
     merit += 1.5 * (moves != replace(rules, tracks_discards=False).moves(batch))

@@ -1,4 +1,5 @@
-"""Making a deck's entries."""
+"""Making a deck's *entries*. An entry is all that the cheat sheet says of one target: its full and
+short lists of rules, how well each plays, and a worked example."""
 
 from functools import lru_cache
 
@@ -12,7 +13,7 @@ from stackpool.strategies.methods import look_up_method
 from stackpool.strategies.sheet.entries import SheetEntry, Tier, standard_rules
 from stackpool.strategies.sheet.rules import RuleList
 
-GAMES = 100_000
+GAMES = 100_000  # Behind each printed figure. At worst they give its chance to ±0.3 points.
 
 
 @lru_cache(maxsize=256)
@@ -25,7 +26,7 @@ def deck_rules(deck: Deck, target: Target, tracks_discards: bool) -> RuleList:
     if not deck.pools or why_impossible(deck, target):
         return blank
     if method := look_up_method(deck, target):
-        method.prepare(deck, target)  # in one go, and not batch by batch
+        method.prepare(deck, target)  # Solving it all at once is quicker than by batches.
     return search(deck, blank, rivals=[standard])
 
 

@@ -1,4 +1,4 @@
-"""How well a rule list plays."""
+"""Measuring how well a list of rules plays, over seeded games."""
 
 from enum import IntEnum
 
@@ -14,7 +14,7 @@ from stackpool.strategies.regret import Grader
 from stackpool.strategies.sheet.rules import RuleList
 from stackpool.strategies.simulator import deals, play
 
-_CHUNK = 20_000
+_CHUNK = 20_000  # Games are played this many at a time, so that memory stays flat.
 
 
 class Deals(IntEnum):

@@ -11,11 +11,13 @@ from stackpool.strategies.sheet.kernels import NO_WIN, Counts, count_cards, winn
 from stackpool.strategies.sheet.rules import RuleList
 from stackpool.strategies.simulator import Player, deals, play
 
-POOL_COST = 1e-3  # a tenth of a Pool weighs as much as a hundredth of a point
+# The cost of a Pool to the sheet's search, as a chance. It is a judgement: a tenth of a Pool weighs
+# as much as a hundredth of a point.
+POOL_COST = 1e-3
 
 
 def regrets(batch: Batch) -> Floats:
-    """By row and move."""
+    """Rows × 25: what each move costs beside the best one, in chance and Pools together."""
     fail, pools, _ = appraise(batch, "quick", guess=True)
     costs = fail + POOL_COST * pools
     return np.asarray(costs - costs.min(axis=1, keepdims=True))
@@ -24,9 +26,9 @@ def regrets(batch: Batch) -> Floats:
 class Sample(NamedTuple):
     """Positions with no winning swap, as the rules see them."""
 
-    pool_counts: Counts
-    stack_counts: Counts  # five rows to a position, one for each take
-    regrets: Floats  # by position, take and give; weighted by how often such positions arise
+    pool_counts: Counts  # A row for each position.
+    stack_counts: Counts  # Five rows for each position: one for each card that might be taken.
+    regrets: Floats  # Positions × takes × discards, weighted by how often such positions arise.
 
 
 def sample(
@@ -40,7 +42,7 @@ def sample(
 
     def watch(batch: Batch) -> Ints:
         rows = np.flatnonzero(winning_moves(batch) == NO_WIN)
-        if len(rows) and batch.pools_left:  # at the last Pool, only a win matters
+        if len(rows) and batch.pools_left:  # At the last Pool, only a win matters.
             met.append((batch.rows(rows[: size // min(deck.pools, 12)]), len(rows)))
         return player(batch)
 

@@ -1,7 +1,8 @@
-"""The search for a rule list.
+"""The search for a cheat sheet's list of rules.
 
 Summed over the positions that a player meets, the regret of its moves is its loss against the
-best play. So each round samples positions from the last round's list, and fits a new list to them.
+best play. So each round samples positions from the play of the last round's list, and fits a new
+list to them. The lists of all the rounds then play whole games, and the best of them is kept.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -16,6 +17,7 @@ from stackpool.experiments.sheets.samples import POOL_COST, Sample, sample
 from stackpool.solver import progress
 from stackpool.solver.batch import Floats
 from stackpool.solver.deck import Deck
+from stackpool.solver.targets import races
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.methods import look_up_method
 from stackpool.strategies.sheet.kernels import Counts, choose
@@ -24,14 +26,26 @@ from stackpool.strategies.sheet.vocabulary import vocabulary
 
 Names = tuple[str, ...]
 
-MOST_RULES, MOST_SHORT_RULES = 8, 4
-_ROUNDS = 3
-_GAMES, _POSITIONS, _TRIAL_GAMES = 40_000, 18_000, 8_000
+# The most rules that a player can be asked to follow, for the full list and for the short one that
+# ignores the discards, and the most of them for one choice. All three are judgements.
+MOST_RULES = 8
+MOST_SHORT_RULES = 4
 _MOST_IN_STEP = 4
-_RULE_PRICE = 6e-4  # what a rule must save: a share of a game's cost, or of ruleless regret
+# These sizes are judgements too, made for the wait.
+_ROUNDS = 3
+_POSITIONS = 18_000  # The positions that one round fits to.
+_GAMES = 40_000  # The games that those are drawn from, and that each finalist plays.
+_TRIAL_GAMES = 8_000  # The games for each list tried by `_mirrored`.
+# Targets 6 to 8 need only one in this many of those games. Most of their games reach the late
+# Pools, and where their moves are solved, the regret compares two lists with little noise.
+_HARD_TARGET_SHARE = 4
+# What a rule must save to be worth learning. It is a share of a game's cost when finalists are
+# compared, and of the regret with no rules in a fit. It is a judgement.
+_RULE_PRICE = 6e-4
 
 
 def _insertions(names: Names, known: Names) -> Iterator[Names]:
+    """Every list that has one more of the `known` rules, in any place."""
     for name, place in product(known, range(len(names), -1, -1)):
         if name not in names:
             yield (*names[:place], name, *names[place:])
@@ -91,6 +105,7 @@ def fit(positions: Sample, start: RuleList, most_rules: int) -> RuleList:
 
 
 def _played_cost(deck: Deck, games: int, deals: Deals, rules: RuleList) -> float:
+    """A list's cost in whole games, from its failures, its Pools and the price of its rules."""
     chance = measure(deck, rules, games, deals)
     return round((1 - chance.win + POOL_COST * chance.pools) * (1 + _RULE_PRICE * len(rules)), 9)
 
@@ -115,10 +130,12 @@ def search(
     rng = Deals.SEARCH.rng(blank.target)
     most_rules = MOST_RULES if blank.tracks_discards else MOST_SHORT_RULES
     games, size = effort * _GAMES, effort * _POSITIONS
+    fewer = games if races(blank.target) else games // _HARD_TARGET_SHARE
+    tabled = look_up_method(deck, blank.target) is not None
     rules, player, found = blank, Counting().start(deck, blank.target, games, rng), [*rivals]
     with progress.working(f"Searching for rules for {blank.target.phrase}", _ROUNDS + 1) as advance:
         for _ in range(_ROUNDS):
-            if positions := sample(player, blank, deck, games, size, rng):
+            if positions := sample(player, blank, deck, fewer, size, rng):
                 rules = fit(positions, rules, most_rules)
             player = rules.moves
             found.append(rules)
@@ -126,11 +143,12 @@ def search(
         # A rule for giving up that mirrors one for taking is next to nothing more to learn.
         if len(mirror := replace(rules, give=rules.take)) <= most_rules:
             found.append(mirror)
-        if blank.tracks_discards and not look_up_method(deck, blank.target):
-            # Without exact values the judge has faults of its own, which whole games do not share.
+        if blank.tracks_discards and not tabled:
+            # Without a table the fit rests on forecasts, whose faults whole games do not share.
             trial = partial(_played_cost, deck, effort * _TRIAL_GAMES, Deals.SEARCH)
             found.append(_mirrored(blank, cache(trial)))
         finalists = sorted(dict.fromkeys(found), key=len)
         if len(finalists) == 1:
             return rules
-        return min(finalists, key=partial(_played_cost, deck, effort * games, Deals.FINAL))
+        final_games = effort * (fewer if tabled else games)
+        return min(finalists, key=partial(_played_cost, deck, final_games, Deals.FINAL))

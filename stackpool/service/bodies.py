@@ -92,7 +92,7 @@ class DeckRequest(Body):
         """
         given = self.model_dump(include=set(DeckRequest.model_fields), exclude_none=True)
         deck = make_deck(given.pop("deck", default), **given, tablebase=default.tablebase)
-        return deck if is_served(deck) else replace(deck, tablebase=None)
+        return deck if not deck.tablebase or is_served(deck) else replace(deck, tablebase=None)
 
 
 class HandRequest(DeckRequest):

@@ -23,6 +23,7 @@ from typing import TypeVar
 from stackpool.service.limits import WorkLimits
 from stackpool.service.refusals import Refusal
 from stackpool.solver import progress
+from stackpool.solver.machine import return_freed_memory
 
 T = TypeVar("T")
 
@@ -112,6 +113,7 @@ class Turns:
             )
         finally:
             self._open.release()
+            return_freed_memory()
 
     def _work_in_turn(self, request: _Request, work: Callable[[], T]) -> T:
         """Try `work` until it finishes, waiting for a turn each time that it is abandoned."""

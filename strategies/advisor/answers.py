@@ -50,6 +50,10 @@ class RankedSwap(Answer, Chance):
     def swap(self) -> Swap:
         return Swap(self.discard, self.take)
 
+    def to_dict(self) -> dict[str, Any]:
+        # A hint has 25 of these, and going through `JSON` took a quarter of its whole time.
+        return {"discard": str(self.discard), "take": str(self.take), **Chance.to_dict(self)}
+
 
 @dataclass(frozen=True)
 class Hint(Answer):

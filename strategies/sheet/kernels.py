@@ -20,10 +20,11 @@ from numpy.typing import NDArray
 
 from stackpool.solver.batch import Batch, CardArray, CountArray, Ints
 from stackpool.solver.cards import ACE, JOKER, KINDS
-from stackpool.solver.compiled.kernel import bit_count, inner, kernel, trailing_zeros
-from stackpool.solver.compiled.stacks import five, swapped
+from stackpool.solver.compiled.kernel import bit_count, in_place_kernel, inner, trailing_zeros
+from stackpool.solver.compiled.outs import fifth_cards, outs_without
+from stackpool.solver.compiled.stacks import five
 from stackpool.solver.plans import plans_for
-from stackpool.solver.rules import Goal, wins
+from stackpool.solver.rules import Goal
 from stackpool.solver.targets import Target
 from stackpool.strategies.sheet.vocabulary import (
     BEST_RUNS,
@@ -141,7 +142,7 @@ def _score(runs: Ints, live: int, held: int, card: int, pools_left: int) -> int:
     return score
 
 
-@kernel
+@in_place_kernel
 def _count(
     layout: _Layout,
     wild: bool,
@@ -150,13 +151,16 @@ def _count(
     pools: CardArray,
     unseen: CountArray,
     takes: Ints,
-) -> Counts:
-    """Return the counts of the Pool's cards if `takes` is empty, and otherwise of the Stack's.
+    held: Ints,
+    left: Ints,
+    counts: Counts,
+) -> None:
+    """Fill `counts` for the Pool's cards if `takes` is empty, and otherwise for the Stack's.
 
-    `takes` holds, for each row, the place of the Pool card that was chosen.
+    `takes` holds, for each row, the place of the Pool card that was chosen. `held` and `left` are
+    room for each group's cards in the Stack and unseen.
     """
-    counts = np.zeros((len(stacks), COUNTS, 5), np.uint8)
-    group_of, held, left = layout.group_of, np.zeros(KINDS, np.int64), np.zeros(KINDS, np.int64)
+    group_of = layout.group_of
     for row in range(len(stacks)):
         in_stack = to_come = 0
         for group in range(KINDS):
@@ -190,16 +194,17 @@ def _count(
             if alike == 1:  # A card that is held twice is in no run, since one copy is spare.
                 counts[row, SCORE, place] = _score(suit_runs, live, six, card, pools_left)
                 _count_runs(layout.runs[group], six, six | to_come, wilds, left, counts[row], place)
-    return counts
 
 
 def count_cards(batch: Batch, takes: Ints | None = None) -> Counts:
     """Return the counts of the Pool's cards or, once `takes` are chosen, of the Stack's."""
     layout = _layout(batch.goal)
     chosen = np.empty(0, np.int64) if takes is None else takes
-    return _count(
-        layout, batch.goal.wild, batch.pools_left, batch.stacks, batch.pools, batch.unseen, chosen
-    )
+    positions = batch.pools_left, batch.stacks, batch.pools, batch.unseen
+    held, left = np.zeros((2, KINDS), np.int64)
+    counts = np.zeros((len(batch), COUNTS, 5), np.uint8)
+    _count(layout, batch.goal.wild, *positions, chosen, held, left, counts)
+    return counts
 
 
 def encode(conditions: Iterable[Condition]) -> Ints:
@@ -233,12 +238,16 @@ def _narrow(counts: Counts, rules: Ints, sign: int) -> int:
     return alive
 
 
-@kernel
+@in_place_kernel
+def _narrow_rows(counts: Counts, rules: Ints, sign: int, alive: Ints) -> None:
+    for row in range(len(counts)):
+        alive[row] = _narrow(counts[row], rules, sign)
+
+
 def survivors(counts: Counts, rules: Ints, sign: int) -> Ints:
     """Return, for each row, the set of cards that the encoded `rules` leave tied."""
     alive = np.empty(len(counts), np.int64)
-    for row in range(len(counts)):
-        alive[row] = _narrow(counts[row], rules, sign)
+    _narrow_rows(counts, rules, sign, alive)
     return alive
 
 
@@ -251,17 +260,18 @@ def choose(counts: Counts, conditions: Iterable[Condition], sign: int) -> Ints:
     return _LEFTMOST[survivors(counts, encode(conditions), sign)]
 
 
-@kernel
-def _winning_moves(goal: Goal, stacks: CardArray, pools: CardArray) -> Ints:
-    moves = np.full(len(stacks), NO_WIN)
+@in_place_kernel
+def _find_winning_moves(
+    fifth_cards: Ints, stacks: CardArray, pools: CardArray, moves: Ints
+) -> None:
     for row in range(len(stacks)):
-        stack = five(stacks[row])
-        for order in range(25):
-            take, place = divmod(order, 5)
-            if wins(goal, swapped(stack, place, pools[row, take])):
-                moves[row] = 5 * place + take
-                break
-    return moves
+        stack, first_take = five(stacks[row]), 5
+        for place in range(5):
+            outs = outs_without(fifth_cards, stack, place)
+            for take in range(first_take if outs else 0):
+                if outs >> pools[row, take] & 1:
+                    moves[row], first_take = 5 * place + take, take
+                    break
 
 
 def winning_moves(batch: Batch) -> Ints:
@@ -270,4 +280,6 @@ def winning_moves(batch: Batch) -> Ints:
     Of several, it takes the leftmost card that can win, and then gives up the leftmost that will
     do.
     """
-    return _winning_moves(batch.goal, batch.stacks, batch.pools)
+    moves = np.full(len(batch), NO_WIN)
+    _find_winning_moves(fifth_cards(batch.goal), batch.stacks, batch.pools, moves)
+    return moves
