@@ -290,3 +290,11 @@ def test_a_file_that_cannot_be_read_points_to_one_that_can(write, tmp_path):
             read_event(path)
     with pytest.raises(InputError, match="not an Excel workbook"):
         read_event(write("e.xlsx", "x"))
+
+
+@pytest.mark.parametrize(("cell", "hidden"), [("yes", True), ("Ann did it", False)])
+def test_a_column_headed_secret_hides_tasks_unless_it_holds_notes(write, cell, hidden):
+    write("tasks.csv", f"name,task,Secret\nFind,PILOT 6,{cell}\nFly,PILOT 7,\n")
+    write("people.csv", "name,crystals,pilot\nAnn,20,2\n")
+    event = read_event(write("event.toml", 'characters = "people.csv"\ntasks = "tasks.csv"\n'))
+    assert [task.hidden for task in event.tasks.values()] == [hidden, False]

@@ -77,11 +77,19 @@ def rank(text: str) -> int:
     return number
 
 
+def is_tick(text: str) -> bool:
+    """Whether a cell says yes or no."""
+    return _tick_word(text) in _YES or is_unticked(_tick_word(text))
+
+
 def tick(text: str) -> bool:
-    word = plain(text).removesuffix("\ufe0f")  # which asks for a sign to be drawn in colour
-    if word not in _YES and not is_unticked(word):
+    if not is_tick(text):
         raise ValueError(f"Write yes or no, not {quote(text)}.")
-    return word in _YES
+    return _tick_word(text) in _YES
+
+
+def _tick_word(text: str) -> str:
+    return plain(text).removesuffix("\ufe0f")  # That mark asks for a sign to be drawn in colour.
 
 
 def skill_list(text: str) -> list[tuple[str, int]]:

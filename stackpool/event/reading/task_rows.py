@@ -29,7 +29,7 @@ class TaskRows(Rows):
         "after": "comes after|prereq(uisite)?s?|depends on|requires",
         "reward": r"(crystal )?rewards?( \(?crystals\)?)?",
         "done": "finished|completed?",
-        "hidden": "hide",
+        "hidden": "hide|secret",
     }
 
     def advice_on(self, filled: list[str]) -> str | None:
