@@ -48,6 +48,7 @@ class Changes:
     def singles(self) -> list[Change]:
         """Every change that can be made to the base deck."""
         pulls = [(card, -1) for card in range(KINDS) if self.base.counts[card]]
+        # A joker may be added only if the deck has a ruling on jokers.
         adds = [(card, 1) for card in range(KINDS if self.base.jokers else JOKER)]
         return {"add": adds, "remove": pulls, None: pulls + adds}[self.only]
 
@@ -77,6 +78,7 @@ class Changes:
         """
         sign = rng.choice(_DIRECTIONS)
         ranks = rng.sample(range(len(RANKS) + 1), rng.choice(_RANKS_TOUCHED))
+        # A card's number is 4 × rank + suit, so `>> 2` is its rank.
         choices = [c for c in self.singles if c[1] != -sign and c[0] >> 2 in ranks] or self.singles
         chosen = rng.sample(choices, min(rng.randint(1, most), len(choices)))
         return self.apply(self._evened(chosen, most, rng))
@@ -121,12 +123,12 @@ class Changes:
         same_rank = card if card == JOKER else card & ~3 | rng.randrange(4)
         same_suit = other[0] if JOKER in (card, other[0]) else other[0] & ~3 | card & 3
         steps = [
-            rest,
-            [other, *changes],
-            [(rng.choice([card, same_rank, same_suit]), sign), *changes],
-            [other, *rest],
-            [(same_rank, sign), *rest],
-            [(same_suit, sign), *rest],
+            rest,  # Drop it.
+            [other, *changes],  # Add any other.
+            [(rng.choice([card, same_rank, same_suit]), sign), *changes],  # Add one like it.
+            [other, *rest],  # Replace it with any other.
+            [(same_rank, sign), *rest],  # Change its suit.
+            [(same_suit, sign), *rest],  # Change its rank.
         ]
         if rest and JOKER not in (card, partner := rest[0][0]):
             trade = (card ^ partner) & 3

@@ -135,15 +135,20 @@ def task_odds(declared: Declaration, via: Sequence[Entry], dice: int, determinat
     helpers = tuple(pair for _, pair in declared.helpers)
     chances: dict[tuple[int, bool], Fraction] = {}
     options = {}
-    for die in (False, True)[: 1 + declared.may_add_die]:
-        for bought, price in enumerate(rules.prices(die)):
-            roll = task.roll(scene, rating.value, bought, die, helpers)
+    # Each number of bought dice is tried without the die that Determination adds, and with it.
+    for extra_die in (False, True)[: 1 + declared.may_add_die]:
+        for bought, price in enumerate(rules.prices(extra_die)):
+            roll = task.roll(scene, rating.value, bought, extra_die, helpers)
             odds = roll_odds(roll)
-            chance = chances[bought, die] = odds.p_success
-            fewer = chances.get((bought - 1, die)) if bought or not die else chances[0, False]
+            chance = chances[bought, extra_die] = odds.p_success
+            fewer = (
+                chances.get((bought - 1, extra_die))
+                if bought or not extra_die
+                else chances[0, False]
+            )
             attack = task.attack(scene, bought)
             hit = hit_odds(attack, scene.target_shields) if attack else None
-            options[roll.dice, die] = Option(
+            options[roll.dice, extra_die] = Option(
                 roll,
                 price,
                 odds,
@@ -173,6 +178,7 @@ def declare(scenario: Scenario, request: EntryRequest) -> Declaration:
         raise obstacle
 
     ordered = request.through("direct") or request.through("granted-task")
+    # The holder is the officer whose Task is spent: the commander, if the leader acts on an order.
     holder = _commander(scenario, request, leader) if ordered else leader
     for officer in (leader, holder):
         if _duty(scenario, officer).tasks_used == MOST_TASKS:
@@ -217,6 +223,7 @@ def _leader(scenario: Scenario, request: EntryRequest) -> Officer:
             except InputError:
                 target = 0  # Unrated officers come last, and the error is raised if one is picked.
             free = _duty(scenario, officer).tasks_used < MOST_TASKS
+            # In order: the right station, a Task to spare, the entry on their menu, high ratings.
             return officer.owns(entry) != borrowed, free, entry in officer.menu, target
 
         leader = max(scenario.officers, key=fitness)
@@ -286,6 +293,7 @@ def _variant(tasks: list[Task], request: EntryRequest) -> Task:
         if given and not fits:
             message = f"{field.replace('_', ' ').capitalize()} goes with {owner}, not {task.name}."
             raise InputError("bad-option", field, message)
+    # The rules limit the extra Power only for an energy weapon. The other limit just stops slips.
     most_power = MOST_EXTRA_POWER if energy else 99
     return replace(
         task,

@@ -25,8 +25,8 @@ from stackpool.bridge.tasks import Task
 from stackpool.solver import progress
 from stackpool.solver.errors import InputError
 
-# No plan takes these entries, except that it may Pass against an enemy that acts.
-_NO_USE = ("pass", "ready", "granted-task")
+# No plan takes these entries. Nor does it Pass, unless the enemy acts.
+_NO_USE = ("ready", "granted-task")
 
 
 def goal_of(scenario: Scenario) -> RoundGoal:
@@ -77,8 +77,10 @@ class Plan:
 
         tasks = chain.from_iterable(planner.crew.rolled)
         obstacles = [self._obstacle(task) for task in tasks if self.goal.served_by(task.entry)]
-        if not self.value and obstacles and all(obstacles) and obstacles[0]:
-            raise obstacles[0]
+        # If every Task that could serve the goal is barred, say why, and do not just answer 0.
+        if not self.value and all(obstacles):
+            for obstacle in filter(None, obstacles):
+                raise obstacle
 
     def _starts(self) -> Iterator[Standing]:
         """Where the plan may start: as the file says, or after paying for a Swift Task on offer."""
@@ -140,7 +142,7 @@ class Plan:
         for officer, tasks in zip(self.scenario.officers, self._planner.crew.tasks, strict=True):
             for entry in officer.menu:
                 obstacles = [self._obstacle(task) for task in tasks if task.entry is entry]
-                if entry.id in _NO_USE[opposed:]:
+                if entry.id in _NO_USE or (entry.id == "pass" and not opposed):
                     idle = "is left out" if opposed else "has no use while the enemy does not act"
                     notes.append(f"{entry.name} {idle}.")
                 elif obstacles and all(obstacles) and (officer.name, entry.id) not in used:

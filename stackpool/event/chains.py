@@ -1,7 +1,10 @@
 """The figures that look at one Task, or one chain of Tasks, as if there were nothing else to do.
 
-Each starts from full purses and counts no rewards, and is given for every play of `attempts`. They
-are for comparing characters and ways of playing. What the weekend will come to is in `plan`.
+Each starts from full purses and counts no rewards, and is given for each way of playing that
+attempts.py lists: the character's own, the best, careless and untold. They are for comparing
+characters and ways of playing. What the weekend will come to is in plan.py.
+
+A *safe purse* is the fewest crystals that give a 90% chance of finishing.
 """
 
 from collections.abc import Iterator, Mapping, Sequence
@@ -30,7 +33,7 @@ from stackpool.solver.batch import Flags, Ints
 
 # Chances that agree to this many decimal places are a tie, which the lower cost then breaks.
 _TIE_PLACES = 4
-# The least effort for sharing out one chain. With more than so many chains, they all get this.
+# The chains divide one search's work among them, but each gets at least this share of it.
 _LEAST_EFFORT = 0.02
 
 
@@ -99,10 +102,10 @@ class Chains:
         costs = np.array([each.cost if each else 0 for each in attempts], np.int64)
         chances = [each.chance(play) if each else None for each in attempts]
         finishes, safe_purses = [], []
-        for end in ENDS:
-            wins = np.array([getattr(chance, end, 0.0) for chance in chances])
+        for bound in ENDS:  # These are a chance's `win`, `low` and `high`.
+            wins = np.array([getattr(chance, bound, 0.0) for chance in chances])
             # Only the safe purse needs to look beyond the player's own.
-            most = MOST_CRYSTALS if end == "win" else player.purse
+            most = MOST_CRYSTALS if bound == "win" else player.purse
             found = nested_figures(costs, wins, extends, adds & able[:, None], player.purse, most)
             finishes.append(found[0].tolist())
             safe_purses.append(found[1].tolist())

@@ -33,6 +33,11 @@ class Decisions(NamedTuple):
     importance: Floats  # For each row.
     weights: Floats  # For each row, the weight of its rollout.
 
+    @property
+    def made(self) -> Ints:
+        """For each row, the move that the player made."""
+        return self.rivals[:, 0]
+
 
 def note_decisions(
     batch: Batch, values: Values, weights: Floats, rng: np.random.Generator

@@ -85,7 +85,7 @@ def estimate_moves(batch: Batch, effort: Effort) -> list[Chance]:
     none_lost = within_reach(batch.goal, (), *rest_of_game)
     chances = {}
     for row, stack in enumerate(waiting.stacks.tolist()):
-        if not forecasts[0, row]:
+        if not forecasts[0, row]:  # A forecast is 0 only for a Stack that has won.
             chances[row] = Chance.exact(0, 0.0)
         elif not (none_lost or within_reach(batch.goal, stack, *rest_of_game)):
             chances[row] = Chance.exact(1, float(batch.pools_left))

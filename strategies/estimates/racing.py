@@ -12,13 +12,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stackpool.solver.batch import Floats, Ints
+from stackpool.solver.batch import Flags, Floats, Ints
 from stackpool.strategies.estimates.decisions import error_scale
 from stackpool.strategies.estimates.rollouts import Rollouts
 from stackpool.strategies.learned.policy import POOL_COST
 
 # The standard deviation to expect of one sample, as a share of the error scale. Tuned.
 EXPECTED_SPREAD = 0.5
+# The same for the gap between two Stacks on one deal, which is taken to be half as noisy.
+_GAP_SPREAD = EXPECTED_SPREAD / 2
 # That expectation counts as this many samples, since a few real ones can agree by luck. Tuned.
 _EXPECTED_SAMPLES = 4
 _FIRST_ROUND = 4  # The samples of each Stack in the first round: the fewest that show a spread.
@@ -28,8 +30,11 @@ _CONTRADICTION = 10
 # The leader's prior is doubted this many times more for its own value than for its gaps, since
 # much of a forecast's error is common to all the Stacks. Tuned.
 _COMMON_ERROR = 3
-# Every Stack stays in until its standard error is under this many times the goal, or until it has
-# had this share of the work, so that the poor swaps get useful intervals too. Both are judgements.
+# A rival is not worth more samples if it could lead by only this share of the precision. Tuned.
+_LEAD_THAT_MATTERS = 0.25
+# Every Stack stays in until its standard error is under this many times the precision, or until
+# this share of the work is done, so that the poor swaps get useful intervals too. Both are
+# judgements.
 _ROUGH_ERROR = 4
 _ROUGH_SHARE = 1 / 6
 # The rivals may have at most this share of the work. The rest narrows the leader's own interval,
@@ -89,59 +94,89 @@ def _posterior(prior: Floats, deviation: Floats, mean: Floats, error: Floats) ->
     return Belief(prior + share * (mean - prior), error * np.sqrt(share))
 
 
-def race(rollouts: Rollouts, sample: Sampler, prior: Belief, work: float, goal: float) -> Race:
-    """Race the Stacks until the leader's standard error is under `goal` and no other Stack may be
-    better by much, or until `work` more has been done."""
+class _Standing(NamedTuple):
+    """Where a race stands. Each array is 2 × Stacks, and a *gap* is from the yardstick."""
+
+    yardstick: int  # A Stack that has played every round, so that it shares every deal.
+    own_errors: Floats  # The standard errors of the Stacks' own sampled means.
+    sampled_gaps: Floats
+    gap_errors: Floats  # The standard errors of those.
+    prior_deviations: Floats  # The prior's, as widened.
+    gaps: Belief  # This draws on both the prior and the samples.
+
+
+def _standing(samples: Floats, prior: Belief, yardstick: int, scale: Floats) -> _Standing:
+    """`samples` is 2 × Stacks × samples, and `scale` is from `error_scales`."""
+    gaps = samples - samples[:, [yardstick]]
+    own_errors = standard_error(samples, EXPECTED_SPREAD * scale)
+    gap_errors = standard_error(gaps, _GAP_SPREAD * scale)
+    prior_gaps, sampled_gaps = prior.means - prior.means[:, [yardstick]], np.nanmean(gaps, axis=2)
+    deviations = _widened(prior.deviations, sampled_gaps - prior_gaps, gap_errors)
+    believed = _posterior(prior_gaps, deviations, sampled_gaps, gap_errors)
+    return _Standing(yardstick, own_errors, sampled_gaps, gap_errors, deviations, believed)
+
+
+def _needing_samples(standing: _Standing, leader: int, precision: float, early: bool) -> Flags:
+    """For each Stack, whether it should stay in the race. Only the chance of failing decides."""
+    gaps, deviations = standing.gaps.means[0], standing.gaps.deviations[0]
+    # A rival stays if, two deviations in its favour, it would beat the leader by enough to matter.
+    at_best = gaps - gaps[leader] - 2 * np.maximum(deviations, deviations[leader])
+    staying = at_best < -_LEAD_THAT_MATTERS * precision
+    # It also stays if the samples alone could well favour it, whatever the prior says.
+    sampled = standing.sampled_gaps[0]
+    staying |= sampled - sampled[leader] - standing.gap_errors[0] < -precision
+    # The leader stays until its own chance is known well enough.
+    staying[leader] = standing.own_errors[0, leader] > precision
+    # Early on, so does any Stack whose chance is not yet known even roughly.
+    if early:
+        staying |= standing.own_errors[0] > _ROUGH_ERROR * precision
+    return np.asarray(staying)
+
+
+def _result(samples: Floats, prior: Belief, standing: _Standing) -> Race:
+    """Each Stack's value is the yardstick's, which has the most samples, plus its gap."""
+    yardstick, own_errors, gap_errors = standing.yardstick, standing.own_errors, standing.gap_errors
+    level = samples[:2, yardstick].mean(axis=1)
+    doubt = _COMMON_ERROR * standing.prior_deviations[:, yardstick]
+    base = _posterior(prior.means[:, yardstick], doubt, level, own_errors[:, yardstick])
+    belief = Belief(base.means[:, None] + standing.gaps.means, standing.gaps.deviations)
+    # For a Stack that played every round, that sum is just its own mean, and has that mean's
+    # error. For one that dropped out at once, nearly all the error is its gap's. In between, the
+    # two variances are mixed by the share of the samples that it played, as an approximation.
+    played = (~np.isnan(samples[0])).mean(axis=1)
+    errors = np.sqrt(played * own_errors[0] ** 2 + (1 - played) * gap_errors[0] ** 2)
+    return Race(belief, level[0] + standing.sampled_gaps[0], errors, samples)
+
+
+def race(rollouts: Rollouts, sample: Sampler, prior: Belief, work: float, precision: float) -> Race:
+    """Race the Stacks until the leader's standard error is under `precision` and no other Stack may
+    be better by much, or until `work` more has been done."""
     stacks, start = prior.means.shape[1], rollouts.work
     racing, leader = np.arange(stacks), int(prior.means[0].argmin())
     rounds, count, scale = [], _FIRST_ROUND, error_scales(prior.means[0])
     while True:
         before = rollouts.work
         found = sample(racing.repeat(count), np.tile(rollouts.seeds(count), len(racing)))
-        sample_work = (rollouts.work - before) / found.shape[1]
+        sample_work, spent = (rollouts.work - before) / found.shape[1], rollouts.work - start
         rounds.append(np.full((len(found), stacks, count), np.nan))
         rounds[-1][:, racing] = found.reshape(len(found), -1, count)
         samples = np.concatenate(rounds, axis=2)
 
-        # The leader so far has played every round, so the others are measured against it.
-        yardstick = leader
+        # The last leader is the yardstick. The new one is the Stack of least cost.
         scale = np.maximum(scale, error_scales(np.nanmean(samples[0], axis=1)))
-        gaps = samples[:2] - samples[:2, [yardstick]]
-        own_errors = standard_error(samples[:2], EXPECTED_SPREAD * scale)
-        gap_errors = standard_error(gaps, EXPECTED_SPREAD * scale / 2)
-        prior_gaps, sampled_gaps = (
-            prior.means - prior.means[:, [yardstick]],
-            np.nanmean(gaps, axis=2),
-        )
-        deviations = _widened(prior.deviations, sampled_gaps - prior_gaps, gap_errors)
-        gap, deviation = _posterior(prior_gaps, deviations, sampled_gaps, gap_errors)
-        leader = racing[(gap[0] + POOL_COST * gap[1])[racing].argmin()]
-
-        at_best = gap[0] - gap[0, leader] - 2 * np.maximum(deviation[0], deviation[0, leader])
-        staying = at_best < -goal / 4
-        # A prior alone may not put out a Stack that the samples could well favour.
-        staying |= sampled_gaps[0] - sampled_gaps[0, leader] - gap_errors[0] < -goal
-        staying[leader] = own_errors[0, leader] > goal
-        if rollouts.work - start < _ROUGH_SHARE * work:
-            staying |= own_errors[0] > _ROUGH_ERROR * goal
+        standing = _standing(samples[:2], prior, leader, scale)
+        costs = standing.gaps.means[0] + POOL_COST * standing.gaps.means[1]
+        leader = racing[costs[racing].argmin()]
+        staying = _needing_samples(standing, leader, precision, spent < _ROUGH_SHARE * work)
         if not staying[racing].any():
             break
         racing = racing[staying[racing] | (racing == leader)]
-        affordable = int(
-            (start + _CONTEST_SHARE * work - rollouts.work) / (sample_work * len(racing))
-        )
+
+        # The next round doubles the samples, if the work allows.
+        affordable = int((_CONTEST_SHARE * work - spent) / (sample_work * len(racing)))
         if affordable < _FIRST_ROUND and staying[leader]:
-            racing = np.array([leader])
-            affordable = int((start + work - rollouts.work) / sample_work)
+            racing, affordable = np.array([leader]), int((work - spent) / sample_work)
         count = min(samples.shape[2], affordable)
         if count <= samples.shape[2] // 8:  # So small a round would change next to nothing.
             break
-
-    level = samples[:2, yardstick].mean(axis=1)
-    doubt = _COMMON_ERROR * deviations[:, yardstick]
-    base = _posterior(prior.means[:, yardstick], doubt, level, own_errors[:, yardstick])
-    # A Stack that dropped out early is known mostly through its gap to the yardstick.
-    played = (~np.isnan(samples[0])).mean(axis=1)
-    errors = np.sqrt(played * own_errors[0] ** 2 + (1 - played) * gap_errors[0] ** 2)
-    belief = Belief(base.means[:, None] + gap, deviation)
-    return Race(belief, level[0] + np.nanmean(gaps[0], axis=1), errors, samples)
+    return _result(samples, prior, standing)

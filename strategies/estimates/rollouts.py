@@ -4,7 +4,8 @@ Counting a rollout as won or lost would be very noisy. Instead it starts from th
 Stack. At each step it deals several Pools, and sees how far the mean of their best forecasts
 corrects the last forecast. It then goes on with the first of those Pools. The rollout's result is
 the first forecast plus all the corrections. In the mean that is the player's true value, however
-poor the forecasts are. Good forecasts only make the corrections small.
+poor the forecasts are. Good forecasts only make the corrections small. The first forecast is added
+and then taken away again, so it is never worked out: the code starts from 0.
 
 No Pool with an out is dealt. A rollout instead carries a *weight*: the chance that it has missed
 every out so far. docs/method.md works through a position.
@@ -123,7 +124,7 @@ class Rollouts:
             decisions = note_decisions(batch, values, weights, self.rng)
             self.decisions.append(decisions)
             totals[2, batch.games] += weights * decisions.importance
-            waiting = batch.after(decisions.rivals[:, 0])
+            waiting = batch.after(decisions.made)
 
     def forecast(self, batch: Batch, *, every: bool = False) -> Values:
         """As `Policy.values`, on every core, with the work counted."""

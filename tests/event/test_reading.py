@@ -298,3 +298,10 @@ def test_a_column_headed_secret_hides_tasks_unless_it_holds_notes(write, cell, h
     write("people.csv", "name,crystals,pilot\nAnn,20,2\n")
     event = read_event(write("event.toml", 'characters = "people.csv"\ntasks = "tasks.csv"\n'))
     assert [task.hidden for task in event.tasks.values()] == [hidden, False]
+
+
+def test_hidden_in_the_told_column_does_not_tell_the_player(write):
+    write("tasks.csv", "name,task\nFind,PILOT 6\n")
+    write("people.csv", "name,crystals,pilot,remove,told\nAnn,20,2,As,hidden\n")
+    with pytest.raises(InputError, match="Write yes or no"):
+        read_event(write("event.toml", 'characters = "people.csv"\ntasks = "tasks.csv"\n'))

@@ -21,10 +21,11 @@ Shorts = NDArray[np.uint16]
 Counts = NDArray[np.int8]
 
 # A chance of failing is kept in 16 bits, as a whole number from 0 up to this, which is certainty.
-LOST = 65535
-WON = 65535  # This stands in place of a state, for a suit that holds a straight flush.
+FAIL_SCALE = 65535
+WON_STATE = 65535  # This stands in place of a state, for a suit that holds a straight flush.
 MOST_HELD = 6  # The cards of a Stack, and the card just taken.
-# The fourth holds the most cards, which leaves a trio at most three of five, and then a take.
+# The fourth state holds the most cards, so at least two of a Stack's five. That leaves the trio at
+# most three, as in 1, 1, 1 and 2. The card just taken can make it four.
 MOST_IN_TRIO = 4
 
 # A suit's *ternary code* has a digit for each card: 0 if discarded, 1 if unseen and 2 if held.
@@ -46,13 +47,13 @@ class Layer(NamedTuple):
 
     starts: Ints  # By trio, and one more: its first position.
     fourths: Shorts  # By position.
-    fails: Shorts  # By position, in parts of LOST.
+    fails: Shorts  # By position, in parts of FAIL_SCALE.
 
 
 def list_trios(held: Counts) -> Trios:
     """Number the trios. `held` gives the number of cards that each state holds."""
-    # `up_to[n]` states hold n cards or fewer. Before a take, a trio's states hold at most 1, 1 and
-    # 2 cards, so after one they hold at most 1, 2 and 3.
+    # `up_to[n]` states hold n cards or fewer. Five cards in four suits, in rising order, give
+    # the first three at most 1, 1 and 2 (the last in 0, 1, 2, 2). A take raises that to 1, 2 and 3.
     up_to = np.searchsorted(held, np.arange(4), side="right")
     first, second = np.ogrid[: up_to[1], : up_to[2]]
     most_in_third = np.minimum(MOST_IN_TRIO - held[first] - held[second], 3)

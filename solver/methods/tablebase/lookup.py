@@ -29,7 +29,7 @@ from stackpool.solver.methods.runs.positions import (
 )
 from stackpool.solver.methods.tablebase.folder import Folder
 from stackpool.solver.methods.tablebase.layers import (
-    LOST,
+    FAIL_SCALE,
     TERNARY,
     Layer,
     Shorts,
@@ -39,7 +39,7 @@ from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
 from stackpool.solver.targets import Target
 
 # The most that each Pool left adds to the error of a chance, since each layer is rounded once.
-ROUNDING = 0.5 / LOST
+ROUNDING = 0.5 / FAIL_SCALE
 _HELD_COUNTS = range(STACK_SIZE + 1)
 
 
@@ -62,7 +62,7 @@ def _fails(state_of: Shorts, offsets: Ints, layer: Layer, positions: Ints) -> Fl
         found = start + np.searchsorted(layer.fourths[start:end], states[3])
         if found == end or layer.fourths[found] != states[3]:
             raise LookupError("The tablebase's deck cannot lead to this position.")
-        fails[row] = layer.fails[found] / LOST
+        fails[row] = layer.fails[found] / FAIL_SCALE
     return fails
 
 

@@ -17,8 +17,8 @@ More than *best* is needed because the rules do not allow a pass, and to discard
 would be one. So a take from the trio reads that card's own row, and a take of junk reads *second*.
 A take from the fourth reads *best*, unless that is no better than a pass, and then *second*.
 
-To lay a layer out, call `place_rows`, fill the cells with LOST, and then call `copy_fails` and
-`choose_discards`.
+To lay a layer out, call `place_rows`, fill the cells with FAIL_SCALE, and then call `copy_fails`
+and `choose_discards`.
 """
 
 from typing import NamedTuple
@@ -28,7 +28,7 @@ import numpy as np
 from stackpool.solver.batch import Ints
 from stackpool.solver.compiled.kernel import in_place_kernel, inner, kernel
 from stackpool.solver.methods.tablebase.layers import (
-    LOST,
+    FAIL_SCALE,
     MOST_HELD,
     MOST_IN_TRIO,
     Layer,
@@ -53,7 +53,7 @@ class Rows(NamedTuple):
     offsets: Ints  # As in `Trios`.
     starts: Ints  # By trio: its *best* row.
     lengths: Ints  # By the number of cards that a trio holds: the cells in each of its rows.
-    cells: Shorts  # Fails, in parts of LOST.
+    cells: Shorts  # Fails, in parts of FAIL_SCALE.
 
 
 def row_lengths(suits: Suits) -> Ints:
@@ -166,7 +166,7 @@ def choose_discards(
                 break
             if cards < STACK_SIZE or not fits(suits, fourth, room):
                 continue
-            best = second = LOST
+            best = second = FAIL_SCALE
             for card in range(cards):
                 if card < held:
                     fail = rows.cells[rows_without[card] + fourth]

@@ -28,7 +28,7 @@ from stackpool.solver.errors import InputError
 from stackpool.solver.methods.runs.positions import deck_masks
 from stackpool.solver.methods.runs.values import deck_windows
 from stackpool.solver.methods.tablebase.folder import INDEX, Folder
-from stackpool.solver.methods.tablebase.layers import LOST, Layer, Shorts, list_trios
+from stackpool.solver.methods.tablebase.layers import FAIL_SCALE, Layer, Shorts, list_trios
 from stackpool.solver.methods.tablebase.listing import Stage, list_positions
 from stackpool.solver.methods.tablebase.lookup import Tablebase
 from stackpool.solver.methods.tablebase.rows import (
@@ -220,8 +220,10 @@ class Solver:
         """The rows of a solved layer, written at the start of `cells`."""
         starts, size = self._place_rows(dealt)
         rows = Rows(self.trios.offsets, starts, row_lengths(self.suits), cells[:size])
-        list(threads.map(lambda part: part.fill(LOST), np.array_split(rows.cells, 64)))
-        if dealt in self.layers:  # After the last Pool there is no layer: every cell stays LOST.
+        list(threads.map(lambda part: part.fill(FAIL_SCALE), np.array_split(rows.cells, 64)))
+        if (
+            dealt in self.layers
+        ):  # After the last Pool there is no layer: every cell stays FAIL_SCALE.
             spans = list(pairwise([*range(0, len(starts), _TRIOS_A_TASK), len(starts)]))
             for step in (
                 partial(copy_fails, self.suits, self.trios, self.layers[dealt], rows),

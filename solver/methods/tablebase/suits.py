@@ -29,7 +29,7 @@ from stackpool.solver.methods.tablebase.layers import (
     MOST_HELD,
     TERNARY,
     TERNARY_CODES,
-    WON,
+    WON_STATE,
     Counts,
     Shorts,
 )
@@ -107,7 +107,7 @@ def _write_draw(state_of: Shorts, live: int, held: int, cards: int, draw: Draw) 
         card = untried & -untried
         untried ^= card
         take = _state(state_of, live ^ cards | card, held | card)
-        if take == WON:
+        if take == WON_STATE:
             return False
         new = take != after
         for place in range(count):
@@ -179,7 +179,7 @@ def _number_states(deck_masks: Ints) -> tuple[Shorts, Ints, Ints, Counts]:
     # The last of these sorts first. Fewest cards held is the order that layers.py needs. The next
     # two put the states that one layer uses close together in memory, and the rest settle ties.
     order = np.lexsort((helds, lives, -unseen_counts, fewest_discards.min(axis=1), held_counts))
-    state_of = np.full(TERNARY_CODES, WON, np.uint16)
+    state_of = np.full(TERNARY_CODES, WON_STATE, np.uint16)
     state_of[TERNARY[in_play] + TERNARY[held]] = np.argsort(order)[key_number]
     return state_of, lives[order], helds[order], fewest_discards[order]
 

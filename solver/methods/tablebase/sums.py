@@ -29,7 +29,7 @@ from numpy.typing import NDArray
 from stackpool.solver.batch import Ints
 from stackpool.solver.compiled.instructions import Vector
 from stackpool.solver.compiled.kernel import inner
-from stackpool.solver.methods.tablebase.layers import LOST, Shorts
+from stackpool.solver.methods.tablebase.layers import FAIL_SCALE, Shorts
 from stackpool.solver.methods.tablebase.rows import (
     BLOCK,
     LOST_ROW,
@@ -60,7 +60,9 @@ from stackpool.solver.shorthand import MAX_CARDS
 LANES = 32
 # How many lanes early a row is prefetched. No measurement of this choice was kept.
 _PREFETCH_LANES = 2
-MOST_WAYS = 2**32 // LOST  # If all the lanes together had more ways, a 32-bit sum could overflow.
+MOST_WAYS = (
+    2**32 // FAIL_SCALE
+)  # If all the lanes together had more ways, a 32-bit sum could overflow.
 CHOOSE = np.array([[comb(cards, size) for size in range(SIZES)] for cards in range(MAX_CARDS + 1)])
 
 # A trio's Pools read only some blocks of a row, and the others are skipped. Each block has flags:

@@ -64,11 +64,11 @@ def show_table(table: "Table", without: Container[str] = ()) -> None:
     """Print a report's table, leaving out the columns named in `without`."""
     from stackpool.terminal import print_table
 
-    columns = {
-        name: n < table.labels for n, name in enumerate(table.rows[0]) if name not in without
-    }
+    columns = [name for name in table.rows[0] if name not in without]
+    # The table's first columns hold words and not numbers, and are set to the left.
+    words = [name for name in list(table.rows[0])[: table.labels] if name not in without]
     rows = ([str(row[name]) for name in columns] for row in table.rows)
-    print_table(list(columns), rows, sum(columns.values()))
+    print_table(columns, rows, len(words))
 
 
 def _show(finished: "Finished", folder: Path) -> None:

@@ -11,9 +11,9 @@ from stackpool.solver.deck import count_cards
 from stackpool.solver.errors import InputError, quote
 
 _NOTHING = {"", "-", "--", "\u2013", "\u2014", "none", "n/a", "n.a.", "na", "nil", "nothing"}
-_YES = {"yes", "y", "true", "1", "x", "checked", "done", "hidden", "told", *"✓✔☑☒✅"}
+_YES = {"yes", "y", "true", "1", "x", "checked", *"✓✔☑☒✅"}
 _NO = {"no", "n", "false", "0", "unchecked", "open", "not yet", *"☐✗✘❌"}
-# A point before three digits is left out: 1.000 is a thousand in some places and one in others.
+# A point before three digits is refused: 1.000 is a thousand in some places and one in others.
 _WHOLE_NUMBER = re.compile(r"\+?(\d{1,9}|[1-9]\d{0,2}(?:[, ']\d{3}){1,2})(?:[.,]0{1,2})?")
 _SKILL_AND_RANK = re.compile(
     r"""[\s,;/|&+]* (?:and\s+)?                    # what parts it from the skill before
@@ -77,15 +77,16 @@ def rank(text: str) -> int:
     return number
 
 
-def is_tick(text: str) -> bool:
-    """Whether a cell says yes or no."""
-    return _tick_word(text) in _YES or is_unticked(_tick_word(text))
+def is_tick(text: str, *own_words: str) -> bool:
+    """Whether a cell says yes or no, as `tick` reads it."""
+    return _tick_word(text) in (*_YES, *own_words) or is_unticked(_tick_word(text))
 
 
-def tick(text: str) -> bool:
-    if not is_tick(text):
+def tick(text: str, own_word: str = "yes") -> bool:
+    """Whether a cell says yes. It may do so with its column's `own_word`, such as "done"."""
+    if not is_tick(text, own_word):
         raise ValueError(f"Write yes or no, not {quote(text)}.")
-    return _tick_word(text) in _YES
+    return not is_unticked(_tick_word(text))
 
 
 def _tick_word(text: str) -> str:

@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
@@ -63,7 +64,7 @@ class CharacterRows(Rows):
         **dict.fromkeys(("name", "strategy", *_DECK_KEYS), str),
         "crystals": cells.whole_number,
         "missing": cells.whole_number,
-        "told": cells.tick,
+        "told": partial(cells.tick, own_word="told"),
         "ace_low": cells.tick,
         "skills": cells.skill_list,
     }

@@ -151,7 +151,9 @@ class Rows:
                 if key in ("add", "remove"):
                     found = [c for c in found if any(cells.is_cards(c.cell(row)) for row in rows)]
                 if key == "hidden":  # A column headed "Secret" may hold the GM's notes instead.
-                    found = [c for c in found if all(cells.is_tick(c.cell(row)) for row in rows)]
+                    found = [
+                        c for c in found if all(cells.is_tick(c.cell(row), key) for row in rows)
+                    ]
             if len(found) > 1:
                 both = f"{quote(found[0].text)} and {quote(found[1].text)}"
                 self.faults.add(place, f"There are two columns for one thing, {both}. {TO_SKIP}")

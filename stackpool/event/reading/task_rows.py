@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import ClassVar
 
 from stackpool.event.model import plain
@@ -18,8 +19,8 @@ class TaskRows(Rows):
         **dict.fromkeys(("name", "id", "task", "skill", "after"), str),
         "number": str,
         "reward": cells.whole_number,
-        "done": cells.tick,
-        "hidden": cells.tick,
+        "done": partial(cells.tick, own_word="done"),
+        "hidden": partial(cells.tick, own_word="hidden"),
     }
     OTHER_HEADINGS: ClassVar = {
         "name": "title",

@@ -4,6 +4,11 @@ The characters are taken one at a time. For every subset of the Tasks, a table h
 with which the characters so far can do just that subset. At the end, the best subset is chosen from
 those that hold all that their Tasks come after. This is repeated for each order of the rewarded
 Tasks.
+
+__init__.py says what a sharing and a share are, and why only the order of the Tasks that pay a
+reward matters. The `Judge` of puzzle.py gives each share a *score*: the logarithm of its chance,
+less a trifle for its crystals. A sharing's *merit* is its number of Tasks, and then its summed
+score.
 """
 
 import math
@@ -62,5 +67,6 @@ def _solve_in_order(judge: Judge, order: Sequence[str]) -> tuple[Merit, Owners]:
 
 def solve(judge: Judge) -> Owners:
     """The owners in the best sharing of all."""
+    # The keys of `places` are all the Tasks in their order of play. Equal orders are solved once.
     orders = dict.fromkeys(tuple(judge.places(each)) for each in permutations(judge.rewarded))
     return max((_solve_in_order(judge, order) for order in orders), key=lambda found: found[0])[1]
