@@ -102,6 +102,15 @@ class Batch:
         """Rows × 53: the unseen copies that could be among the deck's missing ones."""
         return np.minimum(self.unseen, np.array(self.deck.candidates, np.uint8))
 
+    def has_mixed_copies(self) -> bool:
+        """Whether an unseen card has one copy that was sure to be there and another that was not.
+
+        The player cannot tell which of the two is dealt. So dealing either is evidence about the
+        other, which no solver takes into account.
+        """
+        cards = zip(self.unseen.max(axis=0), self.deck.candidates, self.deck.counts, strict=True)
+        return any(unseen and 0 < candidates < copies for unseen, candidates, copies in cards)
+
     def in_play(self) -> CountArray:
         """Rows × 53: the copies of each card that are in the Stack, in the Pool or unseen."""
         counts = self.unseen.copy()

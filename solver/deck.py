@@ -147,7 +147,7 @@ class Deck:
             message = (
                 f"This deck was counted at {self.real_size} cards but names only "
                 f"{self.real_size - self.unknown}, and {purpose} needs them all. Name the others "
-                'on an "add" line of its file, or take out the "count" line.'
+                'with --add, or take the "count" line out of its file.'
             )
             raise InputError("unknown-cards", "deck", message)
 

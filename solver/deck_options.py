@@ -59,12 +59,16 @@ def make_deck(
     known = knowledge_of(base)
     counts = change(known.cards, add or "", remove or "")
     still_seen = map(min, known.seen, counts)
+    pulled = known.missing if missing is None else whole_number(missing, "missing")
+    # Unknown cards come from a count, which no option undoes: a card added is one of them.
+    counted = sum(known.cards) - known.missing + known.unknown
+    unknown = max(0, counted - (sum(counts) - pulled)) if known.unknown else 0
     return Deck(
         counts,
         cast(Jokers | None, known.jokers if jokers is None else str(jokers).strip().lower()),
         known.ace_low if ace_low is None else ace_low,
-        known.missing if missing is None else whole_number(missing, "missing"),
+        pulled,
         tuple(map(max, still_seen, count_held(counts, seen or "", "seen"))),
         Path(tablebase).expanduser().absolute() if tablebase else None,
-        known.unknown if missing is None else 0,
+        unknown,
     )

@@ -6,12 +6,15 @@ asks the system for its cores or its memory.
 
 import ctypes
 import platform
+import threading
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
+
+from stackpool.solver import progress
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -60,10 +63,12 @@ def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[
     items = list(items)
     if len(items) < 2 or cores() == 1:
         return [work(item) for item in items]
-    threads = ThreadPoolExecutor(min(cores(), len(items)))
+    threads, stop = ThreadPoolExecutor(min(cores(), len(items))), threading.Event()
     try:
-        jobs = [threads.submit(copy_context().run, work, item) for item in items]
+        with progress.stopped_by(stop):
+            jobs = [threads.submit(copy_context().run, work, item) for item in items]
         return [job.result() for job in jobs]
     finally:
-        # After an error or Ctrl-C, the work that has not begun is dropped.
+        # After an error or Ctrl-C, work that has not begun is dropped, and the rest stops.
+        stop.set()
         threads.shutdown(wait=False, cancel_futures=True)

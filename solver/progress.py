@@ -11,7 +11,9 @@ Nothing is shown unless a caller has set a *watcher* with `watched_by`, as the c
 progress bars. The watcher is a context variable, so each thread has its own.
 """
 
+import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 
@@ -42,3 +44,24 @@ def watched_by(watcher: Watcher) -> Iterator[None]:
         yield
     finally:
         _watcher.reset(token)
+
+
+def stopped_by(stop: threading.Event) -> AbstractContextManager[None]:
+    """Within the block, work that reports progress raises CancelledError once `stop` is set.
+
+    Ctrl-C reaches only the main thread, and this is how the others learn of it.
+    """
+    outer = _watcher.get()
+
+    @contextmanager
+    def watcher(label: str, total: float | None) -> Iterator[Advance]:
+        with outer(label, total) as advance:
+
+            def checked(steps: float) -> None:
+                if stop.is_set():
+                    raise CancelledError
+                advance(steps)
+
+            yield checked
+
+    return watched_by(watcher)

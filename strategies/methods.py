@@ -81,7 +81,8 @@ def move_chances(batch: Batch, effort: Effort) -> list[Chance]:
         from stackpool.strategies.unknown_cards import moves_with_unknown_cards
 
         return moves_with_unknown_cards(batch, partial(move_chances, effort=effort))
-    if batch.deck.uneven and (batch.unseen == batch.candidates()).all():
+    only_candidates = batch.deck.uneven and (batch.unseen == batch.candidates()).all()
+    if only_candidates and not batch.has_mixed_copies():
         # Every card that was sure to be there has been dealt, so the rest are alike again.
         batch = replace(batch, deck=replace(batch.deck, seen=NO_CARDS))
     covering = (method for method in methods(batch.twists) if method.covers(batch, effort)[0])

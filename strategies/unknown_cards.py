@@ -32,8 +32,9 @@ from stackpool.strategies.simulator import shuffles
 # chance of (n - 1) / (n + 1), which is 99% here. That leaves room for forecasts that rank
 # them wrongly.
 _COMPLETIONS = 200
-# Opening Stacks forecast for each completion. They are the same draws for all, so few are needed.
-_OPENINGS = 16
+# Opening Stacks forecast for each completion. On a deck of 53, the royal flush's mean over all
+# completions is 60.80%. With 16, 128 and 512 of them this gave 62.74%, 61.58% and 60.97%.
+_OPENINGS = 512
 # Added at each end of the interval, as a share of its width. It is a judgement, and allows for a
 # player who is not told the cards.
 _MARGIN = 0.05
@@ -125,6 +126,8 @@ def _corrected(forecasts: Floats, answer_for: Callable[[int], list[Chance]]) -> 
         win = min(max(win, _LEAST_DOUBT / 2), 1 - _LEAST_DOUBT / 2)
         low = min(win, forecast.min() + min(errors_below))
         high = max(win, forecast.max() + max(errors_above))
+        if not forecast.any():  # No completion in the sample has a chance, but a rare one may.
+            high = max(high, 1 / _COMPLETIONS)
         margin = _MARGIN * (high - low) + _LEAST_DOUBT
         ends = float(max(0.0, low - margin)), float(min(1.0, high + margin))
         chances.append(Chance(float(win), *ends, "estimated", found[0].pools))

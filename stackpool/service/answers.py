@@ -8,8 +8,8 @@ of the format.
 from dataclasses import dataclass
 from typing import Literal
 
-from stackpool.page.deck_cards import DeckCards
-from stackpool.solver.cards import Card
+from stackpool.solver.cards import Card, spread
+from stackpool.solver.deck import Deck, Jokers
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Answer, Hint
 
@@ -51,6 +51,26 @@ class Cards(Answer):
     JSON = ("schema", "cards")
 
     cards: tuple[Card, ...]
+
+
+@dataclass(frozen=True)
+class DeckCards(Answer):
+    """A deck as it was read, card by card."""
+
+    JSON = ("schema", "cards", "jokers", "ace_low", "pools", "missing", "seen", "unknown")
+
+    cards: tuple[Card, ...]
+    jokers: Jokers | None
+    ace_low: bool
+    pools: int
+    missing: int
+    seen: tuple[Card, ...]
+    unknown: int
+
+    @classmethod
+    def of(cls, deck: Deck) -> "DeckCards":
+        rulings, seen = (deck.jokers, deck.ace_low), spread(deck.seen)
+        return cls(deck.cards, *rulings, deck.pools, deck.missing, seen, deck.unknown)
 
 
 @dataclass(frozen=True)

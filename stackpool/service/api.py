@@ -14,12 +14,12 @@ from fastapi.responses import HTMLResponse
 from pydantic_core import to_json
 
 from stackpool import calls
-from stackpool.page.deck_cards import DeckCards
 from stackpool.service import bodies
 from stackpool.service.answers import (
     Batch,
     Cards,
     CheckedPosition,
+    DeckCards,
     Failure,
     Hand,
     Health,

@@ -101,3 +101,11 @@ def test_a_partly_known_deck_from_a_fresh_shuffle_is_the_mean_over_its_openings(
             wins.append(value(stack, sure, [c for c in rest if c not in sure], 2, 1)[0])
     (row,) = stackpool.odds(target, deck=deck).rows
     assert (row.basis, row.win) == ("exact", pytest.approx(sum(wins) / len(wins), abs=1e-12))
+
+
+def test_a_second_copy_of_a_card_that_was_dealt_is_not_solved():
+    """Dealing an As makes the other likelier, so the truth is 1/3 and not the tables' 1/2."""
+    seen = "As Ks Qs Js 2c 3c 4c 5c 6c 7d 8d 9d Td Jd"
+    options = {"deck": f"{seen} As Ts", "missing": 1, "seen": seen}
+    hint = stackpool.hint(8, "As Ks Qs Js 3c", "4c 5c 6c 7d 8d", **options)
+    assert hint.swaps[0].basis == "estimated"

@@ -71,3 +71,19 @@ def test_late_intervals_hold_the_value_of_the_true_deck_on_every_row(counted):
 def test_what_needs_every_card_refuses_the_deck(counted, call):
     with pytest.raises(InputError, match="counted at 57 cards but names only 52"):
         call(deck=counted)
+
+
+def test_the_chance_is_near_the_mean_over_every_card_that_it_could_be(write):
+    (row,) = stackpool.odds("royal", deck=write("one.deck", "standard\ncount 53\n")).rows
+    wins = [stackpool.odds("royal", add=card).rows[0].win for card in ("2c", "As")]
+    assert row.win == pytest.approx((32 * wins[0] + 20 * wins[1]) / 52, abs=0.004)
+
+
+@pytest.mark.parametrize(
+    ("options", "unknown"), [({"missing": 0}, 5), ({"missing": 2}, 7), ({"add": "2c 3c"}, 3)]
+)
+def test_no_option_undoes_the_count(counted, options, unknown):
+    deck = stackpool.make_deck(counted, **options)
+    assert (deck.real_size, deck.unknown) == (57, unknown)
+    hint = stackpool.hint("royal", **ROYAL, effort="quick", deck=deck)
+    assert (hint.pools_left, hint.swaps[0].basis) == (9, "estimated")

@@ -29,7 +29,7 @@ from stackpool.solver.methods import EVEN_TWISTS, Allowance, Method
 from stackpool.solver.methods.hands import kernels
 from stackpool.solver.methods.hands.last_pools import new_scratch
 from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE, Goal, wins
-from stackpool.solver.targets import Target
+from stackpool.solver.targets import Target, races
 
 # Work is counted in Pools tried, so that the clock decides nothing. Each takes about ten
 # nanoseconds, and these are chosen for the wait: 0.01 s, 0.3 s and 40 s.
@@ -37,10 +37,11 @@ WORK: dict[Allowance, int] = {"bulk": 0, "quick": 10**6, "normal": 25 * 10**6, "
 # A search's work is seldom under the number of different next Pools, raised to this power. There is
 # one for each number of Pools left, found by timing searches on random positions.
 _GROWTH = (0, 0, 1, 1.5, 2, 2.3, 2.6)
-# The moves are searched one after another. The search gives up early if those so far have taken
-# more of the work than _HEAD_START plus _PACE times their fair share. Later moves reuse what the
-# first ones found, so some overspending is normal. In a sample of 110 searches this lost none that
-# would have fitted, and cut the time wasted on the others by over half.
+# Most searches for targets 1 to 5 do not fit, and a hint then waits for the estimator as well. So
+# at `quick` and `normal` they are *paced*. The moves are searched one after another, and the search
+# gives up if those so far have taken more of the work than _HEAD_START plus _PACE times their fair
+# share. Later moves reuse what the first ones found, so some overspending is normal. On random
+# positions this cut the time wasted by over half, and lost about 1 in 100 of the searches that fit.
 _HEAD_START = 0.12
 _PACE = 2
 
@@ -104,7 +105,7 @@ def alike_moves(batch: Batch) -> tuple[Ints, Ints]:
     return order[firsts], alike[order.argsort()]
 
 
-def search(batch: Batch, work: int) -> Floats | None:
+def search(batch: Batch, work: int, *, paced: bool = False) -> Floats | None:
     """For a batch of one row, 2 × 25: the chance of failing after each move, and the Pools
     expected. None if `work` is not enough to find them."""
     hands, roots = _roots(batch)
@@ -118,7 +119,8 @@ def search(batch: Batch, work: int) -> Floats | None:
     # They are sorted so that the work does not depend on how the cards were typed.
     different, memo, granted = np.unique(roots[unwon], axis=0)[::-1], Search(), 0
     for number, root in enumerate(different, 1):
-        allowed = int(work * min(1, _HEAD_START + _PACE * number / len(different)))
+        share = _HEAD_START + _PACE * number / len(different) if paced else 1
+        allowed = int(work * min(1, share))
         work_left[0] += allowed - granted
         granted, label = allowed, f"Searching every Pool after swap {number} of {len(different)}"
         memo.solve(root[None], batch.pools_left, partial(kernels.burst, question), label)
@@ -155,7 +157,8 @@ class Hands(Method):
     def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values | None:
         if is_late(batch.unseen_count, batch.pools_left):
             return late_values(batch)[0]
-        values = search(batch, _work(batch, allowance))
+        paced = races(batch.target) and allowance != "deep"
+        values = search(batch, _work(batch, allowance), paced=paced)
         return None if values is None else Values(*values[:, None])
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:

@@ -184,10 +184,6 @@ def _partly_known_table(
 ) -> DeckTable | None:
     """Likewise. `cards` is the counts of those in play, held, unseen, and that are candidates."""
     in_play, held, unseen, candidates = cards
-    # The recurrence has the player know of each card dealt whether it was a candidate. They cannot
-    # if one copy of a card is sure to be there and another is not.
-    if any(0 < doubtful < copies for copies, doubtful in zip(unseen, candidates, strict=True)):
-        return None
     if (grouping := group_cards(goal, in_play, missing)) is None:
         return None
     size = partly_known_size(grouping, held, unseen, candidates, pools)
@@ -200,6 +196,8 @@ def deck_table(deck: Deck, target: Target) -> DeckTable | None:
     goal = deck.goal(target)
     if not deck.uneven:
         return _known_table(goal, deck.counts, deck.size - STACK_SIZE, deck.pools)
+    if any(0 < some < copies for some, copies in zip(deck.candidates, deck.counts, strict=True)):
+        return None  # `Batch.has_mixed_copies` says why.
     # Dealing the Stack takes as many cards as a Pool does, so it is counted as one.
     cards = deck.counts, NO_CARDS, deck.counts, deck.candidates
     return _partly_known_table(goal, deck.missing, cards, deck.pools + 1, MOST_PARTLY_KNOWN)
@@ -210,6 +208,8 @@ def _position_table(batch: Batch, allowance: Allowance) -> DeckTable | None:
     in_play = tuple(batch.in_play()[0].tolist())
     if not batch.deck.uneven:
         return _known_table(batch.goal, in_play, batch.unseen_count, batch.pools_left)
+    if batch.has_mixed_copies():
+        return None
     held = tuple(tally(batch.stacks[0].tolist()))
     cards = in_play, held, tuple(batch.unseen[0].tolist()), tuple(batch.candidates()[0].tolist())
     # Without duplicates, four of a kind is always solved from the second Pool on. About one such

@@ -1,0 +1,28 @@
+"""Work that is shared among threads."""
+
+import threading
+from concurrent.futures import CancelledError
+
+import pytest
+
+from stackpool.solver import machine, progress
+
+
+def test_an_error_in_one_thread_stops_the_work_of_the_others(monkeypatch):
+    monkeypatch.setattr(machine, "cores", lambda: 2)
+    started, stopped = threading.Event(), threading.Event()
+
+    def work(fails):
+        if fails:
+            assert started.wait(60)
+            raise ValueError
+        with pytest.raises(CancelledError), progress.working("Waiting") as advance:
+            for _ in range(6000):
+                started.set()
+                advance(1)
+                stopped.wait(0.01)
+        stopped.set()
+
+    with pytest.raises(ValueError):
+        machine.on_all_cores(work, [True, False])
+    assert stopped.wait(60)
