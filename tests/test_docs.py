@@ -2,11 +2,16 @@
 
 import re
 import shlex
+import textwrap
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import stackpool
+from stackpool.event.tables import _MODELS
+from stackpool.experiments.names import BUILT_IN
+from stackpool.solver.batch import Batch
 
 ROOT = Path(__file__).parents[1]
 PAGES = [
@@ -48,3 +53,15 @@ def test_links_lead_somewhere():
     ]
     assert len(links) > 50
     assert [link for link in links if not link.exists()] == []
+
+
+def test_every_built_in_strategy_is_described():
+    page = (ROOT / "docs/experiments.md").read_text("utf-8")
+    assert [name for name in BUILT_IN if f"| `{name}`" not in page or name not in _MODELS] == []
+
+
+def test_the_example_strategy_for_developers_takes_a_win():
+    exec(textwrap.dedent(blocks("docs/developing.md", "python")[0]), names := {})
+    position = stackpool.Position.parse(None, 6, "Kh Ks Kd 2c 3c", "4d 5d Kc 6d 4h")
+    player = names["Lowest"]().start(position.deck, position.target, 1, np.random.default_rng(0))
+    assert player(Batch.of([position]))[0] in (17, 22)

@@ -63,6 +63,10 @@ def measure(planner: Planner, starts: Iterable[Standing], limit: int) -> RoundSi
 class _Census:
     """Walks the stages in order of rank, each with all of its scenes at once.
 
+    A stage's rank falls as the Round goes on. Its `needs` are the parts of a scene that its later
+    Tasks can read, and it is `hopeless` if none of them serves the goal. `moves.followed` means
+    that the enemy acts.
+
     Threat and the target's Shields are held at their starting levels, and a factor stands in for
     the lower ones. That keeps the count quick where those two make the planner slow.
     """
@@ -75,7 +79,8 @@ class _Census:
         self._reached, self._paid_off = cache(self._reach), cache(self._pay_off)
 
     def size(self) -> float:
-        # Standings that are still waiting come later in the Round, and offer fewer choices.
+        # Standings that are still waiting come later in the Round. They are taken to offer half
+        # as many choices as those visited.
         ahead = (self.found - self.visited) * self.choices / (2 * self.visited)
         return self.choices + ahead + self.overhead
 

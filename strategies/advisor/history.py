@@ -33,7 +33,7 @@ _MOST_SPANS = 5  # rows in the table of the trend
 _FEWEST_FOR_A_TREND = 6  # games, so that each half has three
 
 
-class Slip(NamedTuple):
+class Mistake(NamedTuple):
     """A swap that is shown to have cost something that matters."""
 
     file: str
@@ -62,16 +62,18 @@ class PastGame(Answer):
 
     @property
     def error(self) -> float:
+        """The chance that all of the game's swaps gave up."""
         return self.review.error
 
     @property
     def delay(self) -> float:
+        """The extra Pools that its mistakes cost."""
         return _delay(self.slips)
 
     @property
-    def slips(self) -> list[Slip]:
+    def slips(self) -> list[Mistake]:
         turns = self.review.turns
-        return [Slip(self.file, t, t.grade) for t in turns if t.grade and t.grade.faulted]
+        return [Mistake(self.file, t, t.grade) for t in turns if t.grade and t.grade.faulted]
 
 
 @dataclass(frozen=True)
@@ -90,8 +92,8 @@ class Span(Answer):
 
 
 @dataclass(frozen=True)
-class Habit(Answer):
-    """A kind of mistake, its cost in all, and where it cost most."""
+class KindTotal(Answer):
+    """A kind of mistake, the chance and the Pools that it cost in all, and where it cost most."""
 
     JSON = ("kind", "name", "count", "loss", "delay", "file", "pool", "reason")
 
@@ -113,7 +115,7 @@ class History(Answer):
     skipped: tuple[str, ...]  # why each other file was left out
 
     @property
-    def slips(self) -> list[Slip]:
+    def slips(self) -> list[Mistake]:
         """The costliest first."""
         slips = (slip for game in self.games for slip in game.slips)
         return sorted(slips, key=lambda slip: slip.cost, reverse=True)
@@ -142,7 +144,7 @@ class History(Answer):
         )
 
     @property
-    def mistakes(self) -> tuple[Habit, ...]:
+    def mistakes(self) -> tuple[KindTotal, ...]:
         """The commonest first."""
         slips = self.slips
         habits = [
@@ -153,7 +155,7 @@ class History(Answer):
         return tuple(sorted(habits, key=lambda habit: (habit.count, habit.loss), reverse=True))
 
 
-def _delay(slips: Sequence[Slip]) -> float:
+def _delay(slips: Sequence[Mistake]) -> float:
     return sum((max(0.0, slip.grade.delay) for slip in slips), 0.0)
 
 
@@ -169,10 +171,10 @@ def _span(games: Sequence[PastGame], before: int) -> Span:
     )
 
 
-def _habit(kind: Kind, slips: list[Slip]) -> Habit:
+def _habit(kind: Kind, slips: list[Mistake]) -> KindTotal:
     file, turn, grade = slips[0]
     costs = sum(slip.grade.loss for slip in slips), _delay(slips)
-    return Habit(
+    return KindTotal(
         kind, KINDS_IN_WORDS[kind], len(slips), *costs, file, turn.number, grade.reason or ""
     )
 

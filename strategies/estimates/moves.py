@@ -67,7 +67,7 @@ class _Measured(NamedTuple):
 
     fail: float  # Its chance of failing, from all the evidence.
     pools: float
-    forecast: float  # Its chance of failing as it was believed before the rollouts.
+    prior: float  # Its chance of failing by the first race, before any whole rollout.
     sampled: float  # Its chance of failing by the rollouts alone.
     error: float  # The standard error of `sampled`.
     importance: float  # The mean summed importance of a rollout's decisions.
@@ -77,6 +77,7 @@ def estimate_moves(batch: Batch, effort: Effort) -> list[Chance]:
     """The chance after each of the 25 moves, for a batch of one row."""
     moves, alike = alike_moves(batch)
     forecasts = np.array(shipped_policy(batch.target).values(batch, every=True))[:, 0, moves]
+    # These are the different Stacks just after their swaps, waiting for the next Pool.
     waiting = batch.rows(np.zeros(len(moves), np.int64)).after(moves)
     waiting = replace(waiting, stacks=np.sort(waiting.stacks))
 
@@ -149,8 +150,8 @@ def _optimal_chance(player: _Measured, rate: RegretRate) -> Chance:
     """The best play's chance: the learned player's, plus its regret."""
     reach = STANDARD_ERRORS * player.error
     # A few rollouts can be far luckier than their spread shows. So the interval also takes in the
-    # forecast, as far as the rollouts leave it credible.
-    credible = min(max(player.forecast, player.sampled - 2 * reach), player.sampled + 2 * reach)
+    # prior, as far as the rollouts leave it credible.
+    credible = min(max(player.prior, player.sampled - 2 * reach), player.sampled + 2 * reach)
     ends = (
         player.fail,
         credible - player.error / 2,
@@ -164,7 +165,11 @@ def _optimal_chance(player: _Measured, rate: RegretRate) -> Chance:
 
 
 def _ranked_by_cost(fail: Floats, pools: Floats) -> tuple[Floats, Floats]:
-    """The same costs, divided afresh so that ranking by the chance of failing ranks by cost."""
+    """Adjust the values so that a hint, which ranks by the chance of failing, ranks by cost.
+
+    A Stack's chance of failing is raised to that of any cheaper Stack, and its Pools are lowered to
+    keep its cost the same.
+    """
     costs, fail = fail + POOL_COST * pools, fail.copy()
     order = costs.argsort()
     fail[order] = np.maximum.accumulate(fail[order].clip(LEAST_CHANCE))

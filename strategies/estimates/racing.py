@@ -4,6 +4,9 @@ Samples are taken in rounds that double in size. After each, a Stack's gap to th
 estimated from the samples and from a prior, and a Stack that cannot be much better than the leader
 drops out. Gaps are far less noisy than the values themselves, because the deals are shared.
 
+An array that is 2 × Stacks has the chances of failing in row 0, and the Pools in row 1. The *error
+scale* of a chance p is (p × (1 − p)) to the power 0.75. A unit of work is one Stack's forecast.
+
 The tuned numbers here were set by trial on solved positions like those in results/coverage.
 """
 
@@ -40,7 +43,7 @@ _ROUGH_SHARE = 1 / 6
 # The rivals may have at most this share of the work. The rest narrows the leader's own interval,
 # which is the one that a player reads. It is a judgement.
 _CONTEST_SHARE = 0.75
-_LEAST_SCALE = 1e-4  # A chance of failing is never taken to be known better than this.
+_LEAST_SCALE = 1e-4  # This is added to the error scale, so that it is never 0.
 
 # Takes the numbers of some Stacks and a seed for each. Returns a column for each, whose first two
 # rows are a sample of its value.
@@ -51,7 +54,9 @@ class Belief(NamedTuple):
     """What is believed of the Stacks' values. Each array is 2 × Stacks."""
 
     means: Floats
-    deviations: Floats  # The standard deviation of each one's gap to the best Stack.
+    deviations: (
+        Floats  # The standard deviation of each one's gap to the leader, or the last leader.
+    )
 
 
 class Race(NamedTuple):

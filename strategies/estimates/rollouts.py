@@ -48,7 +48,7 @@ _QUICK_TO_SOLVE = 40
 _TIMED_POSITIONS = 8  # That work is measured once, on about this many positions.
 
 # A rollout whose weight is under this ends on its forecast. A forecast that is out by 5 points then
-# moves the result by under 0.005 points, which is a sixth of the least error aimed for.
+# moves the result by under 0.005 points, which is less than any error aimed for.
 _NEGLIGIBLE_WEIGHT = 1e-3
 # With less work than this for each core, starting threads takes longer than they save.
 _WORK_FOR_A_CORE = 2_000

@@ -1,5 +1,7 @@
 """A tablebase's files, which docs/straight-flush.md describes.
 
+layers.py defines a state, a ternary code and a layer.
+
 A folder has a file of states, a file for each layer, and an *index* that names the deck and gives a
 checksum for each finished file. A file counts only if it matches its checksum. So a solve that was
 stopped and a file that was damaged are mended in the same way: by solving the layers that do not

@@ -1,5 +1,12 @@
 """The inner loops, which add up the Pools of all the positions that share a trio.
 
+Read layers.py, suits.py and rows.py first. In short: a suit's *state* is what it has left, and a
+position is four states, of which three are its *trio* and the last its *fourth*. A *draw* is a
+Pool's cards from one suit, and its *ways* are the sets of real cards that it stands for. A row has
+a cell for every state that the fourth suit could be in, even one too low to be a position's fourth.
+*Best* and *second* are the rows after the best and the second best discard. A *pass* would discard
+the card just taken, which the rules do not allow.
+
 A Pool is a draw from each of the four suits, and junk. Its value is the least fail that any take
 reaches, and each take's fail is one cell of the next layer's rows (rows.py). A position's sum is
 that value times the Pool's ways, over all its Pools.
@@ -60,9 +67,8 @@ from stackpool.solver.shorthand import MAX_CARDS
 LANES = 32
 # How many lanes early a row is prefetched. No measurement of this choice was kept.
 _PREFETCH_LANES = 2
-MOST_WAYS = (
-    2**32 // FAIL_SCALE
-)  # If all the lanes together had more ways, a 32-bit sum could overflow.
+# If all the lanes together had more ways than this, a 32-bit sum could overflow.
+MOST_WAYS = 2**32 // FAIL_SCALE
 CHOOSE = np.array([[comb(cards, size) for size in range(SIZES)] for cards in range(MAX_CARDS + 1)])
 
 # A trio's Pools read only some blocks of a row, and the others are skipped. Each block has flags:

@@ -3,7 +3,7 @@
 A vector is several numbers, its *lanes*, on which one instruction works at once (SIMD).
 compiled/instructions.py explains how such an instruction is defined. The private functions here
 write LLVM code, and the names at the end of the file are what kernels call. No access is checked
-against the end of its array.
+against the end of its array. In those functions `kind` is an LLVM type, usually the result's.
 """
 
 from collections.abc import Callable

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # The most problems shown without --all. It is a judgement: about two screens of them.
 _MOST_PROBLEMS = 25
-# The width that every table needs, in letters. A narrower terminal goes without the spare columns.
+# The width that every table needs, in letters. A narrower terminal drops the columns named below.
 _WIDE = 110
 _SPARE_COLUMNS = ("Needs", "Hand")
 
@@ -70,6 +70,7 @@ def command(
         qr_code(page_link(url))
     if folder:
         check_folder(folder := folder.expanduser(), force)
+    # Each figure is worked out when it is first asked for, so the long work comes below.
     forecast = Forecast(event, processes(jobs))
     if folder:
         write_folder(forecast, folder, url, paper, force)

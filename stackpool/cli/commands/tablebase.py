@@ -37,7 +37,7 @@ def _check_room(needs: "Needs", folder: Path) -> None:
             raise InputError(f"too-little-{kind}", "out", message)
 
 
-def _forecast(needs: "Needs", threads: int) -> str:
+def _cost_sentence(needs: "Needs", threads: int) -> str:
     """The sentences that tell the user what the solve will take."""
     seconds = needs.core_seconds / min(threads, cores())
     time = (
@@ -57,7 +57,8 @@ def command(
     deck: Deck,
     path: Annotated[Path, typer.Option("--out", metavar="DIR", help="The folder to fill.")],
     jobs: Annotated[
-        int | None, typer.Option(metavar="N", help="Threads to use. Default: one for each core.")
+        int | None,
+        typer.Option(metavar="N", help="Threads to use. Default, or -1: one for each core."),
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -76,7 +77,7 @@ def command(
     if not as_json:
         show_deck(deck)
     if (needs := solver.needs).positions:
-        err.print(_forecast(needs, threads), soft_wrap=True)
+        err.print(_cost_sentence(needs, threads), soft_wrap=True)
         _check_room(needs, folder.path)
     try:
         with folder.locked():
