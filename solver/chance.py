@@ -40,3 +40,14 @@ class Chance:
             "basis": self.basis,
             "pools": self.pools,
         }
+
+
+@dataclass(frozen=True)
+class RacedChance(Chance):
+    """An estimate for one of several swaps that were played out on the same deals.
+
+    The luck of those deals is common to all of them. So the gap between this chance and the leading
+    swap's is known much better than their two intervals suggest.
+    """
+
+    gap_error: float  # The standard error of that gap.

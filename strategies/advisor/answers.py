@@ -4,7 +4,7 @@ Every field of the JSON is also an attribute of the same name, so Python callers
 service all see the same thing. These names are public: docs/hint.md and docs/api.md list them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal
 
 from stackpool.solver.cards import Card
@@ -45,6 +45,8 @@ class RankedSwap(Answer, Chance):
 
     discard: Card
     take: Card
+    # As in `RacedChance`, or None if the swap was not raced. Only grading uses it.
+    gap_error: float | None = field(default=None, repr=False, compare=False)
 
     @property
     def swap(self) -> Swap:

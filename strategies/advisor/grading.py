@@ -1,9 +1,11 @@
 """Grading a swap by what it gives up, as far as the evidence goes.
 
-A verdict rests on the least loss that the intervals allow, so an estimate can leave a swap
-unclear but cannot condemn it.
+A swap's *loss* is the chance that it gives up against the best swap. Where chances are estimated,
+the verdict rests on the least loss that the evidence allows, so noise leaves a swap unclear instead
+of condemning it.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
@@ -29,6 +31,13 @@ _DOUBT = "The deck may have other changes. The chances assume that it has none."
 # Pools taken off an estimated delay for its own error, before it is held against a swap. It is a
 # judgement of the most that a short delay is likely to be out by.
 POOLS_ERROR = 0.3
+# Two amounts are taken off a loss that was measured on shared deals. They were tuned on 155 solved
+# positions, so that a swap which is as good as the best is faulted under 1 time in 100. The first
+# is a number of standard errors, for the luck of those deals.
+_GAP_ERRORS = 2
+# The second is for the learned player, who may play worse after one swap than after another. It is
+# a share of how far the best swap's interval reaches above its estimate.
+_PLAYER_BIAS = 0.2
 
 # A game asks for the same advice to show it, to grade the swap and to review it.
 advice = lru_cache(maxsize=256)(advise)
@@ -95,6 +104,16 @@ def _delay(played: RankedSwap, best: RankedSwap) -> tuple[float, float]:
     return delay, delay - POOLS_ERROR
 
 
+def _least_loss(played: RankedSwap, best: RankedSwap) -> float:
+    """The least chance that the swap can be said to give up."""
+    by_intervals = max(0.0, best.low - played.high)
+    if best.gap_error is None or played.gap_error is None:
+        return by_intervals
+    noise = _GAP_ERRORS * math.hypot(best.gap_error, played.gap_error)
+    bias = _PLAYER_BIAS * (best.high - best.win)
+    return max(by_intervals, best.win - played.win - noise - bias)
+
+
 def grade_swap(position: Position, swap: Swap, effort: Effort = "normal") -> Grade:
     return judge(position, advice(position, effort), swap)
 
@@ -105,7 +124,7 @@ def judge(position: Position, hint: Hint, swap: Swap) -> Grade:
     best = hint.swaps[0]
     played = next(ranked for ranked in hint.swaps if ranked.swap == swap)
     rivals = [ranked for ranked in hint.swaps if ranked is not played]
-    least = max(0.0, best.low - played.high)
+    least = _least_loss(played, best)
     most = max([0.0, *(rival.high - played.low for rival in rivals)])
     tied = best.win - played.win <= TIE and played.pools - best.pools <= POOLS_TIE
     delay, least_delay = (0.0, 0.0) if tied else _delay(played, best)

@@ -7,7 +7,7 @@ from typing import get_args
 
 from stackpool.solver.assumptions import position_assumption
 from stackpool.solver.batch import POOLS_TIE, TIE, Batch
-from stackpool.solver.chance import Chance
+from stackpool.solver.chance import Chance, RacedChance
 from stackpool.solver.errors import unknown_name
 from stackpool.solver.methods import Effort
 from stackpool.solver.position import Position, Swap
@@ -50,8 +50,13 @@ def rank_swaps(chances: dict[Swap, Chance]) -> tuple[RankedSwap, ...]:
     pools = _levels([chance.pools for chance in chances.values()], POOLS_TIE)
     ranked = sorted((wins[-c.win], pools[c.pools], swap, c) for swap, c in chances.items())
     return tuple(
-        RankedSwap(c.win, c.low, c.high, c.basis, c.pools, *swap) for *_, swap, c in ranked
+        RankedSwap(c.win, c.low, c.high, c.basis, c.pools, *swap, _gap_error(c))
+        for *_, swap, c in ranked
     )
+
+
+def _gap_error(chance: Chance) -> float | None:
+    return chance.gap_error if isinstance(chance, RacedChance) else None
 
 
 def advise(position: Position, effort: Effort = "normal") -> Hint:

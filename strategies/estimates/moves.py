@@ -8,13 +8,13 @@ The tuned numbers here were set by trial on solved positions like those in resul
 """
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import astuple, replace
 from typing import NamedTuple
 
 import numpy as np
 
 from stackpool.solver.batch import Batch, Floats, Ints
-from stackpool.solver.chance import Chance
+from stackpool.solver.chance import Chance, RacedChance
 from stackpool.solver.methods import Effort
 from stackpool.solver.methods.hands import alike_moves
 from stackpool.solver.reach import within_reach
@@ -143,7 +143,12 @@ def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
         fail, pools = _ranked_by_cost(fail, pools)
     pools = pools.clip(1, waiting.pools_left)
     columns = np.array([fail, pools, ahead.means[0], played.sampled, played.errors, importance])
-    return [_optimal_chance(_Measured(*column), rate) for column in columns.T.tolist()]
+    chances = [_optimal_chance(_Measured(*column), rate) for column in columns.T.tolist()]
+    gap_errors = played.belief.deviations[0].tolist()
+    return [
+        RacedChance(*astuple(chance), gap_error)
+        for chance, gap_error in zip(chances, gap_errors, strict=True)
+    ]
 
 
 def _optimal_chance(player: _Measured, rate: RegretRate) -> Chance:

@@ -22,7 +22,7 @@ from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.grading import Grade, judge
 from stackpool.strategies.advisor.hints import advise
 
-SEEDS = range(1000, 1008)  # One deck each. The page's grading was tuned on seeds 100 to 108.
+SEEDS = range(2000, 2008)  # One deck each. No grading was tuned on these.
 _FOLLOWS = 0.5  # the share of swaps in which the player takes the advice
 
 

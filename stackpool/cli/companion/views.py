@@ -146,7 +146,7 @@ def _show_totals(review: Review) -> None:
     if any(grade.loss >= NEGLIGIBLE and not grade.exact for grade in review.grades):
         least = sum(grade.loss_low for grade in review.grades)
         most = sum(grade.loss_high for grade in review.grades)
-        say(f"The intervals put the error at {_range(least, most)} points.", "dim")
+        say(f"The estimates put the error at {_range(least, most)} points.", "dim")
 
 
 def show_review(review: Review) -> None:

@@ -10,6 +10,7 @@ import pytest
 from stackpool import Chance, Game, Position, Swap, Target, make_deck, review
 from stackpool.solver.batch import Batch
 from stackpool.solver.cards import parse_cards
+from stackpool.solver.chance import RacedChance
 from stackpool.solver.game_file import game_text, parse_game
 from stackpool.strategies.advisor.grading import ERRORS, advice, grade_swap, judge
 from stackpool.strategies.advisor.hints import rank_swaps, swap_chances
@@ -125,6 +126,21 @@ def test_a_verdict_rests_on_the_intervals(win, low, high, verdict):
     hint = replace(advice(position), swaps=rank_swaps(chances))
     assert judge(position, hint, first).verdict == "advised"
     assert judge(position, hint, second).verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("gap_error", "least", "verdict"),
+    [(0.004, 0.08, "blunder"), (0.024, 0.0415, "mistake"), (0.05, 0, "unclear")],
+)
+def test_swaps_raced_on_shared_deals_are_graded_by_their_gap(gap_error, least, verdict):
+    position = Game.from_seed(STANDARD, Target.FOUR_OF_A_KIND, 0).position
+    first, second = position.swaps[:2]
+    chances = {
+        first: RacedChance(0.9, 0.85, 0.95, "estimated", 4, 0.003),
+        second: RacedChance(0.8, 0.7, 0.9, "estimated", 6, gap_error),
+    }
+    grade = judge(position, replace(advice(position), swaps=rank_swaps(chances)), second)
+    assert (grade.verdict, grade.loss_low) == (verdict, pytest.approx(least, abs=2e-4))
 
 
 def test_estimated_verdicts_hold_against_the_exact_values():

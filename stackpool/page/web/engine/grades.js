@@ -29,7 +29,8 @@ export function inDoubt(behind) {
     return true;
   // A grade is looked at again after each doubling, so it must be a standard error clear to stand.
   if (least - loss.error >= NEGLIGIBLE) return false;
-  const mayBeFault = loss.gap + (SURE + 1) * loss.error - bias > 2 * NEGLIGIBLE;
+  // The fault may be the leader's, so a swap that seems to be ahead of it plays on too.
+  const mayBeFault = Math.abs(loss.gap) + (SURE + 1) * loss.error - bias > 2 * NEGLIGIBLE;
   return mayBeFault || Math.abs(delay.gap - POOLS_ERROR - SLOW_POOLS) < SURE * delay.error;
 }
 
