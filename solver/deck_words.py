@@ -2,12 +2,15 @@
 
 from stackpool.solver.cards import spell, spread, surplus
 from stackpool.solver.deck import NO_CARDS, STANDARD, Deck
+from stackpool.solver.knowledge import Knowledge
 from stackpool.solver.shorthand import in_words
 from stackpool.solver.wording import in_letters
 
 
-def describe(deck: Deck) -> str:
+def describe(deck: Deck | Knowledge) -> str:
     """A deck for a person to check: "48 cards, without 2s 3s 4s 5s"."""
+    if isinstance(deck, Knowledge):  # as a game's `learned` is
+        return describe(deck.deck())
 
     def against(packs: int) -> str:
         """The deck as changes to this many standard decks. The shortest way to say it is used."""

@@ -1,8 +1,8 @@
 """A deck file that learns: the player's record of their deck, kept on disk.
 
 Each line that Stackpool adds ends in a comment that names its source, which is one game or one
-`deck` command. A source only ever adds lines at the end, or changes its own, so it cannot erase
-what another has shown. The file is read afresh for each change, and every other line is kept as
+`deck` command. A source only ever adds lines, or changes its own, so it cannot erase what another
+has shown. The file is read afresh for each change, and every other line is kept as
 it is.
 """
 
@@ -102,7 +102,28 @@ class MyDeck:
             if line and was != now:
                 _, _, comment = self.lines[line.number - 1].rstrip().partition("#")
                 mine = mine._replacing(line.number, now and f"{now}  #{comment}")
-        return mine.adding(source, new[len(old) :])
+        for entry in new[len(old) :]:
+            change = mine.change_since(source)
+            if change and entry.kind == "seen" and entry not in FORGETTING:
+                # One shuffle has one deck, so all its cards are from before the change.
+                below = mine.lines[change.number - 1].rstrip("\r\n")
+                mine = mine._replacing(change.number, f"{entry}  # {source}{self._newline}{below}")
+            else:
+                mine = mine.adding(source, [entry])
+        return mine.adding(source, [])
+
+    def change_since(self, source: str) -> Line | None:
+        """The line that says that the GM has had the deck since a game was dealt, if one does."""
+        dealt, change = False, None
+        for line in self.record:
+            forgets = line.entry in FORGETTING or line.entry.kind == "listed"
+            if self.source_of(line) != source:
+                change = change or (line if dealt and forgets else None)
+            elif forgets:  # The player said in the game that the change came before it.
+                dealt, change = False, None
+            elif line.entry.kind == "seen":
+                dealt = True
+        return change
 
     def undoing(self) -> tuple["MyDeck", list[Entry]]:
         """The file with its latest source's lines turned into comments, and their entries."""

@@ -38,6 +38,7 @@ class RealDeck(Session):
         self.queried: Game | None = None  # a correction that must be typed again to count
         self.recorded = game.observations  # this game's entries, as its deck file last heard them
         self.unrecorded: InputError | None = None  # why the deck file has not heard the latest
+        self.mine: MyDeck | None = None  # that file, as it stood after the latest step
         if game.link:
             self.resume_options = f" --learn {shlex.quote(str(game.link.path))}"
 
@@ -65,6 +66,12 @@ class RealDeck(Session):
         super().greet()
         if self.game.link and not self.game.known.count:
             say('Count your cards first, and type the number, as in "count 47".')
+        if self.mine and self.game.link and self.mine.change_since(self.game.link.name):
+            say(
+                "The deck has been changed or listed since this game began, so the game's cards no "
+                'longer count as seen. If the GM had it before the game, type "changed".',
+                "yellow",
+            )
 
     def show(self) -> None:
         game = self.game
@@ -92,7 +99,7 @@ class RealDeck(Session):
             mine = MyDeck.open(link.path, self.game.moments[0].deck)
             mine = mine.revised(link.name, self.recorded, entries)
             mine.save()
-            self.recorded, self.game = entries, self.game.informed(mine.known)
+            self.mine, self.recorded, self.game = mine, entries, self.game.informed(mine.known)
 
     def part(self, *, resumable: bool) -> None:
         self.save()
@@ -236,7 +243,9 @@ class RealDeck(Session):
         self.show()
 
     def show_knowledge(self) -> None:
-        for line in in_sentences(self.game.learned):
+        # The game counts its own cards as seen, even if the GM has had the deck since it was dealt.
+        known = self.mine.known if self.mine and not self.unrecorded else self.game.learned
+        for line in in_sentences(known):
             say(line)
 
     def fix(self, text: str) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from stackpool import Game, hint, make_deck, odds, review
+from stackpool import Game, describe, hint, make_deck, odds, review
 from stackpool.cli.companion.saving import latest_game_path
 from stackpool.solver.cards import spell
 
@@ -77,6 +77,20 @@ def test_the_gm_having_had_the_deck_spares_the_cards_on_the_table(play, mine):
     assert make_deck(mine) == make_deck(missing=5, seen=f"{STACK} {OTHER}")
 
 
+def test_a_game_from_before_the_gm_had_the_deck_says_nothing_of_it_now(play, cli, mine):
+    play([STACK, POOL], "royal", "--learn", mine)
+    cli("deck", mine, "--changed", "--count", 45)
+    out = play(["undo", OTHER], "--resume").out
+    assert "no longer count as seen" in out
+    assert "45 cards. Seven are gone, and you do not know which." in out
+    assert make_deck(mine) == make_deck(missing=7)
+    play(["changed"], "--resume")
+    assert make_deck(mine) == make_deck(missing=7, seen=f"{STACK} {OTHER}")
+    play(["undo"], "--resume")
+    cli("deck", mine, "--undo")
+    assert make_deck(mine) == make_deck(missing=5, seen=f"{STACK} {OTHER}")
+
+
 def test_a_game_remembers_its_file_and_says_if_it_has_gone(play, mine):
     play([STACK], "royal", "--learn", mine)
     play([POOL], "--resume")
@@ -101,6 +115,11 @@ def test_the_later_of_two_lines_wins_and_both_are_named(play, cli, mine):
     mine.write_text(mine.read_text().replace("standard\n", "standard\nremove Kh As\n"))
     assert make_deck(mine) == make_deck(remove="As", missing=4, seen=STACK)
     assert "Line 2 removes Kh, but line 6 has seen it" in cli("deck", mine).out
+
+
+def test_what_a_game_learned_can_be_described():
+    game = Game.from_table(None, "quads").correct(remove="tens").deal(STACK)
+    assert describe(game.learned) == "48 cards, without tens"
 
 
 def test_an_empty_file_is_not_shown_as_a_standard_deck(cli, write):
