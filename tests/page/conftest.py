@@ -9,6 +9,14 @@ from service.serving import serving
 from stackpool.page.site import site_files, write_site
 from stackpool.solver.deck import STANDARD
 
+# Keeps from the engine every question but a hint.
+HINTS_ONLY = """
+const post = Worker.prototype.postMessage;
+Worker.prototype.postMessage = function (jobs) {
+  post.call(this, jobs.filter(({ kind }) => kind === "hint"));
+};
+"""
+
 
 @pytest.fixture(scope="session")
 def client():
@@ -48,15 +56,25 @@ def browser(installed):
 
 @pytest.fixture
 def visit(browser, host):
-    """Opens the page in a new profile. Any script error, or request elsewhere, fails the test."""
+    """Opens the page in a new profile. Any script error, or request elsewhere, fails the test.
+
+    Unless a test asks for the `whole` page, it works out no odds and keeps no copy for flight mode.
+    Those two run in the background of every visit, and would take most of the tests' time.
+    """
     from playwright.sync_api import expect
 
     expect.set_options(timeout=20_000)
     faults, contexts = [], []
 
-    def open_page(fragment="", size=(375, 667), address=host):
+    def open_page(fragment="", size=(375, 667), address=host, whole=False):
         viewport = dict(zip(("width", "height"), size, strict=True))
-        context = browser.new_context(viewport=viewport, reduced_motion="reduce")
+        context = browser.new_context(
+            viewport=viewport,
+            reduced_motion="reduce",
+            service_workers="allow" if whole else "block",
+        )
+        if not whole:
+            context.add_init_script(HINTS_ONLY)
         context.set_default_timeout(20_000)
         contexts.append(context)
         origin = urljoin(address, "/")

@@ -32,12 +32,12 @@ def test_a_faulty_host_is_named(visit, site, tmp_path, lacks, types, where, caus
     if lacks:
         next(folder.glob(lacks)).unlink()
     with hosting(folder, types) as address:
-        expect(visit(address=address).find(where)).to_contain_text(cause)
+        expect(visit(address=address, whole=True).find(where)).to_contain_text(cause)
 
 
 def test_an_address_without_its_slash_works(visit, site):
     with hosting(site, slashless=True) as address:
-        player = visit("#missing=5", address=address)
+        player = visit("#missing=5", address=address, whole=True)
         player.page.goto(f"{address.rstrip('/')}#deck=euchre")
         player.press("Use this deck")
         player.go("Play")

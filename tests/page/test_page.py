@@ -85,7 +85,7 @@ def test_a_lost_game_typed_on_a_desktop(visit):
 
 
 def test_a_task_sets_the_target_an_opening_stack_can_win_and_back_stays_on_the_site(visit):
-    player = visit()
+    player = visit(whole=True)
     player.page.get_by_role("textbox", name="Task").fill("Mechanic 5")
     player.page.get_by_label("Rank").fill("0")
     expect(player.find(".fault")).to_contain_text("lacks the skill")
@@ -185,7 +185,7 @@ def test_joining_late_with_remembered_discards(visit, tmp_path):
 
 
 def test_a_second_tap_does_nothing_and_nothing_moves(visit):
-    player = visit()
+    player = visit(whole=True)
     undo = player.button("Undo").bounding_box()
     player.click(player.button("Four of a kind"), times=2)
     grid = player.find(".grid").bounding_box()
@@ -292,7 +292,7 @@ def test_a_game_in_which_earlier_games_were_forgotten_can_be_saved(visit, tmp_pa
 
 def test_the_ladder_names_the_deck_and_compares_it(visit):
     cards = "Ah Kh Qh Jh 9h As Ks Ac Kd Ad 2c 3d 4s 5h"
-    player = visit(f"#deck={quote(cards)}&ace_low=false")
+    player = visit(f"#deck={quote(cards)}&ace_low=false", whole=True)
     player.go("Odds")
     rows = stackpool.odds(deck=cards, ace_low=False).rows
     expect(player.find(".rung .figure")).to_have_text([shown(row) for row in rows])
@@ -364,7 +364,7 @@ def test_practice_hides_the_answer_grades_each_choice_and_stops_when_all_is_lost
 def test_a_server_improves_an_estimate_and_nothing_waits_for_it(visit):
     link = "#target=straight&stack=Ah7h2h9cKd&pool=3h4sQd8c8d&forgotten=20"
     with serving(address="http://laptop.test:8000/") as server:
-        player = visit(address=str(server.base_url))
+        player = visit(address=str(server.base_url), whole=True)
         held = []
         player.page.context.route("**/v1/hint", lambda route: held.append(route))
         player.page.goto(player.page.url + link)
@@ -382,7 +382,7 @@ def test_a_server_improves_an_estimate_and_nothing_waits_for_it(visit):
 def test_an_update_with_another_house_deck_leaves_the_game_as_it_is(visit, tmp_path):
     write_site(tmp_path, site_files(STANDARD))
     with hosting(tmp_path) as address:
-        player = visit(address=address)
+        player = visit(address=address, whole=True)
         player.press("Four of a kind")
         player.type(f"{QUADS['stack']} {QUADS['pool']}")
         player.page.wait_for_function("() => navigator.serviceWorker.controller")
@@ -397,7 +397,7 @@ def test_an_update_with_another_house_deck_leaves_the_game_as_it_is(visit, tmp_p
 
 def test_a_restarted_server_shows_its_new_deck_at_once_and_none_is_needed(visit):
     with serving() as server:
-        player = visit(address=str(server.base_url))
+        player = visit(address=str(server.base_url), whole=True)
         player.page.wait_for_function("() => navigator.serviceWorker.controller")
     player.page.reload()
     expect(player.find(".heading")).to_contain_text("Standard deck")
@@ -431,7 +431,7 @@ def test_by_keyboard_and_screen_reader(visit):
 
 @pytest.mark.parametrize("size", [(375, 667), (320, 568), (720, 340)], ids=str)
 def test_nothing_scrolls_sideways_and_every_card_is_in_reach(visit, size):
-    player = visit(size=size)
+    player = visit(size=size, whole=True)
     for view in ("Odds", "Sheet", "Deck", "Practise", "Play"):
         player.go(view)
         assert player.page.evaluate("document.documentElement.scrollWidth") == size[0]
@@ -446,7 +446,7 @@ def test_nothing_scrolls_sideways_and_every_card_is_in_reach(visit, size):
 
 
 def test_the_sheet_keeps_its_ticks_and_leads_back(visit):
-    player = visit()
+    player = visit(whole=True)
     player.go("Sheet")
     player.press("Royal flush")
     player.page.get_by_role("link", name="Open the cheat sheet").click()
@@ -518,7 +518,7 @@ def test_a_word_is_never_drawn_as_a_card_and_a_better_hand_is_explained(visit):
 
 
 def test_a_vague_estimate_of_the_odds_is_shown_as_its_range(visit):
-    player = visit("#deck=euchre")
+    player = visit("#deck=euchre", whole=True)
     player.go("Odds")
     expect(figure := player.find(".rung .figure").nth(3)).to_contain_text("–")
     low, high = map(int, re.findall(r"\d+", figure.text_content()))

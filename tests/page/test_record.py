@@ -2,6 +2,8 @@
 
 import json
 import os
+import shutil
+import subprocess
 import zipfile
 from pathlib import Path
 
@@ -12,7 +14,8 @@ import stackpool
 from stackpool import Game, make_deck
 
 HERE = Path(__file__).parent
-SEQUENCES, ACTIONS = int(os.environ.get("STACKPOOL_TABLES", 6)), 10
+# The sequences of actions under Node. The browser is far slower, so it plays a fiftieth as many.
+SEQUENCES, ACTIONS = int(os.environ.get("STACKPOOL_TABLES", 100)), 12
 LINK = "#target=quads&stack=KhKs2h9c4d&pool=Kd4sQd8c8d"
 SHORT = "twos threes fours 5c 5d 5h 5s 6c"  # 17 cards: two Pools, and two left over
 FORGET, SAME = "The GM has changed it again", "No: it is the same deck"
@@ -41,14 +44,24 @@ def play_two_pools(player):
     swap(player, "5c", "3h")
 
 
-def test_a_simulated_table(visit):
+def test_a_simulated_table_under_node(site, installed, tmp_path):
+    installed("node")
+    modules = shutil.copytree(next(site.glob("page-*")), tmp_path / "modules")
+    (modules / "package.json").write_text('{"type": "module"}')
+    command = ["node", HERE / "record_model.mjs", modules, str(SEQUENCES), str(ACTIONS)]
+    done = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+
+
+def test_a_simulated_table_in_the_browser(visit):
     page = visit().page
     # Advice plays no part in what is known, so the engine is left out.
     page.add_init_script("Worker = class { postMessage() {} }")
     page.add_init_script((HERE / "simulated_table.mjs").read_text(encoding="utf-8"))
     page.reload()
     page.evaluate("document.body.hidden = true")  # Laying it out would take most of the time.
-    faults = [page.evaluate(f"simulate({seed}, {ACTIONS})") for seed in range(SEQUENCES)]
+    seeds = range(max(1, SEQUENCES // 50))
+    faults = [page.evaluate(f"simulate({seed}, {ACTIONS})") for seed in seeds]
     assert list(filter(None, faults)) == []
 
 
@@ -166,9 +179,11 @@ def test_the_cards_left_over_and_a_count_above_the_cards_named_can_be_entered(vi
 
 def test_a_deck_is_saved_and_loaded_and_all_games_are_saved_at_once(visit, tmp_path):
     player = visit("#missing=5")
+    player.page.evaluate("() => { navigator.storage.persist = () => { window.asked = true } }")
     for stack in ("Kh Ks 2h 2c 4d", "9h 9s 3h 3c 4d"):
         start(player, "Two pair", stack)
         player.press("New game")
+    assert player.page.evaluate("window.asked"), "The browser was not asked to keep the deck."
     with zipfile.ZipFile(player.download("Save all finished games", tmp_path)) as archive:
         archive.extractall(tmp_path / "games")
     assert [Game.load(path).won for path in (tmp_path / "games").iterdir()] == [True, True]

@@ -8,9 +8,9 @@ const KEPT = 400; // answers in memory, chosen by judgement
 
 const engine = new Worker(new URL("engine/worker.js", import.meta.url), { type: "module" });
 const answers = new Map();
-let asked = new Map();
-let told = "";
-let broken = null;
+let asked = new Map(); // the questions of the view being drawn
+let told = ""; // the questions that the engine is working on
+let broken = null; // the answer to every question, if the engine failed to load
 
 function keep(key, answer) {
   if (answers.get(key)?.served) return;
@@ -37,7 +37,7 @@ const isOwnEstimate = ({ value, served } = {}) =>
   !served && (value?.swaps ?? [value]).some((chance) => chance?.basis === "estimated");
 
 /** Call after drawing, to act on what was asked. */
-export function settle() {
+export function sendQuestions() {
   const all = [...asked.values()];
   asked = new Map();
   const jobs = all.filter(({ key }) => !answers.get(key)?.done);

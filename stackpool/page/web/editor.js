@@ -44,6 +44,8 @@ import {
 import { real } from "./store.js";
 import { deckSummary } from "./wording.js";
 
+const MOST_NAMED = 4; // cards that are named in one line of a phone; more are only counted
+
 let adding = false;
 
 function setAdding(value) {
@@ -52,7 +54,7 @@ function setAdding(value) {
 }
 
 /** Add or remove cards as typed. A deck with missing cards keeps the size that the page shows. */
-function edit(text, add) {
+export function editCards(text, add) {
   const known = knownNow();
   const before = deckFrom(known);
   const after = attempt(() => changed(before, add ? { add: text } : { remove: text }));
@@ -70,8 +72,17 @@ function edit(text, add) {
     ),
   ].filter((each) => each.text);
   const some = add ? added : removed;
-  const cards = some.length > 4 || !some.length ? counted(some.length, "card") : marked(...some);
-  return observe(add ? `adding ${cards} to the deck` : `removing ${cards} from the deck`, entries);
+  const named = some.length > 0 && some.length <= MOST_NAMED;
+  const cards = named ? marked(...some) : counted(some.length, "card");
+  const doing = (adds) =>
+    adds ? `adding ${cards} to the deck` : `removing ${cards} from the deck`;
+  // Putting the same cards straight back corrects a slip. As a second observation it could mislead:
+  // an added card may be the last of those counted, and removing it would then shrink the deck.
+  if (named && real.canUndo && real.now.did === doing(!add)) {
+    real.undo();
+    return true;
+  }
+  return observe(doing(add), entries);
 }
 
 function finding(known, deck) {
@@ -129,8 +140,8 @@ function rulings(deck) {
       "Jokers",
       stepper(
         jokers,
-        ["Remove a joker", jokers > 0 && (() => edit(JOKER, false))],
-        ["Add a joker", () => edit(JOKER, true)],
+        ["Remove a joker", jokers > 0 && (() => editCards(JOKER, false))],
+        ["Add a joker", () => editCards(JOKER, true)],
       ),
     ),
     ruling("A-2-3-4-5 is a straight", "ace-low", deck.ace_low ? "yes" : "no", ["yes", "no"]),
@@ -190,11 +201,16 @@ export function deckView() {
           state: (card, count) =>
             `${count} in the deck${doubtful.includes(card) ? ", or gone" : ""}`,
           noun: "cards",
-          onTap: (card) => edit(card, adding || !deck.cards.includes(card)),
+          onTap: (card) => editCards(card, adding || !deck.cards.includes(card)),
         }),
-        typedField("Or type cards, ranks or suits", "9c, twos, hearts", (t) => edit(t, adding), {
-          action: adding ? "Add these" : "Remove these",
-        }),
+        typedField(
+          "Or type cards, ranks or suits",
+          "9c, twos, hearts",
+          (t) => editCards(t, adding),
+          {
+            action: adding ? "Add these" : "Remove these",
+          },
+        ),
       ),
     ],
     aside: [

@@ -20,7 +20,7 @@ import {
   withoutDiscard,
 } from "./game.js";
 import { attempt, question, typedField } from "./parts.js";
-import { askIfChanged, ruled } from "./records.js";
+import { askIfChanged, withJokerRuling } from "./records.js";
 import { real, tell } from "./store.js";
 
 let typing = false; // whether the last cards were typed, and so where the keyboard should return
@@ -28,7 +28,7 @@ let typing = false; // whether the last cards were typed, and so where the keybo
 export const unseenCards = (game) => without(deckOf(game).cards, seenCards(game));
 
 /** Whether cards from earlier games count as seen, which a change by the GM would put in doubt. */
-const remembers = (game) => without(seenIn(knownIn(game)), seenCards(game)).length > 0;
+const reliesOnEarlierGames = (game) => without(seenIn(knownIn(game)), seenCards(game)).length > 0;
 
 /** The game with an explanation of a card that should not be there, or null if there is none. */
 async function explained(game, card) {
@@ -43,7 +43,7 @@ async function explained(game, card) {
       add: "Add to the deck",
       ...(earlier >= 0 && { mend: `It was not in ${where}` }),
       ...(game.discards.includes(card) && { discard: "It was not a discard" }),
-      ...(!held && remembers(game) && { changed: "The GM has had the deck again" }),
+      ...(!held && reliesOnEarlierGames(game) && { changed: "The GM has had the deck again" }),
     },
   );
   if (answer === "mend") return withCard(game, earlier, null);
@@ -56,7 +56,7 @@ async function dealing(before, place, card) {
   const expected = unseenCards(before).includes(card) || deckOf(before).unknown > 0;
   const game = expected ? before : await explained(before, card);
   const next = game && withCard(game, place, card);
-  const ruling = next && (await ruled([], knownIn(next)));
+  const ruling = next && (await withJokerRuling([], knownIn(next)));
   return ruling && (ruling.length ? noting(next, ruling) : next);
 }
 
@@ -93,7 +93,7 @@ export async function ranOut() {
     Object.fromEntries(counts.map((count) => [count, String(count)])),
   );
   const size = sizeWith(game, turn, Number(left));
-  const news = remembers(game) && size !== realSize(deckOf(game));
+  const news = reliesOnEarlierGames(game) && size !== realSize(deckOf(game));
   const changed = left && (news ? await askIfChanged(size, knownIn(game)) : "no");
   const entries = changed === "yes" ? [CHANGED] : [];
   if (changed) real.change("ending the deck", { game: noting(game, entries, Number(left)) });

@@ -6,7 +6,7 @@ import { HOUSE_DECK } from "./facts.js";
 const FORMAT = 3;
 const OPENED = Date.now(); // which stands for the start of a game from before format 3
 
-/** The observation that begins the player's own record. records.js describes a record. */
+/** The house deck, as the observation that begins the player's own record. See records.js. */
 export const HOUSE = { did: "starting from the page's deck", deck: HOUSE_DECK, house: true };
 
 export const fresh = () => ({

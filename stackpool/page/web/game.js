@@ -9,24 +9,19 @@ import { POOL_SIZE, STACK_SIZE } from "./facts.js";
 
 const places = (first, length) => Array.from({ length }, (_, step) => first + step);
 
-/**
- * `start` is what was known of the deck as the game began, and `record` is the number of the record
- * that the game adds to, or null. Each of `notes` has `entries` that were observed at some `turn`,
- * when `at` cards had been dealt. `discards` and `forgotten` are from before the first Stack, for a
- * game joined under way, and `recalled` has the turn at which each of those discards was named.
- */
+/** A game with no cards yet. `rest` overrules any of its fields. */
 export const newGame = (target, start, rest) => ({
   target,
   began: Date.now(),
-  start,
-  record: null,
-  notes: [],
-  cards: [],
-  swaps: [],
-  discards: [],
-  recalled: [],
-  forgotten: 0,
-  choice: null,
+  start, // what was known of the deck as the game began
+  record: null, // the number of the record that it adds to; null for practice or a linked position
+  notes: [], // `entries` about the deck, each made at some `turn`, when `at` cards had been dealt
+  cards: [], // A card's index here is its "place". One that was taken back is null.
+  swaps: [], // for each turn, the places of the card given up and the card taken
+  discards: [], // For a game joined late: the earlier discards that the player can name,
+  recalled: [], // the turn at which each of those was named,
+  forgotten: 0, // and the number that they cannot name.
+  choice: null, // a swap that is marked, but not yet confirmed
   ...rest,
 });
 
@@ -44,13 +39,16 @@ export const poolsBefore = (game) => (game.discards.length + game.forgotten) / P
 export const sizeWith = (game, turn, left) =>
   STACK_SIZE + POOL_SIZE * (poolsBefore(game) + turn) + left;
 
-/** A note with `left` says that the deck ran out. The count follows from the Pools before it. */
+/**
+ * The game with a note of `entries`. If `left` is given, the deck ran out with that many cards left.
+ * That is kept in place of a count, which would go wrong if the Pools before it were corrected.
+ */
 export const noting = (game, entries, left) => ({
   ...game,
   notes: [...game.notes, { turn: game.swaps.length, at: game.cards.length, entries, left }],
 });
 
-/** What the game adds to the record of its deck. By default, all of it. */
+/** The entries that the game adds to its deck's record, up to a `turn` and its first `most` cards. */
 export function observations(game, turn = Infinity, most = Infinity) {
   const seen = (dealt) => entry("seen", seenCards(game, turn, Math.min(dealt, most)));
   const noted = (note) => [
@@ -62,6 +60,7 @@ export function observations(game, turn = Infinity, most = Infinity) {
   return entries.filter(({ kind, text }) => kind !== "seen" || text);
 }
 
+/** What was known of the deck at that point in the game, or by default now. */
 export const knownIn = (game, turn, most) =>
   knowledgeFrom(observations(game, turn, most), game.start);
 
@@ -74,6 +73,7 @@ export function inDoubt(game) {
   return (grown || known.unchecked || known.count !== null) && !isComplete(known);
 }
 
+/** A copy of `list` with `item` at one index. Any gap before it is filled with null. */
 const put = (list, at, item) =>
   places(0, Math.max(at + 1, list.length)).map((n) => (n === at ? item : (list[n] ?? null)));
 

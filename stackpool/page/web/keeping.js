@@ -2,12 +2,21 @@
 
 import { h } from "./dom.js";
 import { download } from "./download.js";
-import { deckFrom, knowledgeFrom } from "./engine/knowledge.js";
+import { deckFrom, knowledgeFrom, summary } from "./engine/knowledge.js";
 import { readDeckFile } from "./engine/reading.js";
-import { capital } from "./engine/words.js";
+import { capital, MARK } from "./engine/words.js";
+import { LEARNED } from "./facts.js";
 import { attempt, panel } from "./parts.js";
-import { entriesOf, originOf, recordNow, recordOf, ruled, startAgain, takeOut } from "./records.js";
-import { deckText } from "./saved.js";
+import {
+  entriesOf,
+  knownFrom,
+  originOf,
+  recordNow,
+  recordOf,
+  startAgain,
+  takeOut,
+  withJokerRuling,
+} from "./records.js";
 import { real, tell } from "./store.js";
 import { deckInBrief, symbols } from "./wording.js";
 
@@ -46,10 +55,17 @@ export function recordPanel() {
   );
 }
 
-function saveDeck() {
+/** The deck in use, as the text of a deck file. */
+export function savedDeck() {
   const record = recordOf(recordNow() ?? real.now.using);
-  const since = record.slice(record.lastIndexOf(originOf(record)));
-  download("my.deck", deckText(since.map((each) => ({ ...each, entries: entriesOf(each) }))));
+  // A deck file has no entry for starting again, so the record up to the last of those is summed up.
+  const later = 1 + record.findLastIndex((each) => entriesOf(each).some((e) => e.kind === "deck"));
+  const spelled = ({ kind, text }) => `${kind} ${text}`.trim();
+  const start = summary(knownFrom(record.slice(0, later))).map(spelled);
+  const learned = record
+    .slice(later)
+    .flatMap(({ did, entries }) => entries.map((each) => `${spelled(each)}  # ${did}`));
+  return ["standard", ...start, "", LEARNED, ...learned, ""].join("\n").replaceAll(MARK, "");
 }
 
 async function loadDeck({ target: input }) {
@@ -59,7 +75,7 @@ async function loadDeck({ target: input }) {
   input.value = ""; // so that the same file can be chosen again
   if (text === false) return tell({ notice: "That file is too large to be a deck." });
   const read = attempt(() => readDeckFile(text), "notice");
-  const entries = read && (await ruled(read));
+  const entries = read && (await withJokerRuling(read));
   const deck = entries && deckFrom(knowledgeFrom(entries));
   if (deck) await startAgain({ did: "loading a deck file", deck, entries }, 0);
 }
@@ -75,7 +91,7 @@ export const filesPanel = () =>
     h(
       "div.presets",
       null,
-      h("button.tool", { onclick: saveDeck }, "Save the deck"),
+      h("button.tool", { onclick: () => download("my.deck", savedDeck()) }, "Save the deck"),
       h("label.tool", null, "Load a deck", h("input.unseen", { type: "file", onchange: loadDeck })),
     ),
   );

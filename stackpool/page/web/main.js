@@ -1,7 +1,7 @@
 // Draws the open view. A view gives its `heading`, `stage` and `aside`, its `actions`, the `table`
 // that Undo acts on, a `prompt` for the line above those, and what is `spoken`.
 
-import { settle } from "./answers.js";
+import { sendQuestions } from "./answers.js";
 import { h, icon, patch } from "./dom.js";
 import { deckView } from "./editor.js";
 import { capital } from "./engine/words.js";
@@ -13,7 +13,7 @@ import { go } from "./places.js";
 import { playView } from "./play.js";
 import { practiseView } from "./practise.js";
 import { sheetView } from "./sheet.js";
-import { passing, saved } from "./store.js";
+import { saved, transient } from "./store.js";
 import { ignoreStrayTaps } from "./taps.js";
 import { aloud, symbols } from "./wording.js";
 
@@ -62,16 +62,16 @@ const dock = ({ table, actions, prompt, key }) =>
     h(
       "div.status",
       null,
-      h("p.notice", { role: "alert" }, symbols(passing.notice ?? "")),
-      !passing.notice && prompt && h("p.prompt", null, prompt),
-      !passing.notice &&
+      h("p.notice", { role: "alert" }, symbols(transient.notice ?? "")),
+      !transient.notice && prompt && h("p.prompt", null, prompt),
+      !transient.notice &&
         !prompt &&
-        passing.update &&
+        transient.update &&
         h("button", { onclick: () => location.reload() }, "A new version is ready. Reload"),
       key === "targets" &&
-        !passing.notice &&
-        !passing.update &&
-        h("p.flight", null, passing.flight),
+        !transient.notice &&
+        !transient.update &&
+        h("p.flight", null, transient.flight),
     ),
     h(
       "div.actions",
@@ -98,7 +98,7 @@ function draw() {
     ),
     dock(view),
   ]);
-  settle();
+  sendQuestions();
   // When the control in use has gone, the keyboard goes on to the likeliest next one.
   if (!focused.isConnected) {
     const next = app.querySelector("[data-focus]") ?? app.querySelector("h1");

@@ -3,7 +3,7 @@
 import { withChips } from "./cards.js";
 import { h, icon, patch } from "./dom.js";
 import { BadInput } from "./engine/words.js";
-import { passing, tell } from "./store.js";
+import { tell, transient } from "./store.js";
 import { symbols } from "./wording.js";
 
 export const heading = (title, detail, ...tools) =>
@@ -90,7 +90,7 @@ export function typedField(label, placeholder, submit, { action = "Enter", focus
       h("input", { name: "typed", placeholder, maxlength: 600, "data-focus": focus, ...plain }),
     ),
     h("button.tool", null, action),
-    h("p.fault", { role: "alert" }, passing.fault),
+    h("p.fault", { role: "alert" }, transient.fault),
   );
 }
 

@@ -23,7 +23,11 @@ import { knownIn, newGame, noting, observations, poolsBefore, present, seenCards
 import { attempt, question } from "./parts.js";
 import { showGame } from "./places.js";
 import { keepFinished } from "./saved.js";
-import { passing, real, tell } from "./store.js";
+import { real, tell, transient } from "./store.js";
+
+// The longest pause between two taps of one count, chosen by judgement. After a longer one the GM
+// could have had the deck.
+const ONE_COUNT_MS = 20_000;
 
 export const entriesOf = ({ entries, deck }) => entries ?? startingFrom(deck);
 export const knownFrom = (record) => knowledgeFrom(record.flatMap(entriesOf));
@@ -31,13 +35,17 @@ export const knownFrom = (record) => knowledgeFrom(record.flatMap(entriesOf));
 /** The observation from which a record last started again. */
 export const originOf = (record) => record.findLast(({ deck }) => deck);
 
+/** The game as a list of one observation, or of none if it has shown nothing. */
 function observed(game) {
   const did = `${targetOf(game.target).label}: ${counted(seenCards(game).length, "card")} seen`;
   const entries = observations(game);
   return entries.length ? [{ did, entries }] : [];
 }
 
-/** A record with the game in it. A deck that is still the page's own follows the page's updates. */
+/**
+ * A record, with what the game on the table has shown so far. If the site has been updated with
+ * another house deck, a record that still says no more than the old one starts again from the new.
+ */
 export function recordOf(number = real.now.using) {
   const { records, game } = real.now;
   const record = [...records[number], ...(game?.record === number ? observed(game) : [])];
@@ -49,9 +57,10 @@ export function recordOf(number = real.now.using) {
 /** The deck that the next game will be played on. */
 export const ownDeck = () => deckFrom(knownFrom(recordOf()));
 
-/** Whether there is a game that takes up a change to the deck. One that is over is put away. */
+/** Whether a game is neither won nor out of cards, so that a change to the deck applies to it. */
 export const playing = () => real.game && !present(real.game).ending;
 
+/** What the Deck view shows: the deck of the game being played, or else that of the next. */
 export const knownNow = () => (playing() ? knownIn(real.game) : knownFrom(recordOf()));
 
 /** The number of the record that `knownNow` comes from, or null for a linked position. */
@@ -64,9 +73,13 @@ export function endingOf(game) {
   return ask("hint", position).value?.status === "lost" ? "hopeless" : null;
 }
 
+/** Whether the player would mind losing a game: it has cards, and can still be won. */
 export const underWay = (game = real.game) => game?.cards.some(Boolean) && !endingOf(game);
 
-/** The changes to the real table that put its game away, and add `more` to one record. */
+/**
+ * The changes to the real table that put its game away: the game leaves the table, and what it
+ * showed joins its record. The observations in `more` then join record `number`.
+ */
 export function puttingAway(number = real.now.using, ...more) {
   if (real.game) keepFinished(real.game, endingOf(real.game));
   const records = real.now.records.map((_, at) => [
@@ -97,7 +110,7 @@ export function leaveGame() {
 }
 
 /** `entries`, with a ruling if they bring in a first joker. Null if they make no legal deck. */
-export async function ruled(entries, known) {
+export async function withJokerRuling(entries, known) {
   const deck = deckFrom(knowledgeFrom(entries, known));
   if (!attempt(() => checked(deck), "notice")) return null;
   if (deck.jokers || !deck.cards.includes(JOKER)) return entries;
@@ -110,7 +123,7 @@ export async function ruled(entries, known) {
 }
 
 /** Why a game cannot go on with these entries, if it cannot. */
-function misfit(game, entries) {
+function conflictWith(game, entries) {
   const known = knowledgeFrom(entries, knownIn(game));
   const [absent] = without(seenCards(game), known.possible);
   if (absent) return `Your game has already seen the ${marked(absent)}.`;
@@ -121,7 +134,7 @@ function misfit(game, entries) {
 }
 
 /** Put the game away, and add an observation to a record, which the next game then uses. */
-export function observeAfterGame(observation, number = recordNow() ?? real.now.using) {
+function observeAfterGame(observation, number = recordNow() ?? real.now.using) {
   const { game } = real;
   real.change(observation.did, { ...puttingAway(number, observation), using: number });
   if (game) tell({ notice: "This is for your next game. Undo brings back the last." });
@@ -130,10 +143,10 @@ export function observeAfterGame(observation, number = recordNow() ?? real.now.u
 
 /** Add entries to the deck in use, as part of its game if there is one. False if that was not done. */
 export async function observe(did, wanted) {
-  const entries = await ruled(wanted, knownNow());
+  const entries = await withJokerRuling(wanted, knownNow());
   if (!entries) return false;
   if (!playing()) return observeAfterGame({ did, entries });
-  const cause = misfit(real.game, entries);
+  const cause = conflictWith(real.game, entries);
   if (!cause) real.change(did, { game: noting(real.game, entries) });
   else if (recordNow() === null) tell({ notice: cause });
   else if (await mayEnd(cause)) return observeAfterGame({ did, entries });
@@ -168,7 +181,7 @@ export async function gmHadIt(did, ...more) {
     { after: "After this game: put it away", before: "Before this game began" },
   );
   if (when === "before") return observe(did, entries);
-  const legal = when && (await ruled(entries, knownNow()));
+  const legal = when && (await withJokerRuling(entries, knownNow()));
   return legal && observeAfterGame({ did, entries: legal });
 }
 
@@ -187,9 +200,10 @@ export function askIfChanged(size, known = knownNow()) {
 export async function recount(size) {
   const [did, count] = [`counting ${size} cards`, entry("count", size)];
   const seen = seenIn(knownNow()).length;
-  const changed = size < seen || (seen && !passing.counting) ? await askIfChanged(size) : "no";
+  const sameCount = Date.now() - transient.countedAt < ONE_COUNT_MS;
+  const changed = size < seen || (seen && !sameCount) ? await askIfChanged(size) : "no";
   const done = changed && (await (changed === "yes" ? gmHadIt(did, count) : observe(did, [count])));
-  if (done) tell({ counting: true });
+  if (done) tell({ countedAt: Date.now() });
 }
 
 /** Take one observation out of a record. A game on that deck is then judged without it too. */

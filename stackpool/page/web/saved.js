@@ -1,9 +1,7 @@
-// Games and decks as the files that `stackpool review` and `stackpool deck` read.
+// Games as the files that `stackpool review` reads. docs/play.md gives their format.
 
 import { realSize, without } from "./engine/deck.js";
-import { deckFrom, knowledgeFrom, summary } from "./engine/knowledge.js";
-import { MARK } from "./engine/words.js";
-import { LEARNED } from "./facts.js";
+import { deckFrom, summary } from "./engine/knowledge.js";
 import { knownIn, moments, seenCards, swapOf } from "./game.js";
 import { save, saved } from "./store.js";
 
@@ -62,15 +60,3 @@ export function finishedWith(game, ending, finished = saved.finished) {
 }
 
 export const keepFinished = (game, ending) => save({ finished: finishedWith(game, ending) });
-
-/** A deck file, from the entries of each observation since the record last started again. */
-export function deckText([origin, ...later]) {
-  const spelled = ({ kind, text }) => `${kind} ${text}`.trim();
-  // Only the page has the entry that starts again, so a game with one is written as its result.
-  const flat = later.flatMap(({ did, entries }) => entries.map((each) => ({ ...each, did })));
-  const from = flat.findLastIndex(({ kind }) => kind === "deck") + 1;
-  const start = summary(knowledgeFrom([...origin.entries, ...flat.slice(0, from)]));
-  const learned = flat.slice(from).map((each) => `${spelled(each)}  # ${each.did}`);
-  const text = ["standard", ...start.map(spelled), "", LEARNED, ...learned, ""].join("\n");
-  return text.replaceAll(MARK, "");
-}

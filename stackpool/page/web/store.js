@@ -34,20 +34,21 @@ function write(key, text) {
 export let saved = load();
 
 /**
- * What is not worth keeping over a reload. `fault` is about what was last typed, `counting` is true
- * until something follows a count, and `flight` says whether the page would open with no network.
+ * What is not worth keeping over a reload. `fault` is about what was last typed, `countedAt` is the
+ * time of the last step if that was a count, `flight` says whether the page would open with no
+ * network, and `update` whether a new version waits.
  */
-export const passing = { notice: null, fault: null, counting: false, flight: null, update: false };
+export const transient = { notice: null, fault: null, countedAt: 0, flight: null, update: false };
 
 export function tell(changes) {
-  Object.assign(passing, changes);
+  Object.assign(transient, changes);
   redraw();
 }
 
 export function save(changes, notice = null) {
   saved = { ...saved, ...changes };
   const unsaved = "This browser will not save the game, so a reload would lose it.";
-  tell({ notice: write(KEY, toText(saved)) ? notice : unsaved, fault: null, counting: false });
+  tell({ notice: write(KEY, toText(saved)) ? notice : unsaved, fault: null, countedAt: 0 });
 }
 
 function table(name) {
