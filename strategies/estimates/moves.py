@@ -8,7 +8,7 @@ The tuned numbers here were set by trial on solved positions like those in resul
 """
 
 from collections.abc import Callable
-from dataclasses import astuple, replace
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -146,8 +146,8 @@ def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
     chances = [_optimal_chance(_Measured(*column), rate) for column in columns.T.tolist()]
     gap_errors = played.belief.deviations[0].tolist()
     return [
-        RacedChance(*astuple(chance), gap_error)
-        for chance, gap_error in zip(chances, gap_errors, strict=True)
+        RacedChance(c.win, c.low, c.high, c.basis, c.pools, gap_error)
+        for c, gap_error in zip(chances, gap_errors, strict=True)
     ]
 
 
