@@ -41,7 +41,7 @@ def test_a_hidden_or_done_task_leaves_no_trace_on_a_handout(file, key):
 
 def test_no_extra_column_changes_a_handout(write):
     rng = Random(0)
-    headings = ["Traitor", "Spades lost", "Aces", "Phone", "Deck size", "Cards pulled", "Secret"]
+    headings = ["Traitor", "Spades lost", "Aces", "Phone", "Deck size", "Cards pulled", "Motive"]
 
     def words(extra):
         def sheet(name, rows):

@@ -264,7 +264,8 @@ def sum_pools(
 ) -> None:
     """After `read_rows`, add to `positions.sums` every Pool that completes one of the trio draws.
 
-    Each trio draw is `rest` cards short of a Pool, and counts `times` × its lane's ways.
+    Each trio draw is `rest` cards short of a Pool, and counts `times` × its lane's ways. Where all
+    lanes share their third draw, `times` is that draw's ways, which keeps a lane's own to 16 bits.
     """
     most_takes = 0
     for lane in range(lanes):
