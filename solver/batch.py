@@ -66,13 +66,14 @@ class Batch:
 
     @classmethod
     def opening(cls, deck: Deck, target: Target, stacks: CardArray, unseen: CountArray) -> "Batch":
-        """A batch of opening Stacks (rows × 5), before the first Pool is dealt.
+        """Opening Stacks, before the first Pool, as positions in which move 0 changes nothing.
 
-        A row must have a Pool, so each Stack is given itself as one. Move 0 then swaps a card for
-        itself, and so has the value of the Stack as it is.
+        Each Pool is five copies of the Stack's first card. So move 0 has the value of the Stack as
+        it is, and few of the other moves differ and need valuing.
         """
         games, no_discards = np.arange(len(stacks)), stacks[:, :0]
-        return cls(deck, target, deck.pools, games, stacks, stacks, unseen, no_discards)
+        pools = stacks[:, :1].repeat(POOL_SIZE, axis=1)
+        return cls(deck, target, deck.pools, games, stacks, pools, unseen, no_discards)
 
     def __len__(self) -> int:
         return len(self.games)

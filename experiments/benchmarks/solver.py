@@ -15,7 +15,7 @@ import numpy as np
 from stackpool import calls
 from stackpool.experiments.benchmarks import Baseline, Measurement, seconds, whole_command
 from stackpool.experiments.sampling import counting_batches
-from stackpool.solver.cards import spell
+from stackpool.solver.cards import CARDS, spell
 from stackpool.solver.compiled.memo import empty_slots
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_options import DeckOptions, make_deck
@@ -86,7 +86,9 @@ def _secret_games(target: Target) -> Iterator[Measurement]:
             rng.permutation(STANDARD.cards)[: rng.integers(35, 46)],
         )
         game, times = (
-            Game.from_seed(make_deck(missing=missing, seen=seen.tolist()), target, seed),
+            Game.from_seed(
+                make_deck(missing=missing, seen=[CARDS[card] for card in seen]), target, seed
+            ),
             [],
         )
         with _empty_cache():

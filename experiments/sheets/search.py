@@ -33,7 +33,7 @@ MOST_SHORT_RULES = 4
 _MOST_IN_STEP = 4
 # These sizes are judgements too, made for the wait.
 _ROUNDS = 3
-_POSITIONS = 18_000  # The positions that one round fits to.
+_POSITIONS = 14_000  # The positions that one round fits to.
 _GAMES = 40_000  # The games that those are drawn from, and that each finalist plays.
 _TRIAL_GAMES = 8_000  # The games for each list tried by `_mirrored`.
 # Targets 6 to 8 need only one in this many of those games. Most of their games reach the late
@@ -132,7 +132,9 @@ def search(
     games, size = effort * _GAMES, effort * _POSITIONS
     fewer = games if races(blank.target) else games // _HARD_TARGET_SHARE
     tabled = look_up_method(deck, blank.target) is not None
-    rules, player, found = blank, Counting().start(deck, blank.target, games, rng), [*rivals]
+    rules, found = blank, [*rivals]
+    # The first round's positions come from a rival list if there is one, since that is quicker.
+    player = found[0].moves if found else Counting().start(deck, blank.target, games, rng)
     with progress.working(f"Searching for rules for {blank.target.phrase}", _ROUNDS + 1) as advance:
         for _ in range(_ROUNDS):
             if positions := sample(player, blank, deck, fewer, size, rng):

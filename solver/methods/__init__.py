@@ -38,7 +38,10 @@ class Method(Protocol):
         """As `values`, for a batch of one row: each move's chance, with its interval."""
         if (values := self.values(batch, effort)) is None:
             return None
-        return list(map(Chance.exact, values.fail[0].tolist(), values.pools[0].tolist()))
+        by_move = list(zip(values.fail[0].tolist(), values.pools[0].tolist(), strict=True))
+        # Many moves share a value, and making 25 objects is a tenth of a quick hint's time.
+        different = {value: Chance.exact(*value) for value in set(by_move)}
+        return [different[value] for value in by_move]
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:
         """The chance from a fresh shuffle, or None if this method cannot find it."""

@@ -12,7 +12,7 @@ from stackpool.solver.batch import Batch, Floats, count_unseen
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
 from stackpool.solver.rules import STACK_SIZE
-from stackpool.solver.targets import Target
+from stackpool.solver.targets import Target, races
 from stackpool.strategies.estimates.racing import EXPECTED_SPREAD, error_scales, standard_error
 from stackpool.strategies.estimates.regret import RegretRate
 from stackpool.strategies.estimates.rollouts import Rollouts
@@ -35,12 +35,14 @@ _LOW_REGRET_FACTOR = 1.8
 # it about 0.01 Pools, which is the last digit shown.
 _POOLS_ERROR_FACTOR = 30
 # The rollouts in one round. They are enough to fill the cores, and few enough to stop on time.
-_ROUND = 300
+_ROUND = 200
 _SMALLEST_ROUND = 20
 _LARGEST_ROUND = 2_000
 # Much of a game's luck is in its opening Stack, and forecasting one is far cheaper than playing it.
-# So this many are forecast for each that is played. It was tuned by trial.
-_OPENINGS_A_ROLLOUT = 8
+# So this many are forecast for each that is played. Both were tuned by trial, for the least noise
+# in a given time: in the chance for targets 6 to 8, and in the Pools for the others.
+_OPENINGS_FOR_CHANCE = 8
+_OPENINGS_FOR_POOLS = 32
 # Over a whole game, looking one Pool ahead finds only part of the regret. Against tablebases for
 # the straight flush, the real regret was 2.4 times that found on the standard deck and 2.1 times
 # on ace to nine. The estimate multiplies what is found by the first factor below, and the top of
@@ -98,12 +100,13 @@ def _play_openings(rollouts: Rollouts, deck: Deck, target: Target, count: int) -
 
     Each column is the mean forecast of several opening Stacks, corrected by a rollout of the first.
     """
-    stacks = deals(deck, count * _OPENINGS_A_ROLLOUT, rollouts.rng)[:, :STACK_SIZE].copy()
+    openings = _OPENINGS_FOR_POOLS if races(target) else _OPENINGS_FOR_CHANCE
+    stacks = deals(deck, count * openings, rollouts.rng)[:, :STACK_SIZE].copy()
     opened = Batch.opening(deck, target, stacks, count_unseen(deck, stacks))
     forecasts = np.array(rollouts.forecast(opened, every=True))[:, :, 0].reshape(2, count, -1)
     found, firsts = np.vstack([forecasts.mean(axis=2), np.zeros(count)]), forecasts[:, :, 0]
     if len(in_doubt := np.flatnonzero((firsts[0] > 0) & (firsts[0] < 1))):
-        played = opened.rows(in_doubt * _OPENINGS_A_ROLLOUT)
+        played = opened.rows(in_doubt * openings)
         found[:, in_doubt] += rollouts.play(played, rollouts.seeds(len(in_doubt)))
         found[:2, in_doubt] -= firsts[:, in_doubt]
     return found

@@ -64,6 +64,7 @@ class _Layout(NamedTuple):
     """A target's plans, for compiled code. A run is stored as the set of its five groups."""
 
     group_of: Ints  # For each card, its group.
+    members: NDArray[np.uint8]  # Groups × cards: each group's cards. The joker's group is left out.
     runs: Ints  # Groups × 5: the runs through each group, padded with 0.
     suit_runs: Ints  # Suits × runs: all of each suit's runs. Only a straight flush has any.
     live_at: int  # The cards in play that keep a rank or suit live, or 0 where plans are runs.
@@ -81,7 +82,9 @@ def _layout(goal: Goal) -> _Layout:
         [sum(1 << card for card, _ in plan) for plan in suited if plan[0][0] & 3 == suit]
         for suit in range(4)
     ]
-    return _Layout(np.array(group_of), runs, np.array(suit_runs, np.int64), LIVE_AT.get(target, 0))
+    members = np.argsort(group_of[:JOKER]).reshape(len(set(group_of[:JOKER])), -1).astype(np.uint8)
+    live_at = LIVE_AT.get(target, 0)
+    return _Layout(np.array(group_of), members, runs, np.array(suit_runs, np.int64), live_at)
 
 
 @inner
@@ -160,14 +163,16 @@ def _count(
     `takes` holds, for each row, the place of the Pool card that was chosen. `held` and `left` are
     room for each group's cards in the Stack and unseen.
     """
-    group_of = layout.group_of
+    group_of, members = layout.group_of, layout.members
     for row in range(len(stacks)):
         in_stack = to_come = 0
-        for group in range(KINDS):
-            held[group] = left[group] = 0
-        for card in range(KINDS):
-            left[group_of[card]] += unseen[row, card]
-            to_come |= (unseen[row, card] > 0) << group_of[card]
+        for group in range(len(members)):
+            cards = 0
+            for member in range(members.shape[1]):
+                cards += unseen[row, members[group, member]]
+            held[group], left[group] = 0, cards
+            to_come |= (cards > 0) << group
+        held[JOKER], left[JOKER] = 0, unseen[row, JOKER]
         for place in range(5):
             held[group_of[stacks[row, place]]] += 1
             in_stack |= 1 << group_of[stacks[row, place]]

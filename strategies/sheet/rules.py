@@ -62,7 +62,10 @@ class RuleList:
         # Printing the words should not wait for numba to start.
         from stackpool.strategies.sheet.kernels import NO_WIN, choose, count_cards, winning_moves
 
-        seen, winning = self.view(batch), winning_moves(batch)
-        takes = choose(count_cards(seen), self.conditions(self.take), BEST)
-        gives = choose(count_cards(seen, takes), self.conditions(self.give), WORST)
-        return np.where(winning == NO_WIN, 5 * gives + takes, winning)
+        moves = winning_moves(batch)
+        if len(undecided := np.flatnonzero(moves == NO_WIN)):
+            seen = self.view(batch.rows(undecided))
+            takes = choose(count_cards(seen), self.conditions(self.take), BEST)
+            gives = choose(count_cards(seen, takes), self.conditions(self.give), WORST)
+            moves[undecided] = 5 * gives + takes
+        return moves
