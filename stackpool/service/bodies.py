@@ -90,9 +90,14 @@ class DeckRequest(Body):
 
         A request cannot name a tablebase. It gets the server's, if that covers its deck.
         """
-        given = self.model_dump(include=set(DeckRequest.model_fields), exclude_none=True)
+        if self.model_fields_set.isdisjoint(_DECK_FIELDS):
+            return default
+        given = self.model_dump(include=_DECK_FIELDS, exclude_none=True)
         deck = make_deck(given.pop("deck", default), **given, tablebase=default.tablebase)
         return deck if not deck.tablebase or is_served(deck) else replace(deck, tablebase=None)
+
+
+_DECK_FIELDS = set(DeckRequest.model_fields)
 
 
 class HandRequest(DeckRequest):

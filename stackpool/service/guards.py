@@ -12,6 +12,7 @@ import socket
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, ip_address
 from urllib.parse import urlsplit
 
@@ -77,6 +78,7 @@ class Connection(HttpToolsProtocol):
         self.transport.close()
 
 
+@lru_cache(maxsize=64)  # Every request asks, and nearly always about the same name.
 def _as_ip_address(host: str) -> IPv4Address | IPv6Address | None:
     """`host` as an IP address, or None if it is a name. An IPv4 address mapped into IPv6 is
     returned as IPv4."""
@@ -85,6 +87,7 @@ def _as_ip_address(host: str) -> IPv4Address | IPv6Address | None:
     return None
 
 
+@lru_cache(maxsize=64)  # Every request asks, and nearly always about the same name.
 def _host_name(address: str) -> str:
     """The host of a URL without its port, or "" if it has none that can be read."""
     with suppress(ValueError):

@@ -24,6 +24,10 @@ from stackpool.strategies.methods import opening_chance
 STANDARD_ODDS = Path(__file__).parents[1] / "data" / "standard_odds.json"
 MOST_CRYSTALS = 10**9  # A limit on input, chosen to be far beyond any real purse.
 
+# The difficulties in the order of how long they usually take on a changed deck, as timed. Starting
+# the slowest first keeps every core busy to the end.
+_SLOWEST_FIRST = (7, 5, 2, 8, 6, 3, 1, 4)
+
 # A skill and then a number, with the punctuation that people put around it: "Mechanic (10)".
 TASK = re.compile(r"(?P<skill>[^\d]*?)[\s:#=(]*(?P<number>-?\d{1,6})[\s.)]*")
 
@@ -49,7 +53,9 @@ def deck_odds(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Odds:
     """Return the chances of several targets, which are worked out side by side on all cores."""
     if deck.is_standard:
         return Odds(tuple(target_odds(deck, target) for target in targets))
-    return Odds(tuple(on_all_cores(partial(target_odds, deck), targets)), deck_assumption(deck))
+    in_order = sorted(targets, key=_SLOWEST_FIRST.index)
+    rows = dict(zip(in_order, on_all_cores(partial(target_odds, deck), in_order), strict=True))
+    return Odds(tuple(rows[target] for target in targets), deck_assumption(deck))
 
 
 def task_odds(deck: Deck, task: str | int, rank: int, crystals: int | None = None) -> TaskOdds:
