@@ -82,7 +82,7 @@ def test_a_better_hand_is_seen_coming():
 def test_odds_hold_the_solved_value(target, options):
     deck = make_deck(**options)
     found, solved = (
-        estimate_opening(deck, Target(target), 0.15),
+        estimate_opening(deck, Target(target), 0.4),
         solved_opening(deck, Target(target)),
     )
     assert found.low < solved.win < found.high < found.low + 0.03

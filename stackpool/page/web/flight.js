@@ -23,8 +23,8 @@ export function keepOffline() {
   if (!workers)
     return cannot(isSecureContext ? "this browser cannot keep pages" : "it needs HTTPS");
   workers.addEventListener("controllerchange", async () => {
-    const index = await (await fetch("./")).text();
-    if (!index.includes(version)) tell({ update: true });
+    const reply = await fetch("./").catch(() => null); // The host may be out of reach by now.
+    if (reply && !(await reply.text()).includes(version)) tell({ update: true });
   });
   let ready = false;
   // The worker's only message is that it could not fetch everything.

@@ -56,4 +56,5 @@ self.onmessage = (/** @type {MessageEvent<any[]>} */ { data }) => {
 fetch(new URL("../networks.bin", import.meta.url))
   .then((reply) => reply.arrayBuffer())
   .then(loadNetworks)
-  .finally(step);
+  .catch(() => {}) // Without the networks, an early straight flush is played out like any other.
+  .then(step);
