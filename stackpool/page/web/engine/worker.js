@@ -56,5 +56,5 @@ self.onmessage = (/** @type {MessageEvent<any[]>} */ { data }) => {
 fetch(new URL("../networks.bin", import.meta.url))
   .then((reply) => reply.arrayBuffer())
   .then(loadNetworks)
-  .catch(() => {}) // Without the networks, an early straight flush is played out like any other.
+  .catch(() => {}) // Only the straight flush needs them, and its own answer will report the fault.
   .then(step);
