@@ -81,3 +81,9 @@ def emit_shuffle(builder: Any, first: Any, second: Any, places: list[int]) -> An
     """A vector of the values at `places`, counting through `first` and then `second`."""
     mask = ir.Constant(ir.VectorType(ir.IntType(32), len(places)), places)
     return builder.shuffle_vector(first, second, mask)
+
+
+def emit_broadcast(builder: Any, kind: Any, number: Any) -> Any:
+    """A vector of type `kind` with `number` in every place."""
+    alone = builder.insert_element(kind(None), number, ir.IntType(32)(0))
+    return emit_shuffle(builder, alone, alone, [0] * kind.count)

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from stackpool.solver.compiled.instructions import (
     Vector,
     VectorType,
+    emit_broadcast,
     emit_load,
-    emit_shuffle,
     emit_store,
     instruction,
     no_result,
@@ -37,9 +37,7 @@ def _multiply_add(builder: Any, kind: Any, left: Any, right: Any, addend: Any) -
 
 
 def _add_times(builder: Any, kind: Any, total: Any, vector: Any, factor: Any) -> Any:
-    alone = builder.insert_element(kind(None), factor, ir.IntType(32)(0))
-    factors = emit_shuffle(builder, alone, alone, [0] * WIDTH)
-    return _multiply_add(builder, kind, vector, factors, total)
+    return _multiply_add(builder, kind, vector, emit_broadcast(builder, kind, factor), total)
 
 
 def _tanh(builder: Any, kind: Any, x: Any) -> Any:

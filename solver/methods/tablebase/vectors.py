@@ -18,6 +18,7 @@ from numpy.typing import NDArray
 from stackpool.solver.compiled.instructions import (
     Vector,
     VectorType,
+    emit_broadcast,
     emit_load,
     emit_shuffle,
     emit_store,
@@ -42,8 +43,7 @@ def _where_less(builder: Any, _: object, left: Any, right: Any, then: Any, other
 
 def _add_times(builder: Any, kind: Any, total: Any, vector: Any, factor: Any) -> Any:
     short = builder.zext(builder.trunc(factor, vector.type.element), _INT)
-    alone = builder.insert_element(kind(None), short, _INT(0))
-    factors = emit_shuffle(builder, alone, alone, [0] * kind.count)
+    factors = emit_broadcast(builder, kind, short)
     return builder.add(total, builder.mul(builder.zext(vector, kind), factors))
 
 
