@@ -165,8 +165,13 @@ class Knowledge:
                 # The GM may have put back what they had pulled, so no conclusion is kept. The size
                 # stays as it was, as a guess until the next count.
                 pulled = max(0, sum(self.possible) - self.real_size)
-                rulings = self.jokers, self.ace_low
-                return Knowledge(self.possible, NO_CARDS, None, pulled, True, *rulings)
+                return Knowledge(
+                    self.possible,
+                    pulled=pulled,
+                    unchecked=True,
+                    jokers=self.jokers,
+                    ace_low=self.ace_low,
+                )
             case "jokers", word:
                 return replace(self, jokers=word)
         return replace(self, ace_low=_ANSWERS[entry.text])

@@ -190,16 +190,17 @@ def _top_up(attempts: Mapping[str, Attempt]) -> dict[Player, int]:
     def at_price(price: float) -> dict[Player, int]:
         return {p: int((c - price * np.arange(len(c))).argmax()) for p, c in curves.items()}
 
-    def surplus(gifts: Mapping[Player, int]) -> float:
+    def margin(gifts: Mapping[Player, int]) -> float:
+        """How far the whole is above a safe chance, in logarithms."""
         return float(sum(curves[player][gift] for player, gift in gifts.items())) - math.log(SAFE)
 
     cheap, dear = 1e-12, 1e3  # prices at which every purse takes all that helps, and only its need
     while dear > 1.001 * cheap:
         price = math.sqrt(cheap * dear)
-        cheap, dear = (price, dear) if surplus(at_price(price)) >= 0 else (cheap, price)
+        cheap, dear = (price, dear) if margin(at_price(price)) >= 0 else (cheap, price)
     gifts = at_price(cheap)
     for player in sorted(gifts, key=gifts.__getitem__, reverse=True):
-        if (spare := surplus(gifts)) > 0:
+        if (spare := margin(gifts)) > 0:
             gifts[player] = int((curves[player] >= curves[player][gifts[player]] - spare).argmax())
     return {player: gift for player, gift in gifts.items() if gift}
 

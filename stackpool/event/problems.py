@@ -181,8 +181,9 @@ class Review:
                 f'Nobody can finish "{name}": every deck that may try rules it out.',
             )
         if name in self._undoable:
-            player, *_, cost = min(hopeful, key=lambda each: each.cost - each.player.purse)
-            price = f"a try costs {player.name} {counted(cost, 'crystal')}"
+            nearest = min(hopeful, key=lambda each: each.cost - each.player.purse)
+            player = nearest.player
+            price = f"a try costs {player.name} {counted(nearest.cost, 'crystal')}"
             return (
                 "unaffordable",
                 f'Nobody can afford "{name}": {price}, and they have {player.purse}.',

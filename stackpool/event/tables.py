@@ -148,13 +148,13 @@ def attempts(forecast: Forecast) -> Table:
                 "Character": player.name,
                 "Task": attempt.task.name,
                 "Hand": hand(attempt.target),
+                "Cost": str(attempt.cost),
+                "A try": _a_try(attempt),
+                "On purse": shown(on_purse([attempt])),
+                "Best play": _a_try(attempt, "best"),
+                "Careless": _a_try(attempt, "careless"),
             }
-            row |= {"Cost": str(attempt.cost), "A try": _a_try(attempt)}
-            row |= {"On purse": shown(on_purse([attempt]))}
-            rows.append(
-                row
-                | {"Best play": _a_try(attempt, "best"), "Careless": _a_try(attempt, "careless")}
-            )
+            rows.append(row)
     caption = (
         "Each as if there were nothing else to do. A try: its chance, as that player really plays. "
         "On purse: the chance if the whole purse may go on that Task. Best play and Careless: one "
@@ -171,9 +171,13 @@ def how_they_play(event: Event) -> Iterator[str]:
         groups.setdefault((style.name, each.has_secret), []).append(each.name)
     for (style, secret), names in groups.items():
         model = _MODELS.get(style.split()[0], "follows that strategy's own code")
-        text = f"{some_of(names)} ({style}{', not told' * secret}): the player {model}."
-        text += " Some of their swaps are slips, made at random." * ("slip=" in style)
-        yield text + " They take their secret deck for a standard one." * secret
+        label = f"{style}, not told" if secret else style
+        text = f"{some_of(names)} ({label}): the player {model}."
+        if "slip=" in style:
+            text += " Some of their swaps are slips, made at random."
+        if secret:
+            text += " They take their secret deck for a standard one."
+        yield text
 
 
 def decks(event: Event) -> Table:
@@ -187,9 +191,8 @@ def decks(event: Event) -> Table:
         if assumption := deck_assumption(each.deck.deck):
             owners.setdefault(assumption, []).append(each.name)
     sentences = [f"Assumed for {some_of(names)}: {text}" for text, names in owners.items()]
-    sentences += ["Anyone who is not listed has the standard deck."] * (
-        len(rows) < len(event.characters)
-    )
+    if len(changed) < len(event.characters):
+        sentences.append("Anyone who is not listed has the standard deck.")
     return Table(rows, " ".join(sentences), labels=3)
 
 

@@ -134,7 +134,8 @@ def _chances_to_try(tasks: Mapping[str, PlannedTask]) -> Floats:
         return np.array([value])
     numbers = np.array([uncertain.index(win) if win in uncertain else 0 for win in intervals])
     bits = range(min(3, (len(uncertain) - 1).bit_length()))
-    mixes = [numbers < 0, *(numbers >> bit & 1 == 1 for bit in bits)]
+    all_low = np.zeros(len(numbers), bool)
+    mixes = [all_low, *(numbers >> bit & 1 == 1 for bit in bits)]
     at_high_end = np.array([*mixes, *np.invert(mixes)])
     return np.vstack([value, np.where(at_high_end, high, low)])
 

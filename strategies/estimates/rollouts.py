@@ -156,11 +156,10 @@ class Rollouts:
         return _joined(found)
 
     def _is_quick_to_solve(self, batch: Batch) -> bool:
+        """It is judged once, by the work of solving a few rows of the first batch."""
         if self._quick_to_solve is None:
-            before, few = (
-                self.work,
-                batch.rows(slice(None, None, 1 + len(batch) // _TIMED_POSITIONS)),
-            )
+            few = batch.rows(slice(None, None, 1 + len(batch) // _TIMED_POSITIONS))
+            before = self.work
             self._solve(few)
             self._quick_to_solve = self.work - before <= _QUICK_TO_SOLVE * len(few)
         return self._quick_to_solve

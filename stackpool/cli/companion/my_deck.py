@@ -2,8 +2,7 @@
 
 Each line that Stackpool adds ends in a comment that names its source, which is one game or one
 `deck` command. A source only ever adds lines, or changes its own, so it cannot erase what another
-has shown. The file is read afresh for each change, and every other line is kept as
-it is.
+has shown. The file is read afresh for each change, and every other line is kept as it is.
 """
 
 import re
