@@ -171,6 +171,10 @@ class Game(Moment):
         """The same game, with the deck file that learns from it."""
         return self._throughout(link=link)
 
+    def played_by(self, player: str) -> "Game":
+        """The same game, under this player's name."""
+        return self._throughout(player=" ".join(player.split()))
+
     def with_tablebase(self, folder: str | Path | None) -> "Game":
         """The same game, answered by the tablebase in `folder` wherever that covers its deck."""
         return self._throughout(tablebase=folder) if folder else self

@@ -31,12 +31,12 @@ _LINE = re.compile(
     r"(?P<key>ace[-_ ]?low|[^\s:=0-9]*)(?:\s*(?P<pool>[0-9]{1,9})\s*:|\s*[:=]?)(?P<text>.*)",
     re.IGNORECASE | re.DOTALL,
 )
-_HEAD_KEYS = ("target", "seed", "order", "deck", "discards", "forgotten", "learn")
+_HEAD_KEYS = ("player", "target", "seed", "order", "deck", "discards", "forgotten", "learn")
 _PLAY_KEYS = ("stack", "pool", "swap", "recall")
 # A game is written in the oldest format that has all its lines, so that more releases open it.
 _FORMATS = {
     **dict.fromkeys(("order", "discards", "forgotten", "missing", "seen", "count"), 2),
-    **dict.fromkeys(("learn", "known", "recall", "changed", "listed"), 3),
+    **dict.fromkeys(("learn", "known", "recall", "changed", "listed", "player"), 3),
 }
 _SURPRISE = "(surprise)"
 
@@ -59,6 +59,7 @@ def _step_lines(moment: Moment) -> list[tuple[str, str]]:
     rest = {"discards": spell(moment.discards), "forgotten": moment.forgotten, "learn": link}
     shuffle = {"order": spell(moment.order)} if moment.seed is None else {"seed": str(moment.seed)}
     return [
+        *([("player", _escaped(moment.player))] if moment.player else []),
         ("target", str(moment.target)),
         *((key, text) for key, text in shuffle.items() if text),
         ("deck", "standard"),
@@ -67,9 +68,9 @@ def _step_lines(moment: Moment) -> list[tuple[str, str]]:
     ]
 
 
-def _escaped(path: Path) -> str:
-    """A path with anything that would end its line, or begin a comment, written as in a URL."""
-    return re.sub(r"[%#\r\n]| $", lambda found: f"%{ord(found[0]):02X}", str(path))
+def _escaped(text: Path | str) -> str:
+    """Text with anything that would end its line, or begin a comment, written as in a URL."""
+    return re.sub(r"[%#\r\n]| $", lambda found: f"%{ord(found[0]):02X}", str(text))
 
 
 def game_text(game: Moment) -> str:
@@ -197,6 +198,8 @@ def _start(kind: type[_Game], version: _Line, head: list[_Line]) -> _Game:
                 raise _bad(f"A game with a {line.key} takes no other order, and no discards.")
             seeded = line.key == "seed"
             game = game.shuffled(_number(line)) if seeded else game.arranged(parse_cards(line.text))
+    if "player" in given:
+        game = replace(game, player=unquote(given["player"].text))
     if "learn" in given:
         name, _, path = given["learn"].text.partition(" ")
         game = replace(game, link=Link(Path(unquote(path.strip())), name))

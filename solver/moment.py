@@ -88,6 +88,7 @@ class Moment:
     discards: tuple[Card, ...] = ()
     forgotten: int = 0
     link: Link | None = field(default=None, repr=False)
+    player: str = field(default="", repr=False)  # the name of whoever plays, if it was given
     step: Step | None = field(default=None, repr=False)  # what led here
     before: Self | None = field(default=None, repr=False)
     comments: tuple[str, ...] = field(default=(), repr=False)  # on that step, in a saved game

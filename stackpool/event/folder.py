@@ -14,10 +14,10 @@ from stackpool.event.forecast import Forecast
 from stackpool.event.handouts import handouts
 from stackpool.event.picture import picture
 from stackpool.experiments.runner.config import digest
-from stackpool.experiments.runner.publish import csv_lines
 from stackpool.experiments.runner.report import Row
 from stackpool.paper import Document
 from stackpool.solver.files import check_free, write_together
+from stackpool.solver.spreadsheet import csv_lines
 
 FILES = ("report.html", "attempts.csv", "cards.txt", "handouts.pdf")
 _DIGESTS = ".stackpool-event.json"

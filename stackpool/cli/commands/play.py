@@ -120,6 +120,9 @@ def command(
         Path | None,
         typer.Option(metavar="FILE", help="A new file for the game. Default: in your data folder."),
     ] = None,
+    player: Annotated[
+        str, typer.Option(metavar="NAME", help="Who plays. It is saved with the game.")
+    ] = "",
     effort: EffortName = "normal",
 ) -> None:
     """Play with a real deck and be advised, or practise and be graded."""
@@ -141,19 +144,20 @@ def command(
         _refuse("A saved game has its own deck and deal: --resume", **joining, deck=changed)
         _refuse("A saved game has its own deal: --resume", practice=practice, seed=seeded)
         path = Path(name) if name else latest_game_path()
-        return open_session(_resumed(path, learn, deck.tablebase), path, save, how_hard).run()
+        game = _resumed(path, learn, deck.tablebase)
+        return open_session(game.played_by(player or game.player), path, save, how_hard).run()
     if not (target := parse_target(target_name(words)) if words else ask_target()):
         return None
     if practice or seeded:
         _refuse("Practice deals its own cards, so it", **joining, learn=learn)
         seed = secrets.randbelow(10**6) if seed is None else whole_number(seed, "seed")
-        game = Game.from_seed(deck, target, seed)
+        game = Game.from_seed(deck, target, seed).played_by(player)
         return open_session(game, None, save, how_hard).run()
     if pool and not stack:
         raise InputError("play-conflict", "pool", "--pool needs --stack.")
     mine = _my_deck(learn, context.params["deck_file"], deck)
     game = Game.from_table(mine.known if mine else deck, target, discards or "", forgotten)
-    game = game.with_tablebase(deck.tablebase)
+    game = game.with_tablebase(deck.tablebase).played_by(player)
     for cards in filter(None, (stack, pool)):
         game = game.deal(cards)
     if mine:

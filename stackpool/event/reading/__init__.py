@@ -3,8 +3,8 @@
 The characters and Tasks first become entries, whether they are tables of the file or rows of a
 sheet. From there on both are checked in the same way.
 
-`spreadsheet` opens a file. `rows`, `character_rows` and `task_rows` turn a sheet into entries, with
-the help of `cells`. `after` links the Tasks.
+solver/spreadsheet.py opens a file. `rows`, `character_rows` and `task_rows` turn a sheet into
+entries, with the help of `cells`. `after` links the Tasks.
 """
 
 import re
@@ -31,12 +31,12 @@ from stackpool.event.reading.after import break_loops, earlier_tasks, in_order
 from stackpool.event.reading.character_rows import CharacterRows
 from stackpool.event.reading.entries import Entry, Faults
 from stackpool.event.reading.rows import is_heading, likeness
-from stackpool.event.reading.spreadsheet import Sheet, is_spreadsheet, read_sheets
 from stackpool.event.reading.task_rows import TaskRows
 from stackpool.experiments.runner.config import Inputs, Keys, blamed_on, checked, explain_fault
 from stackpool.solver.deck import STANDARD
 from stackpool.solver.errors import InputError, quote
 from stackpool.solver.files import read_toml
+from stackpool.solver.spreadsheet import Sheet, is_spreadsheet, read_sheets
 from stackpool.strategies.advisor.odds import task_odds
 
 MOST_ROWS = 300  # of characters, and of Tasks

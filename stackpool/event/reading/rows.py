@@ -15,8 +15,8 @@ from typing import Any, ClassVar, NamedTuple
 from stackpool.event.model import SheetNotes, plain
 from stackpool.event.reading import cells
 from stackpool.event.reading.entries import Entry, Faults
-from stackpool.event.reading.spreadsheet import Sheet
 from stackpool.solver.errors import quote
+from stackpool.solver.spreadsheet import Sheet
 
 # How alike a heading and a key must be, by difflib's ratio, to pass for a slip. It is a judgement.
 _ALIKE = 0.8

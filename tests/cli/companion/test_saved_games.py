@@ -160,3 +160,12 @@ def test_when_both_orders_are_legal_the_first_card_is_given_up():
 def test_mending_a_card_follows_it_through_the_swaps():
     text = SWAP + "pool: 3c 3d 3h 3s 5c\nswap: Kd 3c # oh dear"
     assert parse(text).mend(*parse_cards("Kd Jd")) == parse(text.replace("Kd", "Jd"))
+
+
+@pytest.mark.parametrize("name", ["Zoë", "player #2", "12", "100%25", "=1+1"])
+def test_a_players_name_is_saved_as_typed_and_outlasts_undo(play, tmp_path, name):
+    lines = ["Kh Ks 2h 9c 4d", "undo", "Kh Ks 2h 9c 4d"]
+    play(lines, "quads", "--player", name, "--save", path := tmp_path / "game.txt")
+    assert Game.load(path).player == name
+    play([], "--resume", path)
+    assert Game.load(path).player == name

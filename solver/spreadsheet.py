@@ -1,12 +1,14 @@
-"""The cells of a CSV file or an Excel workbook, as the text that the GM sees in them.
+"""Reading a CSV file or an Excel workbook as the text that its author sees, and writing a CSV file.
 
-This module knows only about files. `rows` says what the cells mean.
+This module knows only about files. Its callers say what the cells mean.
 """
 
 import csv
 import io
+import math
+import re
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -19,6 +21,8 @@ _OTHER_ENDINGS = (".xls", ".xlsb", ".ods", ".numbers")
 # How much of a workbook's sheet is looked at. Formatting alone can stretch one to a million rows.
 _MOST_ROWS = 2_000
 _MOST_COLUMNS = 400
+# Text that a spreadsheet would run as a formula. A signed number is not one.
+_FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d./e%-]*$)")
 
 
 class Sheet(NamedTuple):
@@ -28,18 +32,21 @@ class Sheet(NamedTuple):
 
 
 def is_spreadsheet(path: Path) -> bool:
-    return path.suffix.lower() in (*WORKBOOK_ENDINGS, *_OTHER_ENDINGS, ".csv")
+    return path.suffix.lower() in (*WORKBOOK_ENDINGS, *_OTHER_ENDINGS, ".csv", ".tsv")
 
 
-def read_sheets(path: Path, field: str, is_heading: Callable[[Sequence[str]], bool]) -> list[Sheet]:
+def read_sheets(
+    path: Path, field: str, is_heading: Callable[[Sequence[str]], bool], most_rows: int = _MOST_ROWS
+) -> list[Sheet]:
     """Every sheet of a workbook, or the one of a CSV file.
 
     `is_heading` says whether a row could be the headings, which shows what parts a CSV's cells.
+    Only the first `most_rows` rows of a workbook's sheet are read.
     """
     if path.suffix.lower() in _OTHER_ENDINGS:
         raise InputError("bad-file", field, f"Save {path.name} as an Excel workbook (.xlsx).")
     if path.suffix.lower() in WORKBOOK_ENDINGS:
-        return _workbook(path, field)
+        return _workbook(path, field, most_rows)
     return [Sheet(path.name, "", _csv_rows(path, field, is_heading))]
 
 
@@ -72,7 +79,7 @@ def _csv_rows(
     return []
 
 
-def _workbook(path: Path, field: str) -> list[Sheet]:
+def _workbook(path: Path, field: str, most_rows: int) -> list[Sheet]:
     from openpyxl import load_workbook
 
     try:
@@ -85,14 +92,18 @@ def _workbook(path: Path, field: str) -> list[Sheet]:
         message = f"{path} is not an Excel workbook, or it is damaged or has a password."
         raise InputError("bad-file", field, message) from None
     return [
-        Sheet(f"{path.name}, sheet {each.title}", each.title, _cells(each, formulas[each.title]))
+        Sheet(
+            f"{path.name}, sheet {each.title}",
+            each.title,
+            _cells(each, formulas[each.title], most_rows),
+        )
         for each in values.worksheets
     ]
 
 
-def _cells(values: Any, formulas: Any) -> list[list[str]]:
+def _cells(values: Any, formulas: Any, most_rows: int) -> list[list[str]]:
     """A sheet's text, from openpyxl's two views of it: the stored results, and the formulas."""
-    height, width = min(values.max_row, _MOST_ROWS), min(values.max_column, _MOST_COLUMNS)
+    height, width = min(values.max_row, most_rows), min(values.max_column, _MOST_COLUMNS)
     rows = [
         [_text(cell, formulas) for cell in row]
         for row in values.iter_rows(max_row=height, max_col=width)
@@ -113,3 +124,31 @@ def _text(cell: Any, formulas: Any) -> str:
     if isinstance(value, float):
         return f"{value:.12g}"
     return "" if value is None else str(value).strip()
+
+
+def _written(value: object) -> object:
+    """A value as it goes in a CSV file. A float has 12 digits, and NaN is empty. Adding 0.0 turns
+    -0.0 into 0.0. Text that looks like a formula gets a leading quote."""
+    if isinstance(value, float):
+        return "" if math.isnan(value) else f"{value + 0.0:.12g}"
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else value
+
+
+def csv_lines(rows: Iterable[Mapping[str, object]]) -> Iterator[str]:
+    """The text of a CSV file, piece by piece. The first row's keys are the columns.
+
+    Each row is converted as it comes, so there may be more of them than fit in memory.
+    """
+    writer, columns = csv.writer(text := io.StringIO(), lineterminator="\n"), None
+    for row in rows:
+        if columns is None:
+            writer.writerow(map(_written, columns := list(row)))
+        writer.writerow([_written(row[column]) for column in columns])
+        yield text.getvalue()
+        text.seek(0)
+        text.truncate()
+
+
+def unguarded(cell: str) -> str:
+    """A cell's text without the quote that `csv_lines` puts before what looks like a formula."""
+    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell
