@@ -9,20 +9,22 @@ from dataclasses import dataclass, replace
 from enum import Flag, auto
 from functools import cached_property
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from stackpool.solver.cards import CARDS, JOKER, KINDS, Card, Cards, spread, tally
 from stackpool.solver.errors import InputError, quote, whole_number
-from stackpool.solver.rules import POOL_SIZE, STACK_SIZE, Goal
+from stackpool.solver.rules import POOL_SIZE, STACK_SIZE, WRITTEN, Goal, Rules
 from stackpool.solver.shorthand import check_size, items
 from stackpool.solver.targets import Target
+from stackpool.solver.wording import listed, sentence
 
 Jokers = Literal["blank", "wild"]
 NO_CARDS = (0,) * KINDS
 
 
 class Twist(Flag):
-    """A way in which a question goes beyond the plain game, where every card is accounted for.
+    """A way in which a question goes beyond the plain game, where every card is accounted for and
+    the written rules hold.
 
     Each method lists the twists that it supports, and is never asked a question that has another.
     """
@@ -32,11 +34,18 @@ class Twist(Flag):
     MISSING = auto()  # Some cards were pulled, and the player does not know which.
     SEEN = auto()  # Some cards are missing, and others are known not to be among them.
     UNKNOWN = auto()  # Some cards were added, and the player does not know what they are.
+    # These are the house rules. One that can make no difference on a deck is no twist there.
+    POOL_SIZE = auto()
+    MAX_POOLS = auto()
+    MAY_PASS = auto()
+    SHORT_LAST_POOL = auto()
+    OR_BETTER = auto()
+    WRAPAROUND = auto()
 
 
 @dataclass(frozen=True)
 class Deck:
-    """How many of each card a deck may hold, with the GM's rulings for it.
+    """How many of each card a deck may hold, with the GM's rulings and house rules for it.
 
     `missing` of those cards were pulled, and the player does not know which. The candidates are
     the cards not `seen`, and each set of them is as likely as the next. Equal knowledge makes an
@@ -53,6 +62,7 @@ class Deck:
     seen: tuple[int, ...] = NO_CARDS  # a count for each card
     tablebase: Path | None = None  # the folder of one that may answer for this deck
     unknown: int = 0
+    rules: Rules = WRITTEN
 
     def __post_init__(self) -> None:
         if self.missing or self.seen != NO_CARDS:
@@ -69,6 +79,9 @@ class Deck:
         if not isinstance(self.ace_low, bool):
             message = f"ace_low is true or false, not {quote(self.ace_low)}."
             raise InputError("bad-ace-low", "ace_low", message)
+        if self.rules.wraparound and not self.ace_low:
+            message = "Wraparound makes A-2-3-4-5 a straight, so it cannot go with no low ace."
+            raise InputError("conflicting-rules", "wraparound", message)
 
     def _settle(self) -> None:
         candidates, missing = self.candidates, whole_number(self.missing, "missing")
@@ -102,26 +115,70 @@ class Deck:
 
     @cached_property
     def twists(self) -> Twist:
-        twists = Twist.MISSING if self.missing else Twist.NONE
-        twists |= Twist.SEEN if self.uneven else Twist.NONE
-        return twists | (Twist.UNKNOWN if self.unknown else Twist.NONE)
+        rules, undealt = self.rules, self.real_size - STACK_SIZE - sum(self.pool_sizes)
+        holding = {
+            Twist.MISSING: self.missing,
+            Twist.SEEN: self.uneven,
+            Twist.UNKNOWN: self.unknown,
+            Twist.POOL_SIZE: rules.pool_size != POOL_SIZE,
+            Twist.MAX_POOLS: undealt >= (1 if rules.short_last_pool else rules.pool_size),
+            Twist.MAY_PASS: rules.may_pass,
+            Twist.SHORT_LAST_POOL: self.last_pool_size < rules.pool_size,
+            Twist.OR_BETTER: rules.or_better,
+            Twist.WRAPAROUND: rules.wraparound,
+        }
+        return Twist(sum(twist.value for twist, holds in holding.items() if holds))
 
     @cached_property
     def cards(self) -> tuple[Card, ...]:
         """Every card, in card order."""
         return spread(self.counts)
 
-    @property
+    @cached_property
+    def pool_sizes(self) -> tuple[int, ...]:
+        """The size of each Pool of an attempt that runs to its end."""
+        return self.rules.pool_sizes(self.real_size - STACK_SIZE)
+
+    @cached_property
     def pools(self) -> int:
         """The most Pools that an attempt can last."""
-        return (self.real_size - STACK_SIZE) // POOL_SIZE
+        return len(self.pool_sizes)
+
+    @property
+    def last_pool_size(self) -> int:
+        return self.size_of_pool(self.pools)
+
+    def size_of_pool(self, number: int) -> int:
+        """The cards in a Pool, counting from Pool 1. One that is never dealt has the usual size."""
+        return self.pool_sizes[number - 1] if 1 <= number <= self.pools else self.rules.pool_size
+
+    def pools_in(self, discards: int) -> int:
+        """The number of Pools that leave this many discards. Each leaves one for each card."""
+        return -(-discards // self.rules.pool_size)
 
     @property
     def is_standard(self) -> bool:
-        return self.counts == STANDARD.counts and self.ace_low and not self.twists
+        """Whether it is the 52 cards, all known, under the written rules."""
+        usual = self.counts == STANDARD.counts and self.ace_low and self.rules == WRITTEN
+        return usual and not self.twists
 
     def goal(self, target: Target) -> Goal:
-        return Goal(int(target), self.jokers == "wild" and self.counts[JOKER] > 0, self.ace_low)
+        wild = self.jokers == "wild" and self.counts[JOKER] > 0
+        return Goal(int(target), wild, self.ace_low, self.rules.or_better, self.rules.wraparound)
+
+    def under(self, **rules: Any) -> "Deck":
+        """The same cards with these house rules changed, as in `deck.under(max_pools=4)`."""
+        return replace(self, rules=replace(self.rules, **rules))
+
+    def check_rules(self, purpose: str, allow: Sequence[str] = ("max_pools",)) -> None:
+        """Refuse house rules other than those in `allow`. `purpose` is such as "The sheet"."""
+        refused = {name: value for name, value in self.rules.changes.items() if name not in allow}
+        if refused:
+            rules = Rules(**refused)
+            named = f"{listed(rules.words)} ({' '.join(rules.flags)})"
+            which = "this house rule" if len(refused) == 1 else "these house rules"
+            message = sentence(f"{purpose} cannot follow {which}: {named}")
+            raise InputError("unsupported-rule", next(iter(refused)), message)
 
     def changed(self, add: Cards = "", remove: Cards = "") -> "Deck":
         counts = change(self.counts, add, remove)

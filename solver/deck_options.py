@@ -1,7 +1,8 @@
 """Making a deck from the options that every command and call shares. docs/decks.md lists them."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import TypedDict, cast
+from typing import Any, TypedDict, cast
 
 from stackpool.solver.cards import Cards
 from stackpool.solver.deck import STANDARD, Deck, Jokers, change, count_cards, count_held
@@ -9,6 +10,7 @@ from stackpool.solver.deck_file import read_deck_file
 from stackpool.solver.errors import whole_number
 from stackpool.solver.files import read_text
 from stackpool.solver.knowledge import Knowledge
+from stackpool.solver.rules import RULE_NAMES
 
 DeckSource = Deck | Knowledge | Cards | Path | None
 
@@ -24,6 +26,12 @@ class DeckOptions(TypedDict, total=False):
     missing: int | None
     seen: Cards
     tablebase: str | Path | None
+    pool_size: int | None
+    max_pools: int | None
+    may_pass: bool | None
+    short_last_pool: bool | None
+    or_better: bool | None
+    wraparound: bool | None
 
 
 def knowledge_of(deck: DeckSource) -> Knowledge:
@@ -46,14 +54,24 @@ def make_deck(
     missing: int | None = None,
     seen: Cards = "",
     tablebase: str | Path | None = None,
+    *,
+    pool_size: int | None = None,
+    max_pools: int | None = None,
+    may_pass: bool | None = None,
+    short_last_pool: bool | None = None,
+    or_better: bool | None = None,
+    wraparound: bool | None = None,
 ) -> Deck:
     """The deck that the options describe. A string is cards; only a `Path` is read as a file.
 
-    `jokers`, `ace_low`, `missing` and `tablebase` overrule those of a `Deck` or a file.
+    `jokers`, `ace_low`, `missing`, `tablebase` and the house rules overrule those of a `Deck` or a
+    file, unless they are None.
     """
     base = STANDARD if deck is None else deck
+    rules = pool_size, max_pools, may_pass, short_last_pool, or_better, wraparound
     if isinstance(base, Deck):
-        if not (add or remove or seen or tablebase) and (jokers, ace_low, missing) == (None,) * 3:
+        overruling = (jokers, ace_low, missing, *rules)
+        if not (add or remove or seen or tablebase) and overruling.count(None) == len(overruling):
             return base
         tablebase = tablebase or base.tablebase
     known = knowledge_of(base)
@@ -63,6 +81,8 @@ def make_deck(
     # Unknown cards come from a count, which no option undoes: a card added is one of them.
     counted = sum(known.cards) - known.missing + known.unknown
     unknown = max(0, counted - (sum(counts) - pulled)) if known.unknown else 0
+    given = zip(RULE_NAMES, rules, strict=True)
+    new_rules: dict[str, Any] = {name: rule for name, rule in given if rule is not None}
     return Deck(
         counts,
         cast(Jokers | None, known.jokers if jokers is None else str(jokers).strip().lower()),
@@ -71,4 +91,5 @@ def make_deck(
         tuple(map(max, still_seen, count_held(counts, seen or "", "seen"))),
         Path(tablebase).expanduser().absolute() if tablebase else None,
         unknown,
+        replace(known.rules, **new_rules),
     )

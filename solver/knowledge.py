@@ -21,6 +21,7 @@ from typing import NamedTuple, cast
 from stackpool.solver.cards import JOKER, Cards, parse_cards, spell, spread, surplus, tally
 from stackpool.solver.deck import NO_CARDS, STANDARD, Deck, Jokers, change, count_cards
 from stackpool.solver.errors import InputError, quote, whole_number
+from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.shorthand import check_size, items
 from stackpool.solver.wording import NUMBERS
 
@@ -65,6 +66,7 @@ class Knowledge:
     unchecked: bool = False  # whether the GM has had the deck since it was last counted
     jokers: str | None = None
     ace_low: bool = True
+    rules: Rules = WRITTEN
     # The counts that would be no news: each one that has stood beside the cards now seen, since
     # going back to one corrects a miscount, and any that follows from what the player was told.
     counts_made: frozenset[int] = field(default=frozenset(), compare=False)
@@ -73,7 +75,8 @@ class Knowledge:
     def of(cls, deck: Deck) -> "Knowledge":
         count = deck.real_size if deck.unknown else None
         pulled = 0 if deck.unknown else deck.missing
-        return cls(deck.counts, deck.seen, count, pulled, jokers=deck.jokers, ace_low=deck.ace_low)
+        cards = cls(deck.counts, deck.seen, count, pulled)
+        return replace(cards, jokers=deck.jokers, ace_low=deck.ace_low, rules=deck.rules)
 
     @property
     def seen(self) -> tuple[int, ...]:
@@ -114,7 +117,9 @@ class Knowledge:
     def deck(self, tablebase: Path | None = None) -> Deck:
         """The deck to play on. It raises `InputError` if there is no such deck."""
         rulings = cast(Jokers | None, self.jokers), self.ace_low
-        return Deck(self.cards, *rulings, self.missing, self.seen, tablebase, self.unknown)
+        return Deck(
+            self.cards, *rulings, self.missing, self.seen, tablebase, self.unknown, self.rules
+        )
 
     def checked(self) -> "Knowledge":
         """This knowledge if it makes a deck. If not, it is refused in the words of deck lines."""
@@ -171,6 +176,7 @@ class Knowledge:
                     unchecked=True,
                     jokers=self.jokers,
                     ace_low=self.ace_low,
+                    rules=self.rules,
                 )
             case "jokers", word:
                 return replace(self, jokers=word)

@@ -28,7 +28,7 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import DeckSource, knowledge_of
 from stackpool.solver.errors import InputError, whole_number
 from stackpool.solver.knowledge import Entry, Knowledge
-from stackpool.solver.position import Position, Swap, check_discards, check_five, unseen_after
+from stackpool.solver.position import Position, Swap, check_dealt, check_discards, unseen_after
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE, wins
 from stackpool.solver.targets import Target, parse_target
 from stackpool.solver.wording import counted
@@ -201,7 +201,7 @@ class Moment:
         if self.pool:
             raise out_of_turn(f"Pool {self.pools_dealt + 1} has no swap, and there is no passing.")
         laid = parse_cards(cards)
-        check_five(laid, "pool" if self.stack else "stack")
+        check_dealt(laid, "pool" if self.stack else "stack")
         if self.order and sorted(laid) != sorted(due := self._due()):
             dealer = "The order" if self.seed is None else f"Seed {self.seed}"
             name = self._as_deal(due).name

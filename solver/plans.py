@@ -5,6 +5,7 @@ apart are a *group*, and a plan is a number of cards needed from each of a few g
 of code can count what a Stack still lacks, whatever the target.
 
 A plan says only what must be there. It does not rule out a better hand, which `rules.wins` does.
+Where a better hand wins too, each of `rules.winning_goals` has plans of its own.
 """
 
 from functools import cache
@@ -35,9 +36,11 @@ class Plans(NamedTuple):
 def plans_for(goal: Goal) -> Plans:
     target, ranks = Target(goal.target), range(13)
     # A window is the five consecutive ranks of a straight. The last is ten to ace.
-    windows = [[ACE, 0, 1, 2, 3]] * goal.ace_low + [
-        [*range(low, low + STACK_SIZE)] for low in range(TEN + 1)
-    ]
+    lowest_ranks = [ACE] if goal.ace_low else []
+    if goal.wraparound:
+        lowest_ranks += range(TEN + 1, ACE)
+    lowest_ranks += range(TEN + 1)
+    windows = [[(low + step) % len(ranks) for step in range(STACK_SIZE)] for low in lowest_ranks]
     plans: list[Plan]
     match target:
         case Target.TWO_PAIR:

@@ -9,10 +9,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from stackpool.solver.cards import CARDS, JOKER, Card, Cards, parse_cards, spread, surplus, tally
-from stackpool.solver.deck import Deck, jokers_unruled, not_held, too_many_missing
+from stackpool.solver.deck import Deck, Twist, jokers_unruled, not_held, too_many_missing
 from stackpool.solver.deck_options import DeckSource, make_deck
 from stackpool.solver.errors import InputError, whole_number
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE, Goal, wins
@@ -22,11 +22,18 @@ from stackpool.solver.wording import counted
 _TAKE = re.compile(r"\b(?:take|took)\b", re.IGNORECASE)
 _GIVE = re.compile(r"\b(?:give|gave|discard|drop)\b", re.IGNORECASE)
 _FILLER = re.compile(r"\b(?:swap|up|the|for|and|with|to)\b|[-=>:.→]", re.IGNORECASE)
+_LOTS = {2: "twos", 3: "threes", 4: "fours", 5: "fives", 6: "sixes", 7: "sevens"}
+_PASS = re.compile(r"\W*(?:i\s+)?pass(?:ed)?\W*", re.IGNORECASE)
 
 
 class Swap(NamedTuple):
-    discard: Card
-    take: Card
+    """The card given up and the card taken. A pass has neither."""
+
+    discard: Card | None
+    take: Card | None
+
+
+PASS = Swap(None, None)
 
 
 class _HoldsSwap(Protocol):
@@ -34,7 +41,7 @@ class _HoldsSwap(Protocol):
     def swap(self) -> Swap: ...
 
 
-SwapSource = Cards | _HoldsSwap
+SwapSource = Cards | Swap | _HoldsSwap
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,8 @@ class Position:
     unseen: tuple[int, ...] = field(init=False, repr=False, compare=False)  # Counts, by card.
 
     def __post_init__(self) -> None:
-        check_five(self.stack, "stack")
-        check_five(self.pool, "pool")
+        check_dealt(self.stack, "stack")
+        check_dealt(self.pool, "pool", self.deck.size_of_pool(self.pool_number))
         check_discards(self.deck, len(self.discards), self.forgotten)
         unseen = unseen_after(self.deck, stack=self.stack, pool=self.pool, discards=self.discards)
         object.__setattr__(self, "unseen", unseen)
@@ -102,9 +109,14 @@ class Position:
         return self.deck.goal(self.target)
 
     @property
+    def pool_number(self) -> int:
+        """Which Pool is on the table, counting from 1."""
+        return 1 + (len(self.discards) + self.forgotten) // self.deck.rules.pool_size
+
+    @property
     def pools_left(self) -> int:
         """The most Pools that can follow this one."""
-        return self.deck.pools - 1 - (len(self.discards) + self.forgotten) // POOL_SIZE
+        return self.deck.pools - self.pool_number
 
     @property
     def won(self) -> bool:
@@ -112,23 +124,37 @@ class Position:
 
     @property
     def swaps(self) -> list[Swap]:
-        """Every different swap, in card order."""
+        """Every different swap in card order, and then the pass if the rules allow one."""
         takes = sorted(set(self.pool))
-        return [Swap(discard, take) for discard in sorted(set(self.stack)) for take in takes]
+        swaps = [Swap(discard, take) for discard in sorted(set(self.stack)) for take in takes]
+        return [*swaps, PASS] if self.deck.rules.may_pass else swaps
 
     def move(self, swap: Swap) -> int:
-        """A swap as a *move*: 5 × the discard's place in the Stack + the take's in the Pool.
+        """A swap as a number, which is called a *move*.
 
-        Raises InputError if either card is not there.
+        With n cards in the Pool, it is n × the discard's place in the Stack + the take's place in
+        the Pool, and the pass is 5 × n. Raises InputError if the swap is not legal.
         """
+        if swap == PASS:
+            if not self.deck.rules.may_pass:
+                message = "There is no passing, unless the house rules allow it (--may-pass)."
+                raise InputError("illegal-swap", "swap", message)
+            return STACK_SIZE * len(self.pool)
         for card, cards, name in zip(swap, (self.stack, self.pool), ("Stack", "Pool"), strict=True):
             if card not in cards:
                 raise InputError("illegal-swap", "swap", f"{card} is not in the {name}.")
-        return POOL_SIZE * self.stack.index(swap[0]) + self.pool.index(swap[1])
+        return len(self.pool) * self.stack.index(swap[0]) + self.pool.index(swap[1])
+
+    def swap_of(self, move: int) -> Swap:
+        """The swap that a legal move stands for."""
+        give, take = divmod(move, len(self.pool))
+        return PASS if give == STACK_SIZE else Swap(self.stack[give], self.pool[take])
 
     def after(self, swap: Swap) -> tuple[tuple[Card, ...], tuple[Card, ...]]:
-        """The new Stack, and the five cards that the swap discards, the one given up last."""
-        give, take = divmod(self.move(swap), POOL_SIZE)
+        """The new Stack, and the cards that the swap discards, the one given up last."""
+        give, take = divmod(self.move(swap), len(self.pool))
+        if swap == PASS:
+            return self.stack, self.pool
         stack = (*self.stack[:give], self.pool[take], *self.stack[give + 1 :])
         return stack, (*self.pool[:take], *self.pool[take + 1 :], self.stack[give])
 
@@ -138,8 +164,11 @@ def read_swap(text: str, position: Position) -> Swap:
 
     The text is two cards, or words such as "give up the 9c, take the 3h". With verbs, the cards are
     reversed if it starts with "take". Without, they are read in the order that better fits the
-    Stack and the Pool.
+    Stack and the Pool. A pass is the word "pass".
     """
+    if _PASS.fullmatch(text):
+        position.move(PASS)  # This raises if there is no passing.
+        return PASS
     text = _FILLER.sub(" ", text).strip()
     bare, verbs = re.subn(f"{_TAKE.pattern}|{_GIVE.pattern}", " ", text, flags=re.IGNORECASE)
     cards = _two(parse_cards(bare, "swap"))
@@ -155,14 +184,16 @@ def read_swap(text: str, position: Position) -> Swap:
 
 
 def swap_text(swap: Swap) -> str:
-    return f"give up {swap.discard}, take {swap.take}"
+    return "pass" if swap == PASS else f"give up {swap.discard}, take {swap.take}"
 
 
 def parse_swap(swap: SwapSource, position: Position) -> Swap:
     """A legal swap from words, from a pair (discard, take), or from one of a hint's swaps."""
     if isinstance(swap, str):
         return read_swap(swap, position)
-    found = Swap(*_two(parse_cards(swap.swap if hasattr(swap, "swap") else swap, "swap")))
+    pair: Any = getattr(swap, "swap", swap)
+    passes = isinstance(pair, tuple | list) and tuple(pair) == PASS
+    found = PASS if passes else Swap(*_two(parse_cards(pair, "swap")))
     position.move(found)
     return found
 
@@ -176,23 +207,30 @@ def _two(cards: tuple[Card, ...]) -> tuple[Card, ...]:
 
 def check_discards(deck: Deck, named: int, forgotten: int) -> None:
     """Raise InputError for a number of discards that no Pool could follow."""
-    if (gone := named + forgotten) % POOL_SIZE:
+    size = deck.rules.pool_size
+    if (gone := named + forgotten) % size:
         more = f" and {forgotten} forgotten" if forgotten else ""
         message = (
-            f"Discards come in fives, but you gave {named}{more}. "
+            f"Discards come in {_LOTS[size]}, but you gave {named}{more}. "
             "Count any that you cannot name with --forgotten."
         )
         raise InputError("bad-count", "discards", message)
-    if gone > (most := POOL_SIZE * (deck.pools - 1)):
+    if gone > (most := size * (deck.pools - 1)):
         allowed = f"at most {counted(most, 'discard')} before a Pool, not {gone}"
-        message = f"A deck of {deck.real_size} cards allows {allowed if deck.pools else 'no Pool'}."
+        game = f"A deck of {deck.real_size} cards"
+        if Twist.MAX_POOLS in deck.twists:
+            game = f"A game of at most {counted(deck.pools, 'Pool')}"
+        message = f"{game} allows {allowed if deck.pools else 'no Pool'}."
         raise InputError("bad-count", "forgotten", message)
 
 
-def check_five(cards: Sequence[Card], name: str) -> None:
-    """Raise InputError unless there are five cards. `name` is "stack" or "pool"."""
-    if len(cards) != (size := POOL_SIZE if name == "pool" else STACK_SIZE):
-        message = f"A {name.capitalize()} is {size} cards, but you gave {len(cards)}."
+def check_dealt(cards: Sequence[Card], name: str, size: int = STACK_SIZE) -> None:
+    """Raise InputError unless there are `size` cards. `name` is "stack" or "pool"."""
+    if len(cards) != size:
+        which = "A" if size == POOL_SIZE else "Under these house rules, this"
+        message = (
+            f"{which} {name.capitalize()} is {counted(size, 'card')}, but you gave {len(cards)}."
+        )
         raise InputError("bad-count", name, message)
 
 

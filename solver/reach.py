@@ -68,4 +68,6 @@ def why_impossible(deck: Deck, target: Target) -> str | None:
     absent = [RANK_PLURALS[r] for r in range(TEN, ACE + 1) if not any(deck.counts[4 * r :][:4])]
     if target == Target.ROYAL_FLUSH and len(absent) > goal.wild * deck.counts[JOKER]:
         return f"the deck has no {' or '.join(absent)}"
+    if goal.or_better and target != Target.ROYAL_FLUSH:
+        return f"the deck holds neither {target.phrase} nor a better hand"
     return f"the deck does not hold {LACKS[target]}"

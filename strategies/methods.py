@@ -15,7 +15,6 @@ from stackpool.solver.batch import Batch, Flags, Floats
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import NO_CARDS, Deck, Twist
 from stackpool.solver.methods import Allowance, Effort, Method
-from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
 
 # They are given by name and imported when first needed, because all but the first load numba,
@@ -48,14 +47,14 @@ def _solvers(twists: Twist) -> Iterator[Method]:
 class Appraisal(NamedTuple):
     """The value of each move in each row of a batch. Rows that no method valued hold NaN."""
 
-    fail: Floats  # rows × 25: the chance of failing after the move
-    pools: Floats  # rows × 25: the Pools expected after this one
+    fail: Floats  # rows × moves: the chance of failing after the move
+    pools: Floats  # rows × moves: the Pools expected after this one
     solved: Flags  # For each row, whether its values are solved and not estimated.
 
 
 def appraise(batch: Batch, allowance: Allowance = "bulk", *, guess: bool = False) -> Appraisal:
     """Value the rows that can be solved. With `guess`, the other rows get quick estimates."""
-    fail, pools = np.full((2, len(batch), MOVES), np.nan)
+    fail, pools = np.full((2, len(batch), batch.moves), np.nan)
     solved, waiting = np.zeros(len(batch), np.bool_), np.arange(len(batch))
     for method in (methods if guess else _solvers)(batch.twists):
         covered = method.covers(batch, allowance)
@@ -76,7 +75,7 @@ def appraise(batch: Batch, allowance: Allowance = "bulk", *, guess: bool = False
 
 
 def move_chances(batch: Batch, effort: Effort) -> list[Chance]:
-    """The chance after each of the 25 moves, for a batch of one row."""
+    """The chance after each move, for a batch of one row."""
     if batch.deck.unknown:
         from stackpool.strategies.unknown_cards import moves_with_unknown_cards
 

@@ -15,7 +15,6 @@ import numpy as np
 from stackpool.solver.batch import POOLS_TIE, TIE, Batch, Flags, Floats, Ints, Values
 from stackpool.solver.compiled.kernel import kernel
 from stackpool.solver.compiled.stacks import best_of
-from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import races
 from stackpool.strategies.methods import appraise
 from stackpool.strategies.simulator import Player
@@ -23,10 +22,10 @@ from stackpool.strategies.simulator import Player
 
 @kernel
 def _regrets(fail: Floats, pools: Floats, moves: Ints) -> Floats:
-    """Return the regrets of `moves`, as 2 × rows. `fail` and `pools` are rows × 25."""
+    """Return the regrets of `moves`, as 2 × rows. `fail` and `pools` are rows × moves."""
     regrets = np.empty((2, len(moves)))
     for row, move in enumerate(moves):
-        least, fewest = best_of(fail[row], pools[row], MOVES)
+        least, fewest = best_of(fail[row], pools[row], fail.shape[1])
         lost, later = fail[row, move] - least, pools[row, move] - fewest
         regrets[0, row] = lost if lost > TIE else 0.0
         regrets[1, row] = later if abs(later) > POOLS_TIE else 0.0
@@ -38,7 +37,7 @@ class Graded(NamedTuple):
 
     batch: Batch
     moves: Ints  # For each row, the move that was made.
-    values: Values  # The value of every move, as rows × 25.
+    values: Values  # The value of every move, as rows × moves.
     regrets: Floats  # 2 × rows.
     solved: Flags  # For each row. One that is not solved has only a regret in Pools, by forecast.
 

@@ -19,11 +19,11 @@ from stackpool.solver.batch import Batch, CardArray, CountArray, Flags, Floats, 
 from stackpool.solver.compiled.kernel import kernel
 from stackpool.solver.compiled.stacks import five
 from stackpool.solver.deck import Deck
-from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE, Goal, wins
+from stackpool.solver.rules import STACK_SIZE, Goal, wins
 from stackpool.solver.targets import Target
 
-# A player returns a move, from 0 to 24, for each row. It sees what a person at the table sees, and
-# never the order of the deck.
+# A player returns a move for each row, as in `Position.move`. It sees what a person at the table
+# sees, and never the order of the deck.
 Player = Callable[[Batch], Ints]
 
 # Scores this close count as tied. It is a judgement, meant to cover rounding and nothing more.
@@ -78,16 +78,16 @@ def deals(deck: Deck, games: int, rng: np.random.Generator) -> CardArray:
 
 @kernel
 def top_moves(scores: Floats, draws: Floats) -> Ints:
-    """Return the move with the top score in each row of `scores`, which is rows × 25.
+    """Return the move with the top score in each row of `scores`, which is rows × moves.
 
     Each row's draw, from 0 up to 1, picks among its ties.
     """
     moves = np.empty(len(scores), np.int64)
     for row in range(len(scores)):
         top, ties = scores[row, 0], 0
-        for move in range(MOVES):
+        for move in range(scores.shape[1]):
             top = max(top, scores[row, move])
-        for move in range(MOVES):
+        for move in range(scores.shape[1]):
             ties += scores[row, move] >= top - SCORE_TIE
         skip, moves[row] = int(draws[row] * ties), -1
         while skip >= 0:
@@ -105,11 +105,11 @@ def have_won(goal: Goal, stacks: CardArray) -> Flags:
 
 
 @kernel
-def _deal(orders: CardArray, games: Ints, start: int, unseen: CountArray) -> CardArray:
-    """Return the Pools that begin at place `start`, as games × 5, and take them out of `unseen`."""
-    pools = np.empty((len(games), POOL_SIZE), np.int8)
+def _deal(orders: CardArray, games: Ints, start: int, size: int, unseen: CountArray) -> CardArray:
+    """Return the Pools that begin at `start`, as games × `size`, and take them out of `unseen`."""
+    pools = np.empty((len(games), size), np.int8)
     for row in range(len(games)):
-        for place in range(POOL_SIZE):
+        for place in range(size):
             pools[row, place] = orders[games[row], start + place]
             unseen[row, pools[row, place]] -= 1
     return pools
@@ -117,43 +117,44 @@ def _deal(orders: CardArray, games: Ints, start: int, unseen: CountArray) -> Car
 
 @kernel
 def _swap(stacks: CardArray, pools: CardArray, moves: Ints) -> tuple[CardArray, CardArray]:
-    """Return the new Stacks and the new discards, each as rows × 5.
+    """Return the new Stacks and the new discards, in the shapes of `stacks` and `pools`.
 
-    As in `Position.after`, the discards are the four Pool cards left, and then the card given up.
+    As in `Position.after`, the discards are the Pool's cards that are left, and then the card given
+    up.
     """
-    after, discards = stacks.copy(), pools.copy()
+    after, discards, size = stacks.copy(), pools.copy(), pools.shape[1]
     for row in range(len(moves)):
-        place, take = divmod(moves[row], POOL_SIZE)
+        place, take = divmod(moves[row], size)
+        if place == STACK_SIZE:  # This is a pass.
+            continue
         after[row, place] = pools[row, take]
-        for later in range(take, POOL_SIZE - 1):
+        for later in range(take, size - 1):
             discards[row, later] = pools[row, later + 1]
         discards[row, -1] = stacks[row, place]
     return after, discards
 
 
-def play(
-    player: Player, deck: Deck, target: Target, orders: CardArray, most_pools: int | None = None
-) -> Outcomes:
-    """Play each row of `orders` to its end, or for `most_pools` Pools if that is given.
+def play(player: Player, deck: Deck, target: Target, orders: CardArray) -> Outcomes:
+    """Play each row of `orders` to its end.
 
     To watch the decisions, wrap `player` in a function that notes them.
     """
-    goal, last = deck.goal(target), deck.pools if most_pools is None else most_pools
-    stacks = orders[:, :STACK_SIZE].copy()
+    goal, stacks = deck.goal(target), orders[:, :STACK_SIZE].copy()
     won, dealt = have_won(goal, stacks), np.zeros(len(orders), np.int64)
     games, unseen, discards = np.arange(len(orders)), count_unseen(deck, stacks), stacks[:, :0]
-    for number in range(1, last + 1):
+    for number, size in enumerate(deck.pool_sizes, 1):
         going = np.flatnonzero(~won[games])
         if not len(going):
             break
         games = games[going]
         stacks, discards = stacks.take(going, axis=0), discards.take(going, axis=0)
         unseen = unseen.take(going, axis=0)
-        pools = _deal(orders, games, STACK_SIZE + POOL_SIZE * (number - 1), unseen)
-        batch = Batch(deck, target, last - number, games, stacks, pools, unseen, discards)
+        pools = _deal(orders, games, STACK_SIZE + discards.shape[1], size, unseen)
+        batch = Batch(deck, target, deck.pools - number, games, stacks, pools, unseen, discards)
         moves = np.asarray(player(batch), np.int64)
-        if moves.shape != games.shape or moves.min() < 0 or moves.max() >= MOVES:
-            raise ValueError("A player must return one move, from 0 to 24, for each row.")
+        if moves.shape != games.shape or moves.min() < 0 or moves.max() >= batch.moves:
+            message = f"A player must return one move, from 0 to {batch.moves - 1}, for each row."
+            raise ValueError(message)
         stacks, discarded = _swap(stacks, pools, moves)
         discards = np.hstack([discards, discarded])
         won[games], dealt[games] = have_won(goal, stacks), number

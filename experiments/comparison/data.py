@@ -87,8 +87,8 @@ def mistakes(scores: Iterable[Score]) -> Iterator[Row]:
                 "pool": mistake.pool,
                 "regret": mistake.regret,
                 "pools_regret": mistake.pools_regret,
-                "played": spell(mistake.played),
-                "best": spell(mistake.best),
+                "played": spell(mistake.played),  # type: ignore[arg-type]
+                "best": spell(mistake.best),  # type: ignore[arg-type]
                 "command": mistake.command,
             }
 

@@ -141,5 +141,5 @@ def explore(
         # A game that is longer than the horizon is also played as if it ended early.
         last = int(rng.integers(min(horizon + 1, deck.pools), deck.pools + 1))
         orders = deals(deck, min(_GAMES_AT_ONCE, games - start), rng)
-        play(player, deck, target, orders, last)
+        play(player, deck.under(max_pools=last or None), target, orders)
     return [examples for examples in found if len(examples.features)]

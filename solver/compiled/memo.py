@@ -34,8 +34,9 @@ def scatter(numbers: NDArray[np.integer[Any]], salt: int) -> Ints:
 
 
 # A position's *stage* is its number of unseen cards and of Pools left. This is what the stage adds
-# to the key, by those two numbers. The largest deck has 162 cards, and so 31 Pools.
-STAGE_KEYS = scatter(np.arange(163 * 32), 1).reshape(163, 32)
+# to the key, by those two numbers. The first block of 32 columns serves the written rules, and the
+# shipped tables are keyed by it. The largest deck lasts 79 Pools of two, which takes three.
+STAGE_KEYS = np.hstack(list(scatter(np.arange(3 * 163 * 32), 1).reshape(3, 163, 32)))
 
 
 def empty_slots(size: int = 1 << 13) -> Slots:

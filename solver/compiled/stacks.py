@@ -10,12 +10,16 @@ import numpy as np
 
 from stackpool.solver.batch import TIE, CardArray, Floats, Ints
 from stackpool.solver.compiled.kernel import inner
+from stackpool.solver.rules import LARGEST_POOL
 from stackpool.solver.shorthand import MAX_CARDS
 
 Stack = tuple[int, int, int, int, int]
 
-# CHOOSE[n, k] is the number of ways to choose k of n cards, for k up to 5. No bound is checked.
-CHOOSE = np.array([[math.comb(n, k) for k in range(6)] for n in range(MAX_CARDS + 1)], np.float64)
+# CHOOSE[n, k] is the number of ways to choose k of n cards, for k up to the largest Pool. Compiled
+# code checks neither bound, so `Rules` and `Deck` refuse anything larger.
+CHOOSE = np.array(
+    [[math.comb(n, k) for k in range(LARGEST_POOL + 1)] for n in range(MAX_CARDS + 1)], np.float64
+)
 
 
 @inner

@@ -17,7 +17,7 @@ Allowance = Effort | Literal["bulk"]
 
 # With these twists every unseen card is still as likely as the next to be dealt. They only shorten
 # the game, so a method that takes the number of Pools left as given supports them for nothing.
-EVEN_TWISTS = Twist.FORGOTTEN | Twist.MISSING
+EVEN_TWISTS = Twist.FORGOTTEN | Twist.MISSING | Twist.MAX_POOLS
 
 
 class Method(Protocol):

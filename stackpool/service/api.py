@@ -34,7 +34,7 @@ from stackpool.solver.cards import parse_cards
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.errors import InputError
 from stackpool.solver.methods import Effort
-from stackpool.solver.position import Position, check_five, unseen_after
+from stackpool.solver.position import Position, check_dealt, unseen_after
 from stackpool.solver.rules import wins
 from stackpool.solver.targets import Target, parse_target
 from stackpool.strategies.advisor.answers import Answer, Hint, Odds, TaskOdds
@@ -150,7 +150,7 @@ def routes(house_deck: Deck, max_effort: Effort, turns: Turns) -> APIRouter:
     async def hand(body: bodies.HandRequest) -> Response:
         """Whether a Stack is the target, which an opening Stack can be before any Pool."""
         deck, stack = body.chosen_deck(house_deck), parse_cards(body.stack, "stack")
-        check_five(stack, "stack")
+        check_dealt(stack, "stack")
         unseen_after(deck, stack=stack)
         return _json(Hand(wins(deck.goal(parse_target(body.target)), stack)))
 

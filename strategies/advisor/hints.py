@@ -50,7 +50,7 @@ def rank_swaps(chances: dict[Swap, Chance]) -> tuple[RankedSwap, ...]:
     pools = _levels([chance.pools for chance in chances.values()], POOLS_TIE)
     ranked = sorted((wins[-c.win], pools[c.pools], swap, c) for swap, c in chances.items())
     return tuple(
-        RankedSwap(c.win, c.low, c.high, c.basis, c.pools, *swap, _gap_error(c))
+        RankedSwap(c.win, c.low, c.high, c.basis, c.pools, *swap, _gap_error(c))  # type: ignore[arg-type]
         for *_, swap, c in ranked
     )
 

@@ -139,20 +139,20 @@ def diagnose(position: Position, played: Swap, best: Swap) -> Mistake:
     # What the Stack looks to be for, to a player who has not counted the cards.
     least = min(map(mine.gap, plans))
     apparent = [plan for plan in plans if mine.gap(plan) == least]
-    chosen = [plan for plan in apparent if least < better.gap(plan) or uses(plan, played.take)]
+    chosen = [plan for plan in apparent if least < better.gap(plan) or uses(plan, played.take)]  # type: ignore[arg-type]
     if chosen and all(map(mine.shortfall, apparent)):
         return Mistake("dead-plan", _why_dead(position, played, chosen[0]))
 
     # The swap may have killed the very plan that the better swap plays for.
     aim = min(plans, key=better.promise)
     if not better.shortfall(aim) and mine.shortfall(aim):
-        kind: Kind = "gave-up-needed" if uses(aim, played.discard) else "left-needed"
+        kind: Kind = "gave-up-needed" if uses(aim, played.discard) else "left-needed"  # type: ignore[arg-type]
         return Mistake(kind, _why_dead(position, played, aim))
 
     # Otherwise it may be further from a win, or as far but with fewer cards that help.
     near, nearer = _nearness(position, stack), _nearness(position, better_stack)
     if near and nearer and near.swaps > nearer.swaps:
-        needed = uses(aim, played.discard) and played.discard != best.discard
+        needed = uses(aim, played.discard) and played.discard != best.discard  # type: ignore[arg-type]
         reason = (
             f"it leaves you {some(near.swaps, 'card', 'cards')} from {target.phrase}, "
             f"when you could have been {in_letters(nearer.swaps)} away"

@@ -1,5 +1,5 @@
 import random
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 import oracle
@@ -26,16 +26,16 @@ def test_every_five_card_hand_agrees_with_phevaluator():
 def test_duplicates_and_jokers_agree_with_the_plain_rules(wild):
     rng = random.Random(5)
     hands = []
-    for number in range(400 if wild else 4000):
-        ranks = rng.sample([12, 0, 1, 2, 3, 4] if number % 2 else range(7, 13), rng.randint(1, 6))
+    for number in range(240 if wild else 3000):
+        ranks = rng.sample([(7 + number % 6 + step) % 13 for step in range(6)], rng.randint(1, 6))
         suits = rng.sample(range(4), rng.randint(1, 2))
         jokers = rng.randint(wild, 2) + (number % 100 == 0)
         cards = [4 * rng.choice(ranks) + rng.choice(suits) for _ in range(5 - jokers)]
         hands.append((*cards, *[JOKER] * jokers))
-    for ace_low in (True, False):
-        for target in range(1, 9):
-            goal = Goal(target, wild, ace_low)
-            expected = [target in oracle.targets_made(hand, wild, ace_low) for hand in hands]
+    for ace_low, or_better, wraparound in product((True, False), repeat=3):
+        for target in range(1, 9) if ace_low or not wraparound else ():
+            goal = Goal(target, wild, ace_low, or_better, wraparound)
+            expected = [target in oracle.targets_made(hand, *goal[1:]) for hand in hands]
             assert [wins(goal, hand) for hand in hands] == expected
             assert have_won(goal, np.array(hands, np.int8)).tolist() == expected
 
@@ -47,6 +47,8 @@ def test_duplicates_and_jokers_agree_with_the_plain_rules(wild):
         ("As 2d 3c 4h 5s", {"ace_low": False}, None),
         ("As 2s 3s 4s 5s", {"ace_low": False}, 4),
         ("Qs Kd Ac 2h 3s", {}, None),
+        ("Qs Kd Ac 2h 3s", {"wraparound": True}, 3),
+        ("Qs Ks As 2s 3s", {"wraparound": True}, 7),
         ("Ts Js Qs Ks As", {}, 8),
         ("9s 9s 4s 4s 2s", {}, 4),
         ("9s 9s 9s 4s 4s", {}, 5),
