@@ -13,11 +13,13 @@ from stackpool.solver.game import Game
 from stackpool.solver.methods.tablebase import check_tablebase
 from stackpool.solver.position import Position, SwapSource, parse_swap
 from stackpool.solver.reach import why_impossible
+from stackpool.solver.recorded import read_games
+from stackpool.solver.spreadsheet import is_spreadsheet
 from stackpool.solver.targets import Target, parse_target
 from stackpool.strategies.advisor.answers import Hint, Odds, TaskOdds
 from stackpool.strategies.advisor.grading import Grade, game_advice, grade_swap
 from stackpool.strategies.advisor.hints import advise, parse_effort
-from stackpool.strategies.advisor.history import History, review_folder
+from stackpool.strategies.advisor.history import History, review_games
 from stackpool.strategies.advisor.odds import deck_odds, task_odds
 from stackpool.strategies.advisor.review import Review, review_game
 from stackpool.strategies.methods import look_up_method
@@ -113,11 +115,12 @@ def review(
 def review(
     game: Game | str | Path, effort: str = "normal", tablebase: str | Path | None = None
 ) -> Review | History:
-    """The luck and the errors in a game or a saved game; for a folder, the habits in its games."""
+    """The luck and the errors in a game or a saved game; for a folder or a table of games, each
+    player's trend and commonest mistakes."""
     if isinstance(game, Game):
         return review_game(_with_tablebase(game, tablebase), parse_effort(effort))
-    if Path(game).is_dir():
-        return review_folder(Path(game), parse_effort(effort), tablebase)
+    if Path(game).is_dir() or is_spreadsheet(Path(game)):
+        return review_games(read_games(Path(game), tablebase), parse_effort(effort))
     return review_game(_with_tablebase(Game.load(game), tablebase), parse_effort(effort))
 
 

@@ -15,6 +15,7 @@ from stackpool.experiments.names import NamedStrategy
 from stackpool.experiments.runner.report import Row
 from stackpool.experiments.runner.results import Results
 from stackpool.solver.cards import CARDS, spell
+from stackpool.solver.recorded.table import deck_columns
 from stackpool.solver.rules import POOL_SIZE
 
 
@@ -106,8 +107,9 @@ def games(cells: Iterable[Cell], results: Results) -> Iterator[Row]:
                 yield {**names, **played, "regret": regret, "pools_regret": pools_regret}
 
 
-def decisions(cells: Iterable[Cell], results: Results) -> Iterator[Row]:
-    names = list(map(str, CARDS))
+def decisions(cells: Sequence[Cell], results: Results) -> Iterator[Row]:
+    """These rows are also a table of recorded games, so they describe any changed deck."""
+    names, decks = list(map(str, CARDS)), deck_columns(cell.deck.deck for cell in cells)
 
     def swap(move: int, stack: list[str], dealt: list[str]) -> str:
         return "" if move < 0 else f"{stack[move // POOL_SIZE]} {dealt[move % POOL_SIZE]}"
@@ -129,6 +131,7 @@ def decisions(cells: Iterable[Cell], results: Results) -> Iterator[Row]:
                     "win": win,
                     "regret": regret,
                     "pools_regret": pools_regret,
+                    **decks[cell.deck.deck],
                 }
 
 

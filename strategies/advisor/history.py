@@ -1,34 +1,25 @@
-"""Many games of one player: the trend, and the kinds of mistake that recur.
+"""Many games: each player's trend, and the kinds of mistake that recur.
 
-Each saved game in a folder is reviewed. The games are then put in order of date and cut into a few
-spans, to show a trend, and their faulted swaps are grouped by the kind of mistake.
+Every recorded game is reviewed. One player's games, oldest first, are then cut into a few spans to
+show a trend, and their faulted swaps are grouped by the kind of mistake.
 """
 
-import re
-import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from stackpool.solver import progress
-from stackpool.solver.errors import InputError
-from stackpool.solver.game import Game
 from stackpool.solver.methods import Effort
+from stackpool.solver.recorded import Recorded, RecordedGame
+from stackpool.solver.recorded.table import played_text, table_rows
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Answer
 from stackpool.strategies.advisor.grading import Grade
 from stackpool.strategies.advisor.mistakes import KINDS_IN_WORDS, Kind
 from stackpool.strategies.advisor.review import Outcome, Review, Turn, review_game
 
-# A date that begins a file's name, and any time after it: 2026-03-01, 20260301, 2026-03-01 19.30.
-_DATE = re.compile(
-    r"(\d{4})[-_.]?(\d\d)[-_.]?(\d\d)"
-    r"(?:[-_ T]?([01]\d|2[0-3])[-_.:]?([0-5]\d)(?:[-_.:]?\d\d)?)?(?!\d)"
-)
-# These three were chosen by judgement.
-_MOST_BYTES = 1 << 20  # A larger file is not read. A saved game has a few thousand bytes.
+# These two were chosen by judgement.
 _MOST_SPANS = 5  # rows in the table of the trend
 _FEWEST_FOR_A_TREND = 6  # games, so that each half has three
 
@@ -47,10 +38,19 @@ class Mistake(NamedTuple):
 
 @dataclass(frozen=True)
 class PastGame(Answer):
-    JSON = ("file", "target", "outcome", "error", "delay")
+    JSON = ("player", "file", "target", "outcome", "error", "delay")
 
-    file: str
+    recorded: RecordedGame
     review: Review
+
+    @property
+    def player(self) -> str:
+        return self.recorded.player
+
+    @property
+    def file(self) -> str:
+        """The name of the saved game's file, or the game's name in its table."""
+        return self.recorded.name
 
     @property
     def target(self) -> Target:
@@ -109,10 +109,23 @@ class KindTotal(Answer):
 
 @dataclass(frozen=True)
 class History(Answer):
-    JSON = ("schema", "verdict", "exact", "games", "trend", "mistakes", "skipped")
+    """The reviews of many games. Only one player's games have a trend, so see `players`."""
+
+    JSON: ClassVar[tuple[str, ...]] = (
+        *("schema", "verdict", "exact", "games", "trend"),
+        *("mistakes", "skipped", "players"),
+    )
 
     games: tuple[PastGame, ...]  # oldest first
-    skipped: tuple[str, ...]  # why each other file was left out
+    skipped: tuple[str, ...] = ()  # why each other file was left out
+
+    @property
+    def players(self) -> tuple["PlayerHistory", ...]:
+        """Each player's own history, in the order of their first games."""
+        found: dict[str, list[PastGame]] = {}
+        for game in self.games:
+            found.setdefault(game.player, []).append(game)
+        return tuple(PlayerHistory(tuple(games)) for games in found.values())
 
     @property
     def slips(self) -> list[Mistake]:
@@ -127,6 +140,8 @@ class History(Answer):
 
     @property
     def trend(self) -> tuple[Span, ...]:
+        if len(self.players) > 1:
+            return ()
         spans = min(_MOST_SPANS, len(self.games))
         ends = [len(self.games) * span // spans for span in range(spans + 1)]
         return tuple(_span(self.games[start:end], start) for start, end in pairwise(ends))
@@ -134,6 +149,8 @@ class History(Answer):
     @property
     def verdict(self) -> str:
         """The share of swaps that were mistakes, in the earlier half of the games and the later."""
+        if (players := len(self.players)) > 1:
+            return f"These are the games of {players} players, and each has a trend of their own."
         if len(self.games) < _FEWEST_FOR_A_TREND:
             return "That is too few to show a trend."
         half = len(self.games) // 2
@@ -147,12 +164,22 @@ class History(Answer):
     def mistakes(self) -> tuple[KindTotal, ...]:
         """The commonest first."""
         slips = self.slips
-        habits = [
-            _habit(kind, found)
+        totals = [
+            _total(kind, found)
             for kind in KINDS_IN_WORDS
             if (found := [slip for slip in slips if slip.grade.kind == kind])
         ]
-        return tuple(sorted(habits, key=lambda habit: (habit.count, habit.loss), reverse=True))
+        return tuple(sorted(totals, key=lambda total: (total.count, total.loss), reverse=True))
+
+
+class PlayerHistory(History):
+    """The history of one player's games."""
+
+    JSON = ("player", "verdict", "exact", "games", "trend", "mistakes")
+
+    @property
+    def player(self) -> str:
+        return self.games[0].player
 
 
 def _delay(slips: Sequence[Mistake]) -> float:
@@ -171,7 +198,7 @@ def _span(games: Sequence[PastGame], before: int) -> Span:
     )
 
 
-def _habit(kind: Kind, slips: list[Mistake]) -> KindTotal:
+def _total(kind: Kind, slips: list[Mistake]) -> KindTotal:
     file, turn, grade = slips[0]
     costs = sum(slip.grade.loss for slip in slips), _delay(slips)
     return KindTotal(
@@ -179,35 +206,25 @@ def _habit(kind: Kind, slips: list[Mistake]) -> KindTotal:
     )
 
 
-def _when(path: Path) -> tuple[str, int, str]:
-    """A key that sorts games by date. A date in the name comes first: it outlasts copying."""
-    changed, date = path.stat().st_mtime_ns, _DATE.match(path.name)
-    of_file = time.strftime("%Y%m%d%H%M", time.localtime(changed / 1e9))
-    return "".join(date.groups("00")) if date else of_file, changed, path.name
-
-
-def review_folder(
-    folder: Path,
-    effort: Effort = "normal",
-    tablebase: str | Path | None = None,
-    target: Target | None = None,
-) -> History:
-    """The saved games in a folder that have a swap, and are for `target` if that is given."""
-    paths = sorted((path for path in folder.glob("[!.]*") if path.is_file()), key=_when)
-    games, skipped = [], []
-    with progress.working("Reviewing games", len(paths)) as advance:
-        for path in paths:
-            try:
-                if path.stat().st_size > _MOST_BYTES:
-                    raise InputError("bad-file", "file", f"{path} is too large to be a game.")
-                game = Game.load(path, tablebase)
-                if game.pools_dealt > game.moments[0].pools_dealt and target in (None, game.target):
-                    games.append(PastGame(path.name, review_game(game, effort)))
-            except InputError as error:
-                skipped.append(error.message)
+def review_games(recorded: Recorded, effort: Effort = "normal") -> History:
+    games = []
+    with progress.working("Reviewing games", len(recorded.games)) as advance:
+        for each in recorded.games:
+            games.append(PastGame(each, review_game(each.game, effort)))
             advance(1)
-    if not games:
-        cause = f" {skipped[0]}" if skipped else ""
-        wanted = f"{target} game" if target else "game"
-        raise InputError("no-game", "file", f"{folder} holds no {wanted} with a swap in it.{cause}")
-    return History(tuple(games), tuple(skipped))
+    return History(tuple(games), recorded.skipped)
+
+
+def graded_rows(games: Sequence[PastGame]) -> Iterator[dict[str, object]]:
+    """Yield the games as the rows of a table, with each swap's grade in further columns."""
+    grades = (grade for game in games for grade in game.review.grades)
+    for row, grade in zip(table_rows([game.recorded for game in games]), grades, strict=True):
+        yield row | {
+            "best": played_text(grade.best.swap),
+            "win": grade.played.win,
+            "regret": grade.loss,
+            "pools_regret": grade.delay,
+            "basis": grade.played.basis if grade.best.basis == "exact" else grade.best.basis,
+            "grade": grade.verdict,
+            "mistake": grade.kind if grade.faulted else None,
+        }

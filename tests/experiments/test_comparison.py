@@ -10,6 +10,7 @@ import pytest
 
 import stackpool
 from stackpool.experiments.runner.run import run
+from stackpool.solver.recorded import read_games
 
 CONFIG = """
 title = "<b>Costs in $ and $</b>"
@@ -200,3 +201,15 @@ def test_each_decision_is_exported_as_hint_would_grade_it(summary, read_rows, tm
 def test_no_wins_in_a_few_games_claims_only_what_they_support(cli, write, tmp_path, no_figures):
     config = write("c.toml", "targets = 8\ngames = 200\nstrategies = 'random'")
     assert "<1.83%" in cli("run", config, "--out", tmp_path / "out", "--jobs", 1).out
+
+
+def test_decisions_are_a_table_of_recorded_games(summary, tmp_path):
+    decks = "['standard', {name = 'short', remove = 'twos', add = 'Jk', jokers = 'wild'}]"
+    rows = summary(
+        f"targets = [6, 8]\ngames = 5\ngraded = 0\nstrategies = ['closest', 'random']\n"
+        f"decks = {decks}\nper_decision = true"
+    )
+    games = read_games(tmp_path / "out/decisions.csv").games
+    assert len(games) == 5 * len(rows)
+    assert {each.deck.size for each in games if each.deck_name == "short"} == {49}
+    assert sum(each.game.won for each in games) == sum(int(row["wins"]) for row in rows)

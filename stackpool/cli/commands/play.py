@@ -74,14 +74,17 @@ def _resumed(path: Path, learn: Path | None, tablebase: Path | None) -> Game:
     return game
 
 
-def _drill(name: str, effort: "Effort", tablebase: Path | None) -> None:
+def _drill(name: str, player: str, effort: "Effort", tablebase: Path | None) -> None:
     from stackpool.cli.companion.practice import drill
     from stackpool.cli.companion.saving import games_folder
-    from stackpool.strategies.advisor.history import review_folder
+    from stackpool.solver.recorded import read_games
+    from stackpool.solver.spreadsheet import is_spreadsheet
+    from stackpool.strategies.advisor.history import review_games
 
-    folder = Path(name) if name and Path(name).is_dir() else None
-    target = parse_target(name) if name and not folder else None
-    history = review_folder(folder or games_folder(), effort, tablebase, target)
+    named = bool(name) and (Path(name).is_dir() or is_spreadsheet(Path(name)))
+    target = parse_target(name) if name and not named else None
+    source = Path(name) if named else games_folder()
+    history = review_games(read_games(source, tablebase, target=target, player=player), effort)
     if history.slips:
         drill(history.slips)
     else:
@@ -139,7 +142,7 @@ def command(
     if drill:
         _refuse("--drill", **joining, deck=changed, seed=seeded, resume=resume, learn=learn)
         _refuse("--drill", save=save)
-        return _drill(name, how_hard, deck.tablebase)
+        return _drill(name, player, how_hard, deck.tablebase)
     if resume:
         _refuse("A saved game has its own deck and deal: --resume", **joining, deck=changed)
         _refuse("A saved game has its own deal: --resume", practice=practice, seed=seeded)

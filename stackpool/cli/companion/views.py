@@ -12,6 +12,7 @@ from stackpool.solver.cards import CARDS, JOKER, RANKS, SUIT_PLURALS, spell
 from stackpool.solver.chance import Chance
 from stackpool.solver.game import Game
 from stackpool.solver.position import Position, swap_text
+from stackpool.solver.recorded.games import UNNAMED
 from stackpool.solver.wording import counted, sentence
 from stackpool.strategies.advisor.answers import Hint, RankedSwap
 from stackpool.strategies.advisor.grading import NEGLIGIBLE, Grade
@@ -174,6 +175,17 @@ def show_review(review: Review) -> None:
 
 
 def show_history(history: History) -> None:
+    for place, own in enumerate(history.players):
+        if place:
+            out.print()
+        if own.player != UNNAMED or len(own.games) < len(history.games):
+            tell(own.player, "bold underline")
+        _show_player(own)
+    for cause in history.skipped:
+        tell(f"Left out: {cause}", "yellow")
+
+
+def _show_player(history: History) -> None:
     games, won = len(history.games), sum(game.outcome == "won" for game in history.games)
     mark = "" if history.exact else "~"
     say(f"{counted(games, 'game')}, {won} won. {history.verdict}\n", "bold")
@@ -195,7 +207,6 @@ def show_history(history: History) -> None:
         print_table(("Kind of mistake", "Times", "Points lost", "Pools lost"), habits, 1)
         out.print()
     for habit in history.mistakes[:3]:
-        tell(f"{habit.name}: see {habit.file}, Pool {habit.pool}.")
+        game = f"game {habit.file}" if habit.file.isdigit() else habit.file
+        tell(f"{habit.name}: see {game}, Pool {habit.pool}.")
         say(f"  {sentence(habit.reason)}")
-    for cause in history.skipped:
-        tell(f"Left out: {cause}", "yellow")

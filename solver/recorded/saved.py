@@ -1,0 +1,53 @@
+"""Reading a folder of saved games as recorded games, oldest first."""
+
+import re
+import time
+from pathlib import Path
+
+from stackpool.solver import progress
+from stackpool.solver.errors import InputError
+from stackpool.solver.game import Game
+from stackpool.solver.recorded.games import UNNAMED, RecordedGame
+
+# A date that begins a file's name, and any time after it: 2026-03-01, 20260301, 2026-03-01 19.30.
+_DATE = re.compile(
+    r"(\d{4})[-_.]?(\d\d)[-_.]?(\d\d)"
+    r"(?:[-_ T]?([01]\d|2[0-3])[-_.:]?([0-5]\d)(?:[-_.:]?\d\d)?)?(?!\d)"
+)
+# A file of more bytes is not read. It is a judgement: a saved game has a few thousand.
+_MOST_BYTES = 1 << 20
+
+
+def _when(path: Path) -> tuple[str, int, str]:
+    """A key that sorts games by date. A date in the name comes first: it outlasts copying."""
+    changed, date = path.stat().st_mtime_ns, _DATE.match(path.name)
+    of_file = time.strftime("%Y%m%d%H%M", time.localtime(changed / 1e9))
+    return "".join(date.groups("00")) if date else of_file, changed, path.name
+
+
+def _game(path: Path) -> RecordedGame:
+    if path.is_file() and path.stat().st_size > _MOST_BYTES:
+        raise InputError("bad-file", "file", f"{path} is too large to be a game.")
+    game = Game.load(path)
+    return RecordedGame(game.player or UNNAMED, path.name, game)
+
+
+def read_saved(source: Path) -> tuple[list[RecordedGame], list[str]]:
+    """Return the saved games in a folder, and why each other file was left out.
+
+    `source` may also be one saved game. Then a fault in it raises InputError.
+    """
+    if source.exists() and not source.is_dir():
+        return [_game(source)], []
+    if not source.exists():
+        raise InputError("no-game", "file", f"{source} holds no game: it does not exist.")
+    paths = sorted((path for path in source.glob("[!.]*") if path.is_file()), key=_when)
+    games, skipped = [], []
+    with progress.working("Reading games", len(paths)) as advance:
+        for path in paths:
+            try:
+                games.append(_game(path))
+            except InputError as error:
+                skipped.append(error.message)
+            advance(1)
+    return games, skipped
