@@ -9,16 +9,14 @@ any game is played, and whatever it raises is reported with its own file and lin
 import inspect
 import math
 import re
-import traceback
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple, cast
-from uuid import UUID
 
 import numpy as np
 from pydantic import PydanticUserError, TypeAdapter, ValidationError
@@ -63,22 +61,6 @@ class NamedStrategy(NamedTuple):
         return f"{self.name}({listed})" if listed else self.name
 
 
-@contextmanager
-def _blamed_on(name: str) -> Iterator[None]:
-    """Turn whatever a strategy's code raises into an InputError with its name, file and line."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.code, "strategies", f"{name}: {error}") from None
-    except (Exception, SystemExit) as error:
-        frames = traceback.extract_tb(error.__traceback__)
-        stem = name.partition(":")[0].removesuffix(".py").rpartition(".")[2]
-        own = [frame for frame in frames if Path(frame.filename).stem == stem]
-        where = f" at {Path(own[-1].filename).name}, line {own[-1].lineno}" if own else ""
-        message = f"{name} raised {type(error).__name__}{where}: {error}"
-        raise InputError("strategy-failed", "strategies", message) from error
-
-
 @dataclass(frozen=True)
 class OwnStrategy:
     """A researcher's `module:attribute`, in a form that can be sent to a worker process.
@@ -87,15 +69,13 @@ class OwnStrategy:
     """
 
     name: str
-    module: str
+    module: own_code.OwnModule
     attribute: str
-    sources: own_code.Sources
-    reading: UUID  # Tells one reading of the user's files from another.
     parameters: Mapping[str, Any]
 
     def find(self) -> Any:
         """Load the module, and return the attribute."""
-        module = own_code.load(self.module, self.sources, self.reading)
+        module = self.module.load()
         try:
             return attrgetter(self.attribute)(module)
         except AttributeError:
@@ -116,14 +96,14 @@ class OwnStrategy:
         return partial(choose, **given)
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        with _blamed_on(self.name):
+        with own_code.blamed_on(self.name, "strategies"):
             found = self.find()
             batched = hasattr(found, "start") and not hasattr(found, "choose")
             strategy = self.build() if batched else Plain(partial(self._chooser, found))
             own_player = strategy.start(deck, target, games, rng)
 
         def player(batch: Batch) -> Ints:
-            with _blamed_on(self.name):
+            with own_code.blamed_on(self.name, "strategies"):
                 # It gets copies, so that it cannot change the game.
                 moves = np.asarray(own_player(batch.rows(np.arange(len(batch)))))
                 whole = moves.dtype.kind in "iu" and moves.shape == (len(batch),)
@@ -155,10 +135,9 @@ def make_strategy(
         error = unknown_name("strategies", "strategy", name, BUILT_IN)
         raise InputError(error.code, error.field, f"{error} Name your own as module:attribute.")
     strategy: Any
-    with _blamed_on(name):
+    with own_code.blamed_on(name, "strategies"):
         if own:
-            sources = own_code.gather(own["module"], inputs)
-            place = name, own["module"], own["attribute"], sources, inputs.reading
+            place = name, own_code.gather(own["module"], inputs, "strategies"), own["attribute"]
             maker = OwnStrategy(*place, {}).find()
             strategy = OwnStrategy(*place, _checked(maker, given, inputs, later=True))
             made = strategy.build()

@@ -7,7 +7,8 @@ does it, or when. Each is saved when it is done, and the kind's report is made f
 shards.
 
 - run.py is the whole course of a run, and the place to start reading.
-- config.py reads a config, and fields.py has the types of the keys that many kinds share.
+- loading.py reads a config and finds its kind. config.py checks its keys, and fields.py has the
+  types of those that many kinds share.
 - jobs.py defines jobs and shards, workers.py does them, and results.py saves and adds them up.
 - report.py defines what a kind hands back, and publish.py writes it out with report.html.
 - record.py notes what the results were made from, and guards their folder.

@@ -1,20 +1,18 @@
-"""Reading a config, and noting every file that its results depend on.
+"""Checking a config's keys, and noting every file that its results depend on.
 
-A config is TOML. Its `kind` key picks a module in kinds/, whose pydantic model `Config` checks the
-other keys. Validators that read a file do so through an `Inputs`, which pydantic hands them as its
-context. So by the time that a config is checked, the run record knows every input. pydantic's
-errors are reworded as one plain InputError.
+A config is TOML, and its kind's pydantic model `Config` checks the keys. Validators that read a
+file do so through an `Inputs`, which pydantic hands them as its context. So by the time that a
+config is checked, the run record knows every input. pydantic's errors are reworded as one plain
+InputError.
 """
 
 import hashlib
 import os
-import pkgutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Protocol, TypeVar, cast, get_args
+from typing import Annotated, Any, TypeVar, cast, get_args
 from uuid import UUID, uuid4
 
 from pydantic import (
@@ -28,16 +26,9 @@ from pydantic import (
 )
 from pydantic_core import ErrorDetails
 
-from stackpool.experiments import kinds
-from stackpool.experiments.runner.jobs import Job
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, quote, unknown_name
-from stackpool.solver.files import read_toml
 from stackpool.solver.methods.tablebase import check_tablebase, is_served
-
-if TYPE_CHECKING:
-    from stackpool.experiments.runner.report import Report
-    from stackpool.experiments.runner.results import Results
 
 DEFAULT_KIND = "strategies"
 
@@ -153,26 +144,6 @@ class Settings(Keys):
     tablebase: str | None = None
 
 
-class Kind(Protocol):
-    """What a module in kinds/ must define. docs/experiment-kinds.md shows a whole one."""
-
-    Config: type[Settings]
-
-    def jobs(self, config: Any) -> Iterable[Job]: ...
-
-    def report(self, config: Any, results: "Results") -> "Report": ...
-
-
-@dataclass(frozen=True)
-class Experiment:
-    """A config that has been read and checked, and is ready to run."""
-
-    kind: Kind
-    config: Settings
-    written: dict[str, Any]  # The config as TOML gave it, with no defaults filled in.
-    inputs: Inputs
-
-
 _Keys = TypeVar("_Keys", bound=Keys)
 
 
@@ -191,28 +162,6 @@ def blamed_on(place: object) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(error.code, error.field, f"{place}: {error}") from None
-
-
-def find_kind(name: object) -> Kind:
-    """The module in kinds/ that has this name, with hyphens or underscores."""
-    known = [module.name.replace("_", "-") for module in pkgutil.iter_modules(kinds.__path__)]
-    if str(name).replace("_", "-") not in known:
-        raise unknown_name("kind", "kind", name, known)
-    return cast(Kind, import_module(f"{kinds.__name__}.{str(name).replace('-', '_')}"))
-
-
-def load(path: Path, tablebase: Path | None = None) -> Experiment:
-    """Read and check the config at `path`. `tablebase` is the default if the config names none."""
-    written, inputs = read_toml(path, "config"), Inputs(path.absolute().parent)
-    named = written.get("tablebase")
-    inputs.tablebase = tablebase and tablebase.absolute()
-    if named and isinstance(named, str):
-        inputs.tablebase = inputs.folder / Path(named).expanduser()
-    with blamed_on(path):
-        kind = find_kind(written.get("kind", DEFAULT_KIND))
-        config = checked(kind.Config, written, inputs)
-        inputs.check_tablebase()
-    return Experiment(kind, config, written, inputs)
 
 
 def _keys_in(annotation: Any) -> list[str]:

@@ -22,7 +22,8 @@ from typing import Any
 
 import filelock
 
-from stackpool.experiments.runner.config import Experiment, file_digest
+from stackpool.experiments.runner.config import file_digest
+from stackpool.experiments.runner.loading import RECORD, Experiment
 from stackpool.solver.errors import InputError
 from stackpool.solver.files import Content, read_text, write_together, write_whole
 
@@ -30,7 +31,6 @@ from stackpool.solver.files import Content, read_text, write_together, write_who
 _SOURCES = ("solver", "strategies", "experiments", "bridge", "calls.py", "paper.py")
 
 FORMAT = 1  # The version of run.json. A new key that has a default does not change it.
-RECORD = "run.json"
 SHARDS = "shards"
 _LOCK = ".lock"
 _ADVICE = "Choose another --out, or pass --replace to put this run in its place."

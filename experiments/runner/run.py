@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from stackpool.experiments.runner import workers
-from stackpool.experiments.runner.config import load
+from stackpool.experiments.runner.loading import load
 from stackpool.experiments.runner.record import SHARDS, Record
 from stackpool.experiments.runner.results import Results
 from stackpool.solver import progress

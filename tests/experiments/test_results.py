@@ -8,8 +8,8 @@ import pytest
 import stackpool
 from stackpool import Target
 from stackpool.experiments.comparison.grading import Match
-from stackpool.experiments.runner.config import load
 from stackpool.experiments.runner.jobs import Shard
+from stackpool.experiments.runner.loading import load
 from stackpool.experiments.runner.record import Record
 from stackpool.solver.files import read_toml
 from stackpool.strategies.advisor.odds import target_odds

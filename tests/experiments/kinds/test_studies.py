@@ -8,7 +8,7 @@ import pytest
 from stackpool.experiments.designer.design import BUDGETS, Budget
 from stackpool.experiments.kinds.true_ladder import widest_gap
 from stackpool.experiments.play_styles import parse_style
-from stackpool.experiments.runner.config import load
+from stackpool.experiments.runner.loading import load
 from stackpool.experiments.runner.run import run
 from stackpool.solver.deck import STANDARD
 from stackpool.solver.deck_options import make_deck

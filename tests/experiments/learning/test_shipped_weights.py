@@ -8,8 +8,8 @@ import pytest
 from stackpool.experiments import intervals, learning
 from stackpool.experiments.comparison.grading import Match
 from stackpool.experiments.learning.recipe import Recipe, read_recipe
-from stackpool.experiments.runner.config import load
 from stackpool.experiments.runner.jobs import Shard
+from stackpool.experiments.runner.loading import load
 from stackpool.solver.deck import STANDARD
 from stackpool.solver.deck_options import make_deck
 from stackpool.solver.targets import Target

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from stackpool import InputError, Target, make_deck
-from stackpool.experiments.runner.config import load
+from stackpool.experiments.runner.loading import load
 from stackpool.solver.deck import STANDARD
 
 GOOD = {"targets": "[6]", "strategies": "['closest']", "games": "10"}

@@ -12,7 +12,7 @@ import pytest
 from distributed import LocalCluster
 
 from stackpool.experiments.runner import workers
-from stackpool.experiments.runner.config import load
+from stackpool.experiments.runner.loading import load
 from stackpool.experiments.runner.record import source_digest
 from stackpool.experiments.runner.run import run
 

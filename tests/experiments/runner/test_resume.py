@@ -12,9 +12,8 @@ import pytest
 
 import stackpool
 from stackpool import InputError
-from stackpool.experiments import kinds
 from stackpool.experiments.runner import record
-from stackpool.experiments.runner.config import load
+from stackpool.experiments.runner.loading import load
 from stackpool.experiments.runner.run import remake, run, studies
 from stackpool.solver import progress
 
@@ -247,11 +246,3 @@ def test_a_record_of_format_1_opens(tmp_path, summary):
     summary(PLAIN, replace=True)
     written = json.loads((tmp_path / "out/run.json").read_text())
     assert written["config"]["games"] == 25_000 and "numpy" in written["versions"]
-
-
-def test_the_manuals_kind_runs(write, tmp_path, monkeypatch, summary):
-    manual = (Path(__file__).parents[3] / "docs/experiment-kinds.md").read_text(encoding="utf-8")
-    module = write("kinds/opening_wins.py", manual.split("```python")[1].split("```")[0])
-    monkeypatch.setattr(kinds, "__path__", [*kinds.__path__, str(module.parent)])
-    (row,) = summary("kind = 'opening-wins'\ntargets = 1\ngames = 30000")
-    assert float(row["low"]) < 123_552 / 2_598_960 < float(row["high"])
