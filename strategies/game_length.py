@@ -14,12 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
-from stackpool.solver.batch import Floats, Ints
+from stackpool.solver.batch import Floats
 from stackpool.solver.compiled.kernel import bit_count, kernel
 from stackpool.solver.methods.runs.positions import (
-    HELD,
-    POOLS_LEFT,
-    UNSEEN,
+    RunPositions,
     live_cards,
     live_windows,
 )
@@ -42,13 +40,13 @@ _FEATURES = 12
 
 
 @kernel
-def length_features(positions: Ints, fails: Floats) -> Singles:
+def length_features(positions: RunPositions, fails: Floats) -> Singles:
     """The network's inputs (positions × 12), given each position's chance of failing."""
     features = np.zeros((len(positions), _FEATURES), np.float32)
     for row, position in enumerate(positions):
-        pools_left, live = position[POOLS_LEFT], 0
+        pools_left, live = position["pools_left"], 0
         for suit in range(4):
-            in_play, held = position[suit], position[HELD + suit]
+            in_play, held = position["in_play"][suit], position["held"][suit]
             live += bit_count(held & live_cards(in_play, held, pools_left))
             for least in range(STACK_SIZE + 1):
                 windows = live_windows(in_play, held, min(pools_left, STACK_SIZE - least))
@@ -60,7 +58,7 @@ def length_features(positions: Ints, fails: Floats) -> Singles:
         features[row, _LIVE_SHARE] = live / STACK_SIZE
         features[row, _FEW_POOLS] = 1 / (1 + pools_left)
         features[row, _MANY_POOLS] = min(pools_left, 9) / 5
-        features[row, _NEVER_DEALT] = min(position[UNSEEN] / POOL_SIZE - pools_left, 1)
+        features[row, _NEVER_DEALT] = min(position["unseen"] / POOL_SIZE - pools_left, 1)
     return features
 
 
@@ -71,8 +69,8 @@ def _network() -> Network:
         return Network(**file)
 
 
-def expected_pools(positions: Ints, fails: Floats) -> Floats:
+def expected_pools(positions: RunPositions, fails: Floats) -> Floats:
     """For each position, the estimated Pools still to be dealt, given its chance of failing."""
-    features, left = length_features(positions, fails), positions[:, POOLS_LEFT]
+    features, left = length_features(positions, fails), positions["pools_left"]
     saved = np.clip(_network()(features)[0], 0, 1) * np.maximum(left - 1, 0)
     return np.where(features[:, _WON], 0, left - (1 - fails) * saved)

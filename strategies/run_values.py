@@ -16,8 +16,7 @@ from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.compiled.kernel import kernel
 from stackpool.solver.methods.runs.positions import (
     CANONICAL_RUNS,
-    HELD,
-    POOLS_LEFT,
+    RunPositions,
     has_won,
     run_codes,
 )
@@ -33,7 +32,7 @@ MOST_RUNS = 8  # A position has at most two in each suit.
 
 
 @kernel
-def run_indices(positions: Ints) -> Ints:
+def run_indices(positions: RunPositions) -> Ints:
     """Positions × MOST_RUNS: the places in RUNS of each position's runs, padded with zeros.
 
     They are sorted, highest first, so that positions which play alike add their vectors in the same
@@ -43,7 +42,8 @@ def run_indices(positions: Ints) -> Ints:
     for row, position in enumerate(positions):
         count = 0
         for suit in range(4):
-            for code in run_codes(position[suit], position[HELD + suit], position[POOLS_LEFT]):
+            in_play, held = position["in_play"][suit], position["held"][suit]
+            for code in run_codes(in_play, held, position["pools_left"]):
                 place = count
                 while place and indices[row, place - 1] < RUN_INDEX[code]:
                     indices[row, place] = indices[row, place - 1]
@@ -64,7 +64,7 @@ def add_vectors(vectors: Singles, indices: Ints) -> Singles:
 
 
 @kernel
-def _as_values(positions: Ints, indices: Ints, outputs: Singles) -> Floats:
+def _as_values(positions: RunPositions, indices: Ints, outputs: Singles) -> Floats:
     """Turn the network's `outputs` into what `RunValues` returns.
 
     A position that has won, or has no run, gets its exact value. Any other has its fail kept below
@@ -73,10 +73,10 @@ def _as_values(positions: Ints, indices: Ints, outputs: Singles) -> Floats:
     values = np.zeros((2, len(positions)))
     for row, position in enumerate(positions):
         if not indices[row, 0]:
-            values[0, row], values[1, row] = 1, position[POOLS_LEFT]
+            values[0, row], values[1, row] = 1, position["pools_left"]
         elif not has_won(position):
             values[0, row] = np.exp(min(np.float64(outputs[0, row]), -1e-6))
-            values[1, row] = max(1, min(outputs[1, row], 1) * position[POOLS_LEFT])
+            values[1, row] = max(1, min(outputs[1, row], 1) * position["pools_left"])
     return values
 
 
@@ -86,7 +86,7 @@ class RunValues(NamedTuple):
     vectors: Singles  # RUNS × units.
     network: Network  # It gives log(fail), and the share of the Pools left that will be dealt.
 
-    def __call__(self, positions: Ints) -> Floats:
+    def __call__(self, positions: RunPositions) -> Floats:
         """2 × positions: the chance of failing, then the expected Pools."""
         indices = run_indices(positions)
         return _as_values(positions, indices, self.network(add_vectors(self.vectors, indices)))

@@ -12,8 +12,8 @@ import numpy as np
 from scipy import sparse
 
 from stackpool.solver import progress
-from stackpool.solver.batch import Floats, Ints
-from stackpool.solver.methods.runs.positions import POOLS_LEFT
+from stackpool.solver.batch import Floats
+from stackpool.solver.methods.runs.positions import RunPositions
 from stackpool.strategies.learned.network import Network
 from stackpool.strategies.learned.vectors import Singles
 from stackpool.strategies.run_values import MOST_RUNS, RUNS, RunValues, add_vectors, run_indices
@@ -116,7 +116,7 @@ def _gradients(
 
 
 def fit_run_values(
-    positions: Ints, labels: Floats, steps: int, rng: np.random.Generator
+    positions: RunPositions, labels: Floats, steps: int, rng: np.random.Generator
 ) -> RunValues:
     """A model fitted to `positions`, which have the same Pools left, in so many `steps`.
 
@@ -126,7 +126,7 @@ def fit_run_values(
     features = np.array([_features(int(code)) for code in RUNS[1:]], np.float32)
     features = np.vstack([np.zeros_like(features[0]), features])
     centre = add_vectors(features, indices[:: 1 + len(indices) // 10_000]).mean(axis=0)
-    fail, share = (labels / [[1], [positions[0, POOLS_LEFT]]]).astype(np.float32)
+    fail, share = (labels / [[1], [positions["pools_left"][0]]]).astype(np.float32)
 
     def start(inputs: int, outputs: int, size: float) -> Singles:
         return rng.normal(0, size / inputs**0.5, (inputs, outputs)).astype(np.float32)

@@ -16,6 +16,7 @@ from stackpool.solver.batch import Batch, Flags, Ints
 from stackpool.solver.cards import tally
 from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import make_deck
+from stackpool.solver.methods.runs.positions import RunPositions
 from stackpool.solver.methods.runs.values import decided, position_keys, positions_of
 from stackpool.solver.methods.tablebase.lookup import Tablebase
 from stackpool.solver.methods.tablebase.solving import Solver
@@ -39,7 +40,7 @@ _LENGTH_GAMES_SHORT = 10_000  # Likewise, on each short deck.
 _SHORT_DECKS = ("", "9c", "9c 9d", "9c 9d 9h", "nines")
 
 
-def kept_out(positions: Ints) -> Flags:
+def kept_out(positions: RunPositions) -> Flags:
     """For each position: whether it is in the test set, which no fit of values ever sees.
 
     Its key decides, so one position in sixteen is, whatever game it comes from.
@@ -54,7 +55,7 @@ def smaller_deck(deck: Deck, fives: int, rng: np.random.Generator) -> Deck:
     return Deck(tuple(tally(cards[order[POOL_SIZE * fives :]])), deck.jokers, deck.ace_low)
 
 
-def sample_positions(deck: Deck, games: int, rng: np.random.Generator) -> list[Ints]:
+def sample_positions(deck: Deck, games: int, rng: np.random.Generator) -> list[RunPositions]:
     """For each fitted Pool, an array of positions to fit to, from `deck` and from smaller decks.
 
     Each turn gives the positions after `counting`'s first, second and fourth choices, and after

@@ -13,7 +13,7 @@ from sklearn.neural_network import MLPRegressor
 
 from stackpool.solver.batch import Batch, Floats, Ints
 from stackpool.solver.deck import Deck
-from stackpool.solver.methods.runs.positions import POOLS_LEFT
+from stackpool.solver.methods.runs.positions import RunPositions
 from stackpool.solver.methods.runs.values import move_positions, positions_of
 from stackpool.solver.methods.tablebase.lookup import Tablebase
 from stackpool.solver.rules import MOVES
@@ -39,7 +39,8 @@ def _wins(
     """
     # For each game: the Pools left after its slip, or a negative number if it has none.
     slips = rng.integers(-deck.pools // 2, deck.pools, games)
-    met: list[tuple[Ints, Ints, Floats]] = []  # For each turn: the games, positions and fails.
+    # For each turn: the games, positions and fails.
+    met: list[tuple[Ints, RunPositions, Floats]] = []
 
     def player(batch: Batch) -> Ints:
         if not met:  # Add the opening Stacks, for which the first Pool is still unseen.
@@ -58,7 +59,7 @@ def _wins(
 
     won, dealt = play(player, deck, Target.STRAIGHT_FLUSH, shuffles(deck.cards, games, rng))
     game, positions, fails = map(np.concatenate, zip(*met, strict=True))
-    left, saved = positions[:, POOLS_LEFT], deck.pools - dealt[game]
+    left, saved = positions["pools_left"], deck.pools - dealt[game]
     kept = won[game] & (left > np.maximum(saved, 1)) & ((slips[game] < 0) | (slips[game] >= left))
     return length_features(positions[kept], fails[kept]), saved[kept] / (left[kept] - 1)
 

@@ -8,10 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stackpool.solver.batch import Ints
 from stackpool.solver.cards import spell
 from stackpool.solver.deck import Deck
-from stackpool.solver.methods.runs.positions import HELD, MASK_BITS, WINDOW, mask_bit
+from stackpool.solver.methods.runs.positions import (
+    MASK_BITS,
+    WINDOW,
+    RunPosition,
+    mask_bit,
+)
 from stackpool.solver.methods.tablebase.lookup import Tablebase
 from stackpool.solver.rules import STACK_SIZE
 
@@ -28,9 +32,9 @@ class OpeningKind(NamedTuple):
     worst_win: float
 
 
-def _cards(position: Ints, deck: Deck) -> str:
+def _cards(position: RunPosition, deck: Deck) -> str:
     held = (
-        card for card in deck.cards if position[HELD + (card & 3)] & mask_bit(card, deck.ace_low)
+        card for card in deck.cards if position["held"][card & 3] & mask_bit(card, deck.ace_low)
     )
     return spell(sorted(set(held), key=lambda card: (card & 3, mask_bit(card, deck.ace_low))))
 
@@ -40,8 +44,8 @@ def opening_kinds(tablebase: Tablebase, deck: Deck) -> list[OpeningKind]:
     positions, shares = tablebase.openings(deck)
     wins, most = 1 - tablebase.fails(positions), np.zeros(len(positions), np.uint8)
     for window in WINDOW << np.arange(MASK_BITS - STACK_SIZE + 1):
-        live = positions[:, :HELD] & window == window
-        held = np.bitwise_count(positions[:, HELD : 2 * HELD] & window) * live
+        live = positions["in_play"] & window == window
+        held = np.bitwise_count(positions["held"] & window) * live
         most = np.maximum(most, held.max(axis=1))
     kinds = []
     for count in sorted(set(most.tolist()) - {STACK_SIZE}, reverse=True):

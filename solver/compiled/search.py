@@ -12,11 +12,12 @@ can show and Ctrl-C can work.
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stackpool.solver import progress
-from stackpool.solver.batch import Ints
 from stackpool.solver.compiled.kernel import in_place_kernel, inner
 from stackpool.solver.compiled.memo import Slots, empty_slots, find
 
@@ -29,7 +30,7 @@ inner(find)
 
 # A burst takes the memo, the pending list and its length. It returns the list's new length, and the
 # number of positions that it solved.
-Burst = Callable[[Slots, Ints, int], tuple[int, int]]
+Burst = Callable[[Slots, NDArray[Any], int], tuple[int, int]]
 
 
 @inner
@@ -54,14 +55,19 @@ class Search:
     size: int = 0
 
     def solve(
-        self, roots: Ints, depth: int, burst: Burst, label: str, expected: float | None = None
+        self,
+        roots: NDArray[Any],
+        depth: int,
+        burst: Burst,
+        label: str,
+        expected: float | None = None,
     ) -> None:
-        """Put the values of `roots` in the memo. `roots` has a position in each row.
+        """Put the values of `roots` in the memo. `roots` has a position in each row or record.
 
         At most `depth` Pools follow any root. `label` names the work on a progress bar, and
         `expected` is the number of positions that it should take, if that is known.
         """
-        pending = np.empty((len(roots) + FAN * (depth + 1), roots.shape[1]), np.int64)
+        pending = np.empty((len(roots) + FAN * (depth + 1), *roots.shape[1:]), roots.dtype)
         count = len(roots)
         pending[:count] = roots
         with progress.working(label, expected) as advance:

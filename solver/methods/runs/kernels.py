@@ -28,11 +28,10 @@ from stackpool.solver.compiled.memo import STAGE_KEYS, Slots, find
 from stackpool.solver.compiled.search import BURST, FAN, store
 from stackpool.solver.compiled.stacks import CHOOSE, best_of
 from stackpool.solver.methods.runs.positions import (
-    HELD,
     MASK_BITS,
-    POOLS_LEFT,
-    UNSEEN,
     WINDOW,
+    RunPosition,
+    RunPositions,
     has_won,
     live_cards,
     live_windows,
@@ -91,19 +90,21 @@ def _mix(bits: int) -> int:
 
 
 @inner
-def _describe_draw(position: Ints, suit: int, cards: int, draw: int, work: _Workspace) -> int:
+def _describe_draw(
+    position: RunPosition, suit: int, cards: int, draw: int, work: _Workspace
+) -> int:
     """Fill in the takes and keys of `draw`, which is the mask `cards`, and return its signature.
 
     A take is left out if, with every discard, it leads to the same key as an earlier take.
     """
-    in_play, held = position[suit] & ~cards, position[HELD + suit]
+    in_play, held = position["in_play"][suit] & ~cards, position["held"][suit]
     count = taken = draw_signature = 0
     while True:
         signature = 0
         for discard in range(work.discard_counts[suit] + 1):
             given = work.discards[suit, discard] if discard else 0
             key = suit_key(
-                (in_play | taken) & ~given, (held | taken) & ~given, position[POOLS_LEFT] - 1
+                (in_play | taken) & ~given, (held | taken) & ~given, position["pools_left"] - 1
             )
             work.keys[draw, count, discard] = key
             signature = _mix(signature + key + 1)
@@ -123,7 +124,7 @@ def _describe_draw(position: Ints, suit: int, cards: int, draw: int, work: _Work
 
 
 @inner
-def _list_draws(position: Ints, suit: int, drawable: int, work: _Workspace) -> None:
+def _list_draws(position: RunPosition, suit: int, drawable: int, work: _Workspace) -> None:
     """List the different draws from the mask `drawable`, smallest first, with their ways."""
     draws, count = work.draws, work.draw_starts[suit]
     for size in range(min(POOL_SIZE, bit_count(drawable)) + 1):
@@ -147,26 +148,33 @@ def _list_draws(position: Ints, suit: int, drawable: int, work: _Workspace) -> N
 
 @inner
 def _write_after_swap(
-    before: Ints, after: Ints, suit: int, taken: int, other: int, given: int, work: _Workspace
+    before: RunPosition,
+    after: RunPosition,
+    suit: int,
+    taken: int,
+    other: int,
+    given: int,
+    work: _Workspace,
 ) -> None:
     """Fill `after` with the position that a swap leaves, for the Pool at hand.
 
     The swap takes the bit `taken` of `suit`, and gives up the bit `given` of the suit `other`.
     """
     for each in range(4):
-        after[each] = before[each] & ~work.draws[work.pool[each]]["cards"]
-        after[HELD + each] = before[HELD + each]
-    after[suit] |= taken
-    after[HELD + suit] |= taken
-    after[other] &= ~given
-    after[HELD + other] &= ~given
-    after[UNSEEN], after[POOLS_LEFT] = before[UNSEEN] - POOL_SIZE, before[POOLS_LEFT] - 1
+        after["in_play"][each] = before["in_play"][each] & ~work.draws[work.pool[each]]["cards"]
+        after["held"][each] = before["held"][each]
+    after["in_play"][suit] |= taken
+    after["held"][suit] |= taken
+    after["in_play"][other] &= ~given
+    after["held"][other] &= ~given
+    after["unseen"] = before["unseen"] - POOL_SIZE
+    after["pools_left"] = before["pools_left"] - 1
 
 
 @inner
 def _best_swap(
     slots: Slots,
-    pending: Ints,
+    pending: RunPositions,
     row: int,
     top: int,
     stage_key: int,
@@ -213,22 +221,25 @@ def _best_swap(
 
 
 @inner
-def _visit(slots: Slots, pending: Ints, row: int, work: _Workspace) -> tuple[float, float, int]:
+def _visit(
+    slots: Slots, pending: RunPositions, row: int, work: _Workspace
+) -> tuple[float, float, int]:
     """Try to value `pending[row]`, which is the last pending position.
 
     Returns its fail, its expected Pools and the new length of `pending`. The two values mean
     nothing if `pending` has grown.
     """
     position, top = pending[row], row + 1
-    unseen, pools_left = position[UNSEEN], position[POOLS_LEFT]
+    unseen, pools_left = position["unseen"], position["pools_left"]
     live_held = live_unseen = outs = 0
     for suit in range(4):
+        live = live_cards(position["in_play"][suit], position["held"][suit], pools_left)
+        held = position["held"][suit] & live
         # From here on the masks hold only live cards.
-        position[suit] = live_cards(position[suit], position[HELD + suit], pools_left)
-        position[HELD + suit] &= position[suit]
-        live_held += bit_count(position[HELD + suit])
-        live_unseen += bit_count(position[suit] & ~position[HELD + suit])
-        outs += bit_count(_outs(position[suit], position[HELD + suit]))
+        position["in_play"][suit], position["held"][suit] = live, held
+        live_held += bit_count(held)
+        live_unseen += bit_count(live & ~held)
+        outs += bit_count(_outs(live, held))
     if not live_unseen:
         return 1.0, float(pools_left), top
     if pools_left == 1:
@@ -236,8 +247,8 @@ def _visit(slots: Slots, pending: Ints, row: int, work: _Workspace) -> tuple[flo
 
     holds_junk, unseen_junk = live_held < STACK_SIZE, unseen - live_unseen
     for suit in range(4):
-        held = position[HELD + suit]
-        drawable = position[suit] & ~held & ~_outs(position[suit], held)
+        live, held = position["in_play"][suit], position["held"][suit]
+        drawable = live & ~held & ~_outs(live, held)
         work.discard_counts[suit] = 0 if holds_junk else bit_count(held)
         for discard in range(1, work.discard_counts[suit] + 1):
             work.discards[suit, discard] = held & -held
@@ -278,8 +289,8 @@ def _visit(slots: Slots, pending: Ints, row: int, work: _Workspace) -> tuple[flo
 
 
 @kernel
-def burst(slots: Slots, pending: Ints, count: int) -> tuple[int, int]:
-    """One burst of a `Search`, on the first `count` rows of `pending` (rows × COLUMNS).
+def burst(slots: Slots, pending: RunPositions, count: int) -> tuple[int, int]:
+    """One burst of a `Search`, on the first `count` positions of `pending`.
 
     Returns the number of positions that are then pending, and the number that it solved.
     """

@@ -18,6 +18,7 @@ once.
 """
 
 import numpy as np
+from numpy.typing import NDArray
 
 from stackpool.solver.batch import CardArray, CountArray, Ints
 from stackpool.solver.cards import ACE, JOKER
@@ -30,12 +31,18 @@ MASK_BITS = 13
 WINDOW = 0b11111  # The mask of the lowest window, ace to five.
 AMPLE_POOLS = 5  # With this many Pools left, even a window with no card held is within reach.
 
-# A position is a row of numbers, because that is what `Search` keeps in its pending list.
-# `position[suit]` is the mask of a suit's cards in play, and the other columns are these.
-HELD = 4  # `position[HELD + suit]` is the mask of a suit's cards held.
-UNSEEN = 8  # The number of unseen cards, junk included.
-POOLS_LEFT = 9
-COLUMNS = 10  # The length of a row.
+# A position is a numpy record, so that kernels and Python both read its fields by name.
+POSITION = np.dtype(
+    [
+        ("in_play", np.int64, 4),  # By suit: the mask of its cards in play.
+        ("held", np.int64, 4),  # By suit: the mask of its cards held.
+        ("unseen", np.int64),  # The number of unseen cards, junk included.
+        ("pools_left", np.int64),
+    ],
+    align=True,
+)
+RunPosition = np.void  # One such record. To write to it is to write to the array that it is from.
+RunPositions = NDArray[np.void]  # An array of them, with one dimension.
 
 
 def _enough_held() -> Ints:
@@ -112,20 +119,21 @@ def suit_key(in_play: int, held: int, pools_left: int) -> int:
 
 
 @inner
-def position_key(position: Ints) -> int:
+def position_key(position: RunPosition) -> int:
     """A position's key in the memo. It is a sum, so the order of the suits does not matter."""
-    key = STAGE_KEYS[position[UNSEEN], position[POOLS_LEFT]]
+    key = STAGE_KEYS[position["unseen"], position["pools_left"]]
     for suit in range(4):
-        key += suit_key(position[suit], position[HELD + suit], position[POOLS_LEFT])
+        in_play, held = position["in_play"][suit], position["held"][suit]
+        key += suit_key(in_play, held, position["pools_left"])
     return int(key)
 
 
 @inner
-def has_won(position: Ints) -> bool:
+def has_won(position: RunPosition) -> bool:
     """Whether a whole window is held: that is, whether one would be live with no Pools left."""
     windows = 0
     for suit in range(4):
-        windows |= live_windows(position[suit], position[HELD + suit], 0)
+        windows |= live_windows(position["in_play"][suit], position["held"][suit], 0)
     return windows != 0
 
 
@@ -139,19 +147,24 @@ def mask_bit(card: int, ace_low: bool) -> int:
 
 @inner
 def write_position(
-    stack: Stack | CardArray, unseen: CountArray, pools_left: int, ace_low: bool, position: Ints
+    stack: Stack | CardArray,
+    unseen: CountArray,
+    pools_left: int,
+    ace_low: bool,
+    position: RunPosition,
 ) -> None:
-    """Fill `position` (COLUMNS) from a Stack and the count of each card that is `unseen` (53)."""
-    for column in range(COLUMNS):
-        position[column] = 0
+    """Fill `position` from a Stack and the count of each card that is `unseen` (53)."""
+    for suit in range(4):
+        position["in_play"][suit] = position["held"][suit] = 0
+    position["unseen"] = 0
     for card in range(len(unseen)):
         if unseen[card]:
-            position[card & 3] |= mask_bit(card, ace_low)
-            position[UNSEEN] += unseen[card]
+            position["in_play"][card & 3] |= mask_bit(card, ace_low)
+            position["unseen"] += unseen[card]
     for held in stack:
-        position[held & 3] |= mask_bit(held, ace_low)
-        position[HELD + (held & 3)] |= mask_bit(held, ace_low)
-    position[POOLS_LEFT] = pools_left
+        position["in_play"][held & 3] |= mask_bit(held, ace_low)
+        position["held"][held & 3] |= mask_bit(held, ace_low)
+    position["pools_left"] = pools_left
 
 
 def deck_masks(deck: Deck) -> Ints:

@@ -33,9 +33,8 @@ from stackpool.solver.methods import EVEN_TWISTS, Allowance, Method
 from stackpool.solver.methods.runs.kernels import burst
 from stackpool.solver.methods.runs.positions import (
     AMPLE_POOLS,
-    COLUMNS,
-    HELD,
-    POOLS_LEFT,
+    POSITION,
+    RunPositions,
     has_won,
     live_cards,
     live_windows,
@@ -86,12 +85,14 @@ def covers(batch: Batch) -> Flags:
 
 
 @kernel
-def positions_of(stacks: CardArray, unseen: CountArray, pools_left: int, ace_low: bool) -> Ints:
-    """The position of each Stack, as an array of (rows × Stacks) × COLUMNS.
+def positions_of(
+    stacks: CardArray, unseen: CountArray, pools_left: int, ace_low: bool
+) -> RunPositions:
+    """The position of each Stack, row after row, as an array of length rows × Stacks.
 
     `stacks` is rows × Stacks × 5, and the Stacks of a row share that row of `unseen` (rows × 53).
     """
-    positions = np.empty((stacks.shape[0] * stacks.shape[1], COLUMNS), np.int64)
+    positions = np.empty(stacks.shape[0] * stacks.shape[1], POSITION)
     for index in range(len(positions)):
         row, which = divmod(index, stacks.shape[1])
         write_position(five(stacks[row, which]), unseen[row], pools_left, ace_low, positions[index])
@@ -99,7 +100,7 @@ def positions_of(stacks: CardArray, unseen: CountArray, pools_left: int, ace_low
 
 
 @kernel
-def position_keys(positions: Ints) -> Ints:
+def position_keys(positions: RunPositions) -> Ints:
     """The memo key of each position."""
     keys = np.empty(len(positions), np.int64)
     for row, position in enumerate(positions):
@@ -108,19 +109,20 @@ def position_keys(positions: Ints) -> Ints:
 
 
 @kernel
-def decided(positions: Ints) -> Flags:
+def decided(positions: RunPositions) -> Flags:
     """For each position: whether it has won, or has no live window and so must fail."""
     over = np.empty(len(positions), np.bool_)
     for row, position in enumerate(positions):
         windows = 0
         for suit in range(4):
-            windows |= live_windows(position[suit], position[HELD + suit], position[POOLS_LEFT])
+            in_play, held = position["in_play"][suit], position["held"][suit]
+            windows |= live_windows(in_play, held, position["pools_left"])
         over[row] = has_won(position) or not windows
     return over
 
 
 @kernel
-def _read(slots: Slots, positions: Ints) -> Floats:
+def _read(slots: Slots, positions: RunPositions) -> Floats:
     """Read solved positions from the memo, in the form that `RunSearch.values` returns."""
     values = np.zeros((2, len(positions)))
     for row in range(len(positions)):
@@ -133,14 +135,14 @@ def _read(slots: Slots, positions: Ints) -> Floats:
 class RunSearch(Search):
     """A memo of straight flush positions that is kept from one question to the next."""
 
-    def values(self, positions: Ints) -> Floats:
+    def values(self, positions: RunPositions) -> Floats:
         """Solve `positions`. Returns 2 × positions: the chance of failing, then expected Pools."""
-        depth = int(positions[:, POOLS_LEFT].max(initial=0))
+        depth = int(positions["pools_left"].max(initial=0))
         self.solve(positions, depth, burst, "Searching the straight flush")
         return _read(self.slots, positions)
 
 
-def solve(positions: Ints) -> Floats:
+def solve(positions: RunPositions) -> Floats:
     """`RunSearch.values` with this thread's memo, which is dropped when it grows large."""
     # The memo is put back only after a finished search, so an interrupted one leaves nothing.
     search: RunSearch = _thread.__dict__.pop("search", None) or RunSearch()
@@ -150,8 +152,8 @@ def solve(positions: Ints) -> Floats:
     return values
 
 
-def move_positions(batch: Batch) -> Ints:
-    """The position after each move of each row, as an array of (rows × 25) × COLUMNS."""
+def move_positions(batch: Batch) -> RunPositions:
+    """The position after each move of each row, as an array of length rows × 25."""
     return positions_of(batch.stacks_after(), batch.unseen, batch.pools_left, batch.deck.ace_low)
 
 

@@ -19,11 +19,9 @@ from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.compiled.kernel import kernel
 from stackpool.solver.deck import Deck
 from stackpool.solver.methods.runs.positions import (
-    COLUMNS,
-    HELD,
     MASK_BITS,
-    POOLS_LEFT,
-    UNSEEN,
+    POSITION,
+    RunPositions,
     deck_masks,
     has_won,
 )
@@ -44,16 +42,17 @@ _HELD_COUNTS = range(STACK_SIZE + 1)
 
 
 @kernel
-def _fails(state_of: Shorts, offsets: Ints, layer: Layer, positions: Ints) -> Floats:
+def _fails(state_of: Shorts, offsets: Ints, layer: Layer, positions: RunPositions) -> Floats:
     fails, states = np.zeros(len(positions)), np.empty(4, np.int64)
     for row, position in enumerate(positions):
         if has_won(position):
             continue
-        if not position[POOLS_LEFT]:
+        if not position["pools_left"]:
             fails[row] = 1
             continue
         for suit in range(4):
-            states[suit] = state_of[TERNARY[position[suit]] + TERNARY[position[HELD + suit]]]
+            in_play, held = position["in_play"][suit], position["held"][suit]
+            states[suit] = state_of[TERNARY[in_play] + TERNARY[held]]
             for place in range(suit, 0, -1):  # This is an insertion sort.
                 low, high = states[place - 1], states[place]
                 states[place - 1], states[place] = min(low, high), max(low, high)
@@ -98,25 +97,26 @@ class Tablebase:
             and all(count <= most for count, most in zip(deck.counts, own.counts, strict=True))
         )
 
-    def fails(self, positions: Ints) -> Floats:
+    def fails(self, positions: RunPositions) -> Floats:
         """The chance of failing from each of `positions`, which have the same Pools left.
 
-        `positions` is rows × COLUMNS. Raises LookupError for one that the tablebase does not hold.
+        Raises LookupError for one that the tablebase does not hold.
         """
-        dealt = self.deck.pools - int(positions[0, POOLS_LEFT])
+        dealt = self.deck.pools - int(positions["pools_left"][0])
         layer = self.layers[min(dealt, self.deck.pools - 1)]  # With no Pool left, it is not read.
         return _fails(self.state_of, self.offsets, layer, positions)
 
-    def openings(self, deck: Deck) -> tuple[Ints, Floats]:
-        """The opening Stacks as positions (rows × COLUMNS), and the chance of being dealt each.
+    def openings(self, deck: Deck) -> tuple[RunPositions, Floats]:
+        """The opening Stacks as positions, and the chance of being dealt each.
 
         Stacks that leave each suit in the same state, with as many cards held, share one row.
         """
         masks = deck_masks(deck)
         # Start from a Stack with no cards, and choose its cards one suit at a time.
-        positions, ways = np.zeros((1, COLUMNS), np.int64), np.ones(1)
-        positions[0, :HELD], positions[0, UNSEEN] = masks, deck.size - STACK_SIZE
-        positions[0, POOLS_LEFT], stack_sizes = deck.pools, np.zeros(1, np.int64)
+        positions, ways = np.zeros(1, POSITION), np.ones(1)
+        positions["in_play"], positions["unseen"] = masks, deck.size - STACK_SIZE
+        positions["pools_left"] = deck.pools
+        stack_sizes = np.zeros(1, np.int64)
         for suit, mask in enumerate(masks.tolist()):
             cards = [1 << place for place in range(MASK_BITS) if mask >> place & 1]
             held = np.array([sum(some) for n in _HELD_COUNTS for some in combinations(cards, n)])
@@ -126,7 +126,8 @@ class Tablebase:
             held, size = held[example], size[example]
             rows, choice = np.nonzero(stack_sizes[:, None] + size <= STACK_SIZE)
             positions, ways = positions[rows], ways[rows] * copies[choice]
-            positions[:, HELD + suit], stack_sizes = held[choice], stack_sizes[rows] + size[choice]
+            positions["held"][:, suit] = held[choice]
+            stack_sizes = stack_sizes[rows] + size[choice]
         # Cards that are in no mask, such as blank jokers, make up the rest of each Stack.
         others = deck.size - int(np.bitwise_count(masks).sum())
         ways *= np.array([comb(others, STACK_SIZE - n) for n in _HELD_COUNTS])[stack_sizes]
