@@ -193,7 +193,7 @@ class Design:
 def _limits(wish: Wish) -> dict[str, object]:
     """Return a wish as the fields of its JSON."""
     if isinstance(wish, Step):
-        return {"target": str(wish.harder), "below": str(wish.easier), "by": wish.gap}
+        return {"target": str(wish.harder), "below": str(wish.easier), "by": wish.drop}
     return {"target": str(wish.target), "least": wish.least, "most": wish.most}
 
 

@@ -1,8 +1,8 @@
 """What a GM asks of a deck: reading it as typed, and judging whether some chances meet it.
 
 A *wish* is one of two things. A `Want` is a range for one target's chance. A `Step` asks that one
-target be harder than another by some gap. The *ladder* is the targets in order of difficulty, and
-`--harder-by` makes a step between each two of its chosen *rungs*.
+target be harder than another by some points, its *drop*. The *ladder* is the targets in order of
+difficulty, and `--harder-by` makes a step between each two of its chosen *rungs*.
 
 Chances run from 0 to 1 here. A *point*, which is what the GM types, is 0.01.
 """
@@ -65,11 +65,11 @@ class Want:
 
 @dataclass(frozen=True)
 class Step:
-    """The chance of `harder` is at least `gap` below that of `easier`."""
+    """The chance of `harder` is at least `drop` below that of `easier`."""
 
     easier: Target
     harder: Target
-    gap: float
+    drop: float
 
     @property
     def targets(self) -> tuple[Target, ...]:
@@ -77,11 +77,11 @@ class Step:
 
     def shortfall(self, low: Chances, high: Chances, scale: Scale = float) -> float:
         """Return the most that the step can fall short by, as in `Want.shortfall`."""
-        return max(0.0, scale(high[self.harder]) - scale(low[self.easier] - self.gap))
+        return max(0.0, scale(high[self.harder]) - scale(low[self.easier] - self.drop))
 
     def __str__(self) -> str:
-        unit = "point" if self.gap == 0.01 else "points"
-        return f"{self.harder.label} {100 * self.gap:g} {unit} below {self.easier.label.lower()}"
+        unit = "point" if self.drop == 0.01 else "points"
+        return f"{self.harder.label} {100 * self.drop:g} {unit} below {self.easier.label.lower()}"
 
 
 Wish = Want | Step
@@ -176,8 +176,8 @@ def parse_wishes(
     wants = [parse_want(text, margin) for text in want]
     steps = []
     if harder_by is not None:
-        gap = parse_points(harder_by, "harder-by")
-        steps = [Step(*pair, gap) for pair in pairwise(parse_rungs(over or "1-8"))]
+        drop = parse_points(harder_by, "harder-by")
+        steps = [Step(*pair, drop) for pair in pairwise(parse_rungs(over or "1-8"))]
     elif over is not None:
         raise InputError("bad-ladder", "over", "over needs harder-by, the size of each step.")
     if not wants and not steps:
@@ -196,7 +196,7 @@ def _check_consistent(wants: list[Want], steps: list[Step]) -> None:
     ceiling: dict[Target, float] = {}
     for target in Target:
         own = [want for want in wants if want.target == target]
-        above = [ceiling[step.easier] - step.gap for step in steps if step.harder == target]
+        above = [ceiling[step.easier] - step.drop for step in steps if step.harder == target]
         ceiling[target] = min([1, *above, *(want.most for want in own)])
         floor = max([0, *(want.least for want in own)])
         if floor > ceiling[target] + ROUNDING:

@@ -38,8 +38,9 @@ class Penalty(NamedTuple):
     barred: bool = False
 
     def __str__(self) -> str:
-        changes = [f"+{self.harder} Difficulty"] * bool(self.harder)
-        changes += [f"+{self.wider} complication range"] * bool(self.wider)
+        changes = [f"+{self.harder} Difficulty"] if self.harder else []
+        if self.wider:
+            changes.append(f"+{self.wider} complication range")
         return f"{self.group} {' and '.join(changes) or 'barred'}"
 
 
@@ -64,20 +65,26 @@ class Cell(NamedTuple):
     @property
     def lasting(self) -> list[str]:
         """In words, each effect that stays for as long as the cell is in force."""
-        words = [
-            *map(str, self.penalties),
-            f"{self.power_each_round} Power lost each Round" * bool(self.power_each_round),
-            f"Resistance {self.resistance}" * bool(self.resistance),
-            f"later hits go to {self.later_hits.title()}" * bool(self.later_hits),
-        ]
-        return list(filter(None, words))
+        words = [str(penalty) for penalty in self.penalties]
+        if self.power_each_round:
+            words.append(f"{self.power_each_round} Power lost each Round")
+        if self.resistance:
+            words.append(f"Resistance {self.resistance}")
+        if self.later_hits:
+            words.append(f"later hits go to {self.later_hits.title()}")
+        return words
 
     def __str__(self) -> str:
-        words = [f"{self.power_at_once} Power lost at once"] * bool(self.power_at_once)
-        words += [*self.lasting, *filter(None, [self.announcement])]
-        harder = sum(p.harder for p in self.penalties if p.group is Group.REPAIRS)
-        repair = f"repair at Difficulty {self.repair + harder}{' in all' * bool(harder)}"
-        return "; ".join(words + [repair] * bool(self.repair))
+        words = [f"{self.power_at_once} Power lost at once"] if self.power_at_once else []
+        words += self.lasting
+        if self.announcement:
+            words.append(self.announcement)
+        if self.repair:
+            harder = sum(p.harder for p in self.penalties if p.group is Group.REPAIRS)
+            words.append(
+                f"repair at Difficulty {self.repair + harder}{' in all' if harder else ''}"
+            )
+        return "; ".join(words)
 
 
 _BARRED = Penalty(Group.OWN, barred=True)

@@ -18,7 +18,7 @@ class Offer(NamedTuple):
     repeats: bool = True
 
     def __str__(self) -> str:
-        return f"{self.price} Momentum: {self.text}{' (repeatable)' * self.repeats}"
+        return f"{self.price} Momentum: {self.text}{' (repeatable)' if self.repeats else ''}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,7 +67,8 @@ class Entry:
         """Every key that a crew file may give under [tasks.ENTRY] for this entry."""
         common = ("difficulty", "modifier", "complication_range", "advantages", "avoids_hazard")
         pairs = ("attribute", "discipline", "system", "department")
-        return (common + pairs) * self.rolled + self.inputs + ("possible",) * bool(self.needs)
+        keys = common + pairs + self.inputs if self.rolled else self.inputs
+        return (*keys, "possible") if self.needs else keys
 
     def to_dict(self) -> dict[str, Any]:
         return {

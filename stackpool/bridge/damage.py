@@ -86,7 +86,7 @@ def read_qualities(value: object, field: str) -> Qualities:
         if name in _IDLE_QUALITIES and rated:
             level = level or "1"
         if rated != bool(level):
-            example = f"{name.replace('_', ' ').title()}{' 1' * rated}"
+            example = f"{name.replace('_', ' ').title()}{' 1' if rated else ''}"
             message = f'{field}: write {quote(item)} in the form "{example}".'
             raise InputError("bad-quality", field, message)
         levels[name] = read_number(level, f"{field} ({name})", 0, 9) if rated else True
@@ -106,9 +106,9 @@ class Spend(NamedTuple):
 
     def __str__(self) -> str:
         parts = (
-            "Devastating Attack" * self.devastating,
-            f"Penetration ×{self.penetration}" * bool(self.penetration),
-            f"+{self.damage} damage" * bool(self.damage),
+            "Devastating Attack" if self.devastating else "",
+            f"Penetration ×{self.penetration}" if self.penetration else "",
+            f"+{self.damage} damage" if self.damage else "",
         )
         return ", ".join(filter(None, parts))
 

@@ -56,8 +56,8 @@ def read_pair(value: object, field: str) -> Pair:
     """A pair from text such as "10+4f", or from a table of its three fields."""
     if isinstance(value, Mapping):
         table = read_keys(value, field, "key", Pair._fields)
-        focus = read_flag(table.get("focus", False), f"{field}.focus")
-        value = f"{table.get('attribute', '')}+{table.get('discipline', '')}{'f' * focus}"
+        focus = "f" if read_flag(table.get("focus", False), f"{field}.focus") else ""
+        value = f"{table.get('attribute', '')}+{table.get('discipline', '')}{focus}"
     found = re.fullmatch(r"(\d{1,9})\+(\d{1,9})(f|focus)?", re.sub(r"\s", "", str(value).lower()))
     if not found:
         message = f'{field} must look like "10+4", or "10+4f" with a focus, not {quote(value)}.'

@@ -62,7 +62,7 @@ def wounded(scene: Scene, wound: Wound, systems: Sequence[str], scale: int) -> S
         scene = scene.without("modulate-shields")
     for system, count in zip(systems, wound.breaches, strict=False):
         scene = breached(scene, system, count, wound.devastating, scale)
-    turns = scene.turns and scene.turns * (not scene.is_lost(scale))
+    turns = 0 if scene.turns and scene.is_lost(scale) else scene.turns
     power = max(0, scene.power - wound.drained)
     return scene._replace(shields=wound.shields, power=power, turns=turns)
 
@@ -190,7 +190,7 @@ def _reports(task: Task, scene: Scene, momentum: int) -> Iterator[Result]:
         yield from spread(others, so_far)
         harder = inputs.modifier + by_system.get(fault.system, 0) + (inputs.difficulty or 0)
         for eased in range(fault.eased + 1, HARDEST_REPAIR + harder + 1):
-            price = so_far.price + cover * bool(so_far.words) + deepen * (eased - 1)
+            price = so_far.price + (cover if so_far.words else 0) + deepen * (eased - 1)
             if price > momentum:
                 return
             said = f"{so_far.words} and" if so_far.words else "make the repair of"
@@ -200,7 +200,7 @@ def _reports(task: Task, scene: Scene, momentum: int) -> Iterator[Result]:
 
     broken = [fault for fault in scene.faults if fault.needs_repair(scenario.ship.scale)]
     found = [
-        result._replace(words=f"spend {result.price} to " * bool(result.price) + result.words)
+        result._replace(words=f"spend {result.price} to {result.words}") if result.price else result
         for result in spread(broken, Result(0, scene))
     ]
     # The first report is free, so leaving it unused is listed last.

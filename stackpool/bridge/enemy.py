@@ -143,7 +143,9 @@ class Enemy:
 
         def at_best(shot: Task) -> float:
             assert shot.weapon is not None
-            return firepower(shot, Scene(zones=shot.weapon.range)) * (shot.threat <= own.threat)
+            if shot.threat > own.threat:
+                return 0
+            return firepower(shot, Scene(zones=shot.weapon.range))
 
         weapon = max(self.shots, key=at_best).weapon
         return weapon.range if weapon else own.zones
@@ -172,7 +174,7 @@ class Enemy:
                 else _hardest(attack, shown, own.target_shields, max(0, momentum))
             )
             wound = attack.wound(shown, spend, own.target_shields, whole=False)
-        found = list(payoff.results(momentum + own.threat * bool(wish)))
+        found = list(payoff.results(momentum + own.threat if wish else momentum))
         result = found[wish.result] if wish else self._preferred(payoff, found)
         price = result.price + (spend.price if spend else 0)
         if wish and (wish.swift or price > momentum + own.threat):

@@ -135,7 +135,7 @@ class Fight(Play):
         lines = [instruct(last.choice).text, *difficulty_lines(last.choice), *outcome_lines(last)]
         was, now = last.after.scene.power, self.standing.scene.power
         drained = f"The Round ends. Our Power {now} = {was} − {was - now} lost by the Engines"
-        return lines + [drained] * (now < was)
+        return [*lines, drained] if now < was else lines
 
     @property
     def choice(self) -> Choice | None:

@@ -66,14 +66,17 @@ def instruct(choice: Choice) -> Instruction:
         return Instruction(f"{name}: {first}{idle}.", name, "pass")
     what = task.name + (f" at {task.ruling.aim.title()}" if task.ruling.aim else "")
     if order.directed:
-        what = f"Direct {task.officer.name} to {'take ' * (not task.weapon)}{what}"
-    what = first + what + " by Override" * (not task.officer.owns(task.entry))
+        what = f"Direct {task.officer.name} to {'' if task.weapon else 'take '}{what}"
+    what = first + what
+    if not task.officer.owns(task.entry):
+        what += " by Override"
     if stake.roll is None:
         return Instruction(f"{who}: {what}.", name, task.entry.id)
     paid = [(stake.momentum, "Momentum"), (stake.threat - task.threat, "Threat")]
     price = " and ".join(f"{amount} {coin}" for amount, coin in paid if amount)
-    dice = [f"buy {counted(stake.bought, 'die', 'dice')} for {price}"] * bool(stake.bought)
-    dice += ["add the Determination die"] * order.determination_die
+    dice = [f"buy {counted(stake.bought, 'die', 'dice')} for {price}"] if stake.bought else []
+    if order.determination_die:
+        dice.append("add the Determination die")
     return Instruction(
         text=f"{who}: {what}, {', '.join(dice) or 'no extra dice'}.",
         officer=name,

@@ -243,7 +243,9 @@ class Lookahead(Planner):
     def _milestones(self, breaches: int) -> float:
         """The worth of leaving the enemy Damaged, or disabled, beyond that of its Breaches."""
         scale = self.scenario.target.scale
-        return DAMAGING * (2 * breaches >= scale) + WINNING * (breaches >= scale)
+        if breaches >= scale:
+            return DAMAGING + WINNING
+        return DAMAGING if 2 * breaches >= scale else 0
 
     def _endurance(self, scene: Scene) -> float:
         """About how much damage it takes to put the enemy out of the fight."""

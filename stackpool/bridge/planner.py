@@ -50,9 +50,9 @@ class Standing(NamedTuple):
     pool: int
 
     @property
-    def rank(self) -> tuple[int, int, int]:
+    def countdown(self) -> tuple[int, int, int]:
         """A key that sorts standings: every planned step leads to a lower one."""
-        return self.stage.rank, self.scene.other.turns, self.scene.level(COLLIDED)
+        return self.stage.countdown, self.scene.other.turns, self.scene.level(COLLIDED)
 
 
 class Sequel(NamedTuple):
@@ -390,7 +390,7 @@ class Planner:
                 for price, scene, words, gain, spend in offers:
                     left = min(momentum - max(0, price + fee - payoff.bonus), FULL_POOL)
                     if left >= 0:
-                        gain = min(gain, room) * bool(self._point)
+                        gain = min(gain, room) if self._point else 0
                         value = gain * self._point + self._row(stage, scene)[left]
                         if value > found[0]:
                             after = Standing(stage, scene, left)

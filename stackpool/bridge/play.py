@@ -319,7 +319,8 @@ def _spending(settled: Sequel | Aftermath) -> str:
     spend, words = settled.spend, settled.words
     swift = isinstance(settled, Sequel) and settled.swift
     hit = f"spend {spend.price} on the hit ({spend})" if spend and spend.price else ""
-    return ", ".join(filter(None, (hit, words, f"pay {SWIFT_PRICE} for a Swift Task" * swift)))
+    swift_task = f"pay {SWIFT_PRICE} for a Swift Task" if swift else ""
+    return ", ".join(filter(None, (hit, words, swift_task)))
 
 
 @dataclass(frozen=True)

@@ -123,7 +123,7 @@ def read_keys(
     if not isinstance(value, Mapping):
         message = f"{place or 'A scenario'} must be a table of keys, not {quote(value)}."
         raise InputError("bad-table", place, message)
-    table, prefix = {}, f"{place}." * bool(place)
+    table, prefix = {}, f"{place}." if place else ""
 
     def respell(key: object) -> None:
         name = str(key)

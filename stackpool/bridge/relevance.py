@@ -57,12 +57,12 @@ class Relevance(NamedTuple):
             threat=min(scene.threat, self.threat),
             power=min(scene.power, self.power),
             shields=min(scene.shields, self.shields),
-            target_shields=scene.target_shields * self.target_shields,
-            zones=scene.zones * self.range,
+            target_shields=scene.target_shields if self.target_shields else 0,
+            zones=scene.zones if self.range else 0,
             effects=frozenset((e, min(level, caps[e])) for e, level in scene.effects if e in caps),
             faults=tuple(
-                fault._replace(eased=fault.eased * (self.repairs and not fault.repaired))
-                for fault in scene.faults * self.systems
+                fault if self.repairs and not fault.repaired else fault._replace(eased=0)
+                for fault in (scene.faults if self.systems else ())
             ),
         )
         enemy = scene.enemy
@@ -129,7 +129,7 @@ def _effects_read(task: Task) -> Iterator[tuple[str, int]]:
     if task.inputs.avoids_hazard:
         yield "chart-hazard", 1
     if entry.rolled and "helm" in task.officer.station:
-        yield "plot-course", _hardest(task) + _MOST_FROM_ENEMY * bool(scenario.target.crew)
+        yield "plot-course", _hardest(task) + (_MOST_FROM_ENEMY if scenario.target.crew else 0)
 
 
 def _may_be_far(scenario: Scenario) -> bool:

@@ -126,7 +126,7 @@ def _read_menu(value: object, field: str) -> tuple[Entry, ...]:
 def _read_focus(value: object, field: str) -> tuple[str, ...]:
     """Entries by their ids, and named focuses such as "Astrophysics" as they were written."""
     if slug(value) in ("true", "false", "yes", "no"):
-        return tuple(ENTRIES) * read_flag(value, field)
+        return tuple(ENTRIES) if read_flag(value, field) else ()
 
     def read(item: object) -> str:
         if (singular := slug(item).removesuffix("s")) in ENTRIES:  # As in "Tractor Beams".
@@ -278,7 +278,7 @@ class Officer(_Character):
     @cached_property
     def extra_entries(self) -> list[str]:
         """Those of other stations that are this officer's too."""
-        return ["transporters"] * ("transporter-room" in self.station)
+        return ["transporters"] if "transporter-room" in self.station else []
 
     @property
     def on_bridge(self) -> bool:
@@ -519,7 +519,7 @@ class Scenario(FileTable):
         unused = [
             f"{name}'s {listed(it.unused())}" for name, it in (*owners, *ships) if it.unused()
         ]
-        notes = [f"These play no part: {'; '.join(unused)}."] * bool(unused)
+        notes = [f"These play no part: {'; '.join(unused)}."] if unused else []
         if any(officer.focus - ENTRIES.keys() for officer in self.officers):
             notes.append('To use a focus, list the entries it helps: focus = ["fire-weapon"].')
         if any(officer.station == ("medical",) for officer in self.officers):

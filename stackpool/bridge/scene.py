@@ -37,7 +37,7 @@ class Fault(NamedTuple):
     disrupted: bool = False
 
     def __str__(self) -> str:
-        return f"{self.system.title()} {self.breaches}{' (to restore)' * self.disrupted}"
+        return f"{self.system.title()} {self.breaches}{' (to restore)' if self.disrupted else ''}"
 
     def state(self, scale: int) -> str:
         """One of "working", "damaged", "disabled" and "destroyed", on a ship of this Scale."""

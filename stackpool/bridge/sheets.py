@@ -91,9 +91,11 @@ def _page(scenario: Scenario, officer: Officer, station: str) -> StationPage:
     lasting = {name: scenario.inputs(name) for name in ("direct", "create-advantage")}
     scenario = scenario.model_copy(update={"tasks": lasting, "situation": _AT_REST})
     entries = [entry for entry in ENTRIES.values() if entry.station == station]
-    entries += [ENTRIES["transporters"]] * (station == "transporter-room")
+    if station == "transporter-room":
+        entries.append(ENTRIES["transporters"])
     entries.sort(key=lambda entry: not entry.rolled)
-    entries += [ENTRIES["create-advantage"]] * (len(entries) < ROOM_FOR_CARDS)
+    if len(entries) < ROOM_FOR_CARDS:
+        entries.append(ENTRIES["create-advantage"])
     cards = [_card(Task(scenario, officer, entry)) for entry in entries]
     if station == "tactical" and scenario.weapons:
         cards.append(_weapons(scenario, officer))
@@ -122,9 +124,11 @@ def _usual(task: Task) -> int:
 
 def _card(task: Task) -> Panel:
     entry, scene = task.entry, _SHIELDED
-    lines = [entry.effect, *[f"Needs {entry.needs}."] * bool(entry.needs)]
+    lines = [entry.effect]
+    if entry.needs:
+        lines.append(f"Needs {entry.needs}.")
     if entry.offers:
-        offers = (f"{offer.price}: {offer.text}{' (R)' * offer.repeats}" for offer in entry.offers)
+        offers = (f"{o.price}: {o.text}{' (R)' if o.repeats else ''}" for o in entry.offers)
         lines.append(f"Spend {'; '.join(offers)}.")
     if entry.id == "direct":
         return Panel(entry.name, f"your die {_die(task.direction_from(task.officer))}", lines, None)
@@ -132,11 +136,11 @@ def _card(task: Task) -> Panel:
         return Panel(entry.name, "no roll", lines, None)
 
     usual = _usual(task)
-    rating = f"Difficulty {usual}{f', {entry.varies}' * bool(entry.varies)}."
+    rating = f"Difficulty {usual}, {entry.varies}." if entry.varies else f"Difficulty {usual}."
     if entry.id in (*GAMEMASTER_SETS, "signals-jamming"):
         rating = f"Difficulty: {entry.varies}."
     ship = f", ship {_die(task.ship)}" if task.ship else ""
-    best = "at best " * (not entry.leader and not task.inputs.attribute and bool(task.ratings))
+    best = "at best " if task.ratings and not entry.leader and not task.inputs.attribute else ""
     subtitle = f"{best}{task.ratings} {_die(task.leader)}{ship}".strip()
     rolls = [task.roll(scene, usual, bought) for bought in range(MOST_DICE - FREE_DICE + 1)]
     rolls.append(task.roll(scene, usual, determination=True))
@@ -156,7 +160,7 @@ def _row(roll: Roll) -> list[str]:
     odds = roll_odds(roll)
     chances = (roll_odds(roll._replace(difficulty=d)).p_success for d in DIFFICULTIES)
     momentum = f"{float(odds.expected_momentum):.1f}"
-    dice = f"{roll.dice}{'+Det' * roll.determination}"
+    dice = f"{roll.dice}{'+Det' if roll.determination else ''}"
     return [dice, *map(_percent, chances), momentum, _percent(odds.p_complication)]
 
 
@@ -167,7 +171,9 @@ def _weapons(scenario: Scenario, officer: Officer) -> Panel:
         assert attack is not None
         by_range = (difficulty(task, Scene(zones=zones)).value for zones in range(len(RANGES)))
         means = (hit_odds(attack._replace(resistance=r), 0).expected_damage for r in RESISTANCES)
-        qualities = f" ({attack.qualities})" * bool(str(attack.qualities) and not task.extra_power)
+        qualities = (
+            f" ({attack.qualities})" if str(attack.qualities) and not task.extra_power else ""
+        )
         rows.append(
             [
                 task.name.removeprefix("Fire ") + qualities,

@@ -61,11 +61,11 @@ def measure(planner: Planner, starts: Iterable[Standing], limit: int) -> RoundSi
 
 
 class _Census:
-    """Walks the stages in order of rank, each with all of its scenes at once.
+    """Walks the stages in order of countdown, each with all of its scenes at once.
 
-    A stage's rank falls as the Round goes on. Its `needs` are the parts of a scene that its later
-    Tasks can read, and it is `hopeless` if none of them serves the goal. `moves.followed` means
-    that the enemy acts.
+    A stage's countdown falls as the Round goes on. Its `needs` are the parts of a scene that its
+    later Tasks can read, and it is `hopeless` if none of them serves the goal. `moves.followed`
+    means that the enemy acts.
 
     Threat and the target's Shields are held at their starting levels, and a factor stands in for
     the lower ones. That keeps the count quick where those two make the planner slow.
@@ -86,11 +86,12 @@ class _Census:
 
     def admit(self, stage: RoundStage, groups: Iterable[frozenset[Scene]]) -> None:
         """Add these scenes to those that wait to be visited at the stage."""
-        scenes = self.waiting[stage.rank].setdefault(stage, set())
+        scenes = self.waiting[stage.countdown].setdefault(stage, set())
         known = len(scenes)
         scenes.update(*groups)
         self.found += len(scenes) - known
-        self.overhead += _STAGE_WORK * (not known)
+        if not known:
+            self.overhead += _STAGE_WORK
 
     def visit(self, stage: RoundStage, scenes: set[Scene]) -> None:
         """Count the choices from these scenes, and admit the scenes that they lead to."""
@@ -167,6 +168,7 @@ def _too_large(planner: Planner, limit: int) -> InputError:
         "Any of these makes it smaller:",
         *(f"- {text}" for text in advice),
         "Or raise the limit (--limit), at the cost of time and memory.",
-        *["`stackpool bridge fight` advises on a fight of any size."] * crew.opposed,
     ]
+    if crew.opposed:
+        lines.append("`stackpool bridge fight` advises on a fight of any size.")
     return InputError("too-large", "officers", "\n".join(lines))

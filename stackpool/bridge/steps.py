@@ -110,7 +110,7 @@ def _explore(planner: Planner, start: Standing) -> tuple[list[_Node], dict[Stand
     nodes: dict[object, _Node] = {}
     node_at = {}
     if first := _onward(planner, start):
-        waiting[first.rank][first] = planner.unit
+        waiting[first.countdown][first] = planner.unit
     while waiting:
         for standing, weight in waiting.pop(max(waiting)).items():
             choice = planner.choose(standing)
@@ -123,7 +123,7 @@ def _explore(planner: Planner, start: Standing) -> tuple[list[_Node], dict[Stand
             for key, shown, share, sequel in _sequels(planner, choice, standing.pool, weight):
                 node.sequels.setdefault(key, {})[shown] = sequel
                 if after := _onward(planner, sequel.standing):
-                    waiting[after.rank][after] += share
+                    waiting[after.countdown][after] += share
     return list(nodes.values()), node_at
 
 
@@ -212,12 +212,12 @@ def _action(sequel: Sequel, last: bool) -> str:
     """In words, how to spend a roll's Momentum. With `last`, no step follows."""
     if sequel.standing is None:
         return GOAL_MET
-    parts = [sequel.words, f"pay {SWIFT_PRICE} for a Swift Task" * sequel.swift]
+    parts = [sequel.words, f"pay {SWIFT_PRICE} for a Swift Task" if sequel.swift else ""]
     if sequel.spend is not None and last:
         parts = ["spend all that helps on the hit"]
     elif sequel.spend is not None:
-        kept = sequel.standing.pool
-        parts += [f"keep {kept}" * bool(kept)]
+        if kept := sequel.standing.pool:
+            parts.append(f"keep {kept}")
         parts += ["spend the rest on the hit" if any(parts) else "spend it all on the hit"]
     return ", ".join(filter(None, parts))
 

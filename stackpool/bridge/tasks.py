@@ -71,8 +71,8 @@ class Task:
     @cached_property
     def name(self) -> str:
         if self.weapon:
-            manner = f" with {self.extra_power} extra Power" * bool(self.extra_power)
-            return f"Fire {self.weapon.name}{manner}{' as a salvo' * self.salvo}"
+            manner = f" with {self.extra_power} extra Power" if self.extra_power else ""
+            return f"Fire {self.weapon.name}{manner}{' as a salvo' if self.salvo else ''}"
         if self.repairs:
             return f"{self.entry.name} on {self.repairs.title()}"
         return f"Warp {self.power} zones" if self.entry.id == "warp" else self.entry.name
@@ -221,7 +221,7 @@ class Task:
         if entry is BREAK_FREE and not scene.held:
             yield entry.needs
         if self.reach is not None and scene.zones > self.reach:
-            nearest = f"{RANGES[self.reach].title()} range{' or nearer' * bool(self.reach)}"
+            nearest = f"{RANGES[self.reach].title()} range{' or nearer' if self.reach else ''}"
             yield f"a target at {nearest}, and it is at {scene.range_name}"
         if entry.id == "modulate-shields" and not scene.shields:
             yield "Shields above 0, and the ship's are at 0"
@@ -284,8 +284,8 @@ class Task:
         piercing = max(attack.qualities.piercing, SCAN_PIERCING)
         return attack._replace(
             qualities=attack.qualities._replace(piercing=piercing),
-            dice=attack.dice + bought * rules.scan_adds_dice,
-            flat=attack.flat + bought * (not rules.scan_adds_dice),
+            dice=attack.dice + (bought if rules.scan_adds_dice else 0),
+            flat=attack.flat + (0 if rules.scan_adds_dice else bought),
         )
 
     def recoil(self, scene: Scene) -> Attack | None:
@@ -329,7 +329,8 @@ def variants(scenario: Scenario, officer: Officer, entry: Entry) -> list[Task]:
     if entry.id == "damage-control":
         broken = [f.system for f in scenario.scene.faults if f.needs_repair(scenario.ship.scale)]
         # Under fire, any system may come to need it.
-        if systems := dict.fromkeys([*broken, *SYSTEMS * bool(scenario.target.weapons)]):
+        at_risk = SYSTEMS if scenario.target.weapons else ()
+        if systems := dict.fromkeys([*broken, *at_risk]):
             return [Task(scenario, officer, entry, repairs=system) for system in systems]
     return [Task(scenario, officer, entry)]
 
@@ -458,7 +459,7 @@ def _changes(task: Task, scene: Scene, swift: bool) -> Iterator[tuple[int, str]]
     yield task.ruling.complications, "complication"
     yield -inputs.codes, "current codes"
     yield -(inputs.advantages + task.ruling.advantages) * rules.advantage_reduction, "Advantage"
-    yield -2 * (inputs.avoids_hazard and scene.level("chart-hazard") > 0), "charted hazard"
+    yield -2 if inputs.avoids_hazard and scene.level("chart-hazard") > 0 else 0, "charted hazard"
 
     for condition, penalty in task.penalties(scene):
         yield penalty.harder, str(condition)
@@ -467,4 +468,4 @@ def _changes(task: Task, scene: Scene, swift: bool) -> Iterator[tuple[int, str]]
     yield entry.attack * scene.level("evasive-action"), "Evasive Action"
     yield entry.attack * scene.other.level("evasive-action"), "the target's Evasive Action"
     yield scene.level(entry.station), "a further Task from this station"
-    yield -("helm" in stations) * scene.level("plot-course"), "Plot Course"
+    yield -scene.level("plot-course") if "helm" in stations else 0, "Plot Course"

@@ -102,9 +102,10 @@ class RoundStage:
             self.hopeless = False
         if crew.lasting:
             self.needs = Relevance(between_turns=acting is None, everything=True)
-        # Every planned order leads to a lower rank, so ranks sort the stages of a Round.
-        self.rank = 2 * sum(MOST_TASKS - duty.tasks_used for duty in duties) + (acting is not None)
-        self.rank = 2 * self.rank + self.enemy_next
+        # A measure of how much of the Round is left. Every planned order leads to a stage with a
+        # lower countdown, so countdowns sort the stages of a Round.
+        tasks_left = sum(MOST_TASKS - duty.tasks_used for duty in duties)
+        self.countdown = 4 * tasks_left + 2 * (acting is not None) + self.enemy_next
 
     @cached_property
     def answered(self) -> "RoundStage":
@@ -193,8 +194,9 @@ class Crew:
 
     def opening(self, scenario: Scenario, swift: bool = False) -> RoundStage:
         """Where the scenario stands. With `swift`, the acting officer has bought a Swift Task."""
-        turn = INITIATIVES.index(scenario.situation.turn) * self.opposed
-        turn -= turn % 2 * (scenario.acting is not None)
+        turn = INITIATIVES.index(scenario.situation.turn) if self.opposed else 0
+        if scenario.acting is not None:
+            turn -= turn % 2
         swift |= scenario.situation.first_task == "swift-paid"
         return self.stage(
             scenario.duties, scenario.acting, swift and scenario.acting is not None, turn

@@ -233,7 +233,7 @@ def read_entry(text: str, scenario: Scenario) -> Entry:
         fitting = [
             entry
             for entry in rolled
-            for words in [[*_words(entry.name), *weapons * (entry.id == "fire-weapon")]]
+            for words in [[*_words(entry.name), *(weapons if entry.id == "fire-weapon" else ())]]
             if wanted and all(any(_fits(word, known) for known in words) for word in wanted)
         ]
         if len(fitting) == 1:
@@ -250,7 +250,9 @@ def read_wish(text: str, results: Sequence[str], is_attack: bool) -> Wish:
     It is typed as in "2 damage, 1 penetration, devastating, swift". A result is given by its number
     in the list, or by the words that it begins with, as in "spend 2".
     """
-    known = ["nothing", "swift", *["damage", "penetration", "devastating"] * is_attack]
+    known = ["nothing", "swift"]
+    if is_attack:
+        known += ["damage", "penetration", "devastating"]
     bought, result = Counter[str](), 1
     for part in re.sub(r"^(spend )?(0|no|none)$", "nothing", _plainly(text)).split(","):
         if not is_attack and (named := _named_result(part.strip(), results)):

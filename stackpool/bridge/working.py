@@ -34,15 +34,16 @@ def difficulty_lines(choice: Choice) -> Iterator[str]:
     yield f"Difficulty {stake.difficulty.value} {parts}"
     if (faces := stake.roll.complication_range) > 1:
         causes = [str(cause) for cause, p in order.task.penalties(stake.scene) if p.wider]
-        ruled = order.task.ruling.complication_range or order.task.inputs.complication_range > 1
-        yield f"Complications on {21 - faces}–20: {', '.join(causes + ['ruling'] * bool(ruled))}"
+        if order.task.ruling.complication_range or order.task.inputs.complication_range > 1:
+            causes.append("ruling")
+        yield f"Complications on {21 - faces}–20: {', '.join(causes)}"
 
 
 def outcome_lines(outcome: Outcome) -> Iterator[str]:
     """What the dice did: the successes, each hit, and where the Momentum went."""
     order, stake = outcome.choice
     if stake.roll:
-        against = f" and {outcome.opposing} opposing" * bool(stake.roll.opposition)
+        against = f" and {outcome.opposing} opposing" if stake.roll.opposition else ""
         rolled = counted(outcome.successes, "success", "successes")
         yield f"{rolled} against Difficulty {stake.roll.difficulty}{against}. {outcome.text}"
     left = outcome.payoff.scene.power
@@ -119,7 +120,7 @@ def _adjustment_lines(strike: Strike) -> Iterator[str]:
         (-PENETRATION * spend.penetration, "Penetration"),
     ]
     if any(change for change, _ in changes):
-        floor = ", which stops at 0" * (ship.resistance + sum(n for n, _ in changes) < 0)
+        floor = ", which stops at 0" if ship.resistance + sum(n for n, _ in changes) < 0 else ""
         yield _sum(f"Resistance {stopped} = {ship.resistance}", changes) + floor
 
 
@@ -131,15 +132,17 @@ def _strike_lines(strike: Strike) -> Iterator[str]:
     yield from _adjustment_lines(strike)
     for number, (name, damage, stopped, net) in enumerate(attack.hit_sums(shown, spend)):
         before, after = (attack.harm(nets[:n], scene.shields) for n in (number, number + 1))
-        line = f"{name}{', at half damage' * bool(number)}: {damage} − {stopped} Resistance"
+        line = f"{name}{', at half damage' if number else ''}: {damage} − {stopped} Resistance"
         line += f" = {net}. " if net else ", so nothing gets through. "
         line += f"{whose} Shields {before.shields} → {after.shields}."
         if not (count := after.breaches - before.breaches):
             yield f"{line} No Breach."
             continue
-        causes = [f"{BREACHING_DAMAGE} or more damage"] * (net >= BREACHING_DAMAGE)
-        causes += ["Shields at 0"] * (after.shields == 0)
-        causes += ["High Yield"] * (count > len(causes))
+        causes = [f"{BREACHING_DAMAGE} or more damage"] if net >= BREACHING_DAMAGE else []
+        if after.shields == 0:
+            causes.append("Shields at 0")
+        if count > len(causes):
+            causes.append("High Yield")
         yield f"{line} {breach_count(count)}: {', '.join(causes)}."
         if not scene.is_enemy:
             meant = rolled.pop(0)
@@ -160,8 +163,11 @@ def _breach_lines(system: str, before: Scene, after: Scene, scale: int) -> Itera
     old, new = before.fault(system), after.fault(system)
     place = "Its Breaches" if system == HULL else f"Breaches in {system.title()}"
     impact = str(TABLE[system]["impact"])
-    impact += ", until a Restore" * new.disrupted + "; one Turn fewer next Round" * (system == HULL)
-    power = f" Power {before.power} → {after.power}." * (before.power != after.power)
+    if new.disrupted:
+        impact += ", until a Restore"
+    if system == HULL:
+        impact += "; one Turn fewer next Round"
+    power = f" Power {before.power} → {after.power}." if before.power != after.power else ""
     yield f"{place} {old.breaches} → {new.breaches}: {impact}.{power}"
     if (state := new.state(scale)) != "working":
         yield f"{Condition(system, state)}: {TABLE[system][state]}."

@@ -8,5 +8,5 @@ Tasks, some of which come after others. The modules are in the order of the work
 - `purse`, `sharing` and `weekends` hold the mathematics, and know nothing about cards.
 - `plan` gives each open Task to one character. `problems` and `cures` judge that plan.
 - `chains` gives the figures that look at one Task or one chain of Tasks by itself.
-- `forecast` gathers all of those. `tables`, `picture`, `handouts` and `folder` show them.
+- `analysis` gathers all of those. `tables`, `picture`, `handouts` and `folder` show them.
 """

@@ -23,7 +23,7 @@ from stackpool.strategies.advisor.answers import SCHEMA
 
 
 @dataclass(frozen=True)
-class Forecast:
+class Analysis:
     event: Event
     jobs: int | None = None  # the most cores to use. None means all of them.
 
@@ -122,6 +122,6 @@ def _character_dict(character: Character) -> dict[str, Any]:
     }
 
 
-def forecast(path: Path | str, jobs: int | None = None, tablebase: Path | None = None) -> Forecast:
-    """The forecast for an event file or workbook. It uses `jobs` cores, or all of them."""
-    return Forecast(read_event(Path(path), tablebase), jobs)
+def analyse(path: Path | str, jobs: int | None = None, tablebase: Path | None = None) -> Analysis:
+    """The analysis for an event file or workbook. It uses `jobs` cores, or all of them."""
+    return Analysis(read_event(Path(path), tablebase), jobs)

@@ -113,17 +113,17 @@ class Attempt(NamedTuple):
         return self.affordable and not self.reason
 
 
-def steps_of(share: Iterable[Attempt], play: Play | None = None, end: str = "win") -> list[Step]:
-    return [attempt.step(play, end) for attempt in share]
+def steps_of(workload: Iterable[Attempt], play: Play | None = None, end: str = "win") -> list[Step]:
+    return [attempt.step(play, end) for attempt in workload]
 
 
-def on_purse(share: Sequence[Attempt], play: Play | None = None) -> Interval:
+def on_purse(workload: Sequence[Attempt], play: Play | None = None) -> Interval:
     """The chance that one player finishes all these attempts, in order, on their purse.
 
     A better try never lowers that chance, so the ends of the tries' intervals give its interval.
     """
-    purse = share[0].player.purse if share else 0
-    return Interval(*(chance_on(steps_of(share, play, end), purse) for end in ENDS))
+    purse = workload[0].player.purse if workload else 0
+    return Interval(*(chance_on(steps_of(workload, play, end), purse) for end in ENDS))
 
 
 def weakest_basis(chances: Iterable[Chance]) -> Basis:

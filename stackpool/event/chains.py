@@ -23,7 +23,7 @@ from stackpool.event.attempts import (
     weakest_basis,
 )
 from stackpool.event.model import Event
-from stackpool.event.plan import Candidates, all_done, chance_fields, puzzle_of, shares_of
+from stackpool.event.plan import Candidates, all_done, chance_fields, puzzle_of, workloads_of
 from stackpool.event.purse import MOST_CRYSTALS, Step, chance_on, nested_figures, safe_purse
 from stackpool.event.sharing import best_sharing
 from stackpool.event.sharing.puzzle import Puzzle
@@ -170,10 +170,10 @@ class Chains:
             "team": [
                 {
                     "character": player.name,
-                    "tasks": [attempt.task.name for attempt in share],
-                    "crystals_90": safe_purse(steps_of(share, "own")),
+                    "tasks": [attempt.task.name for attempt in workload],
+                    "crystals_90": safe_purse(steps_of(workload, "own")),
                 }
-                for player, share in shares_of(team).items()
+                for player, workload in workloads_of(team).items()
             ],
             "alone_by": person.name if person else None,
             "alone": alone.chance.value,

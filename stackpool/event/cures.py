@@ -15,7 +15,7 @@ import numpy as np
 
 from stackpool.event.attempts import Attempt, Player, steps_of
 from stackpool.event.model import Task
-from stackpool.event.plan import Plan, puzzle_of, shares_of
+from stackpool.event.plan import Plan, puzzle_of, workloads_of
 from stackpool.event.purse import (
     MOST_CRYSTALS,
     SAFE,
@@ -56,10 +56,10 @@ class Cures:
     gifts: dict[Player, int] = field(default_factory=dict)  # in crystals
 
     def chances(self) -> dict[Player, float]:
-        """The chance of each share once its purse has had its gift."""
+        """The chance of each workload once its purse has had its gift."""
         return {
-            player: chance_on(steps_of(share), player.purse + self.gifts.get(player, 0))
-            for player, share in shares_of(self.attempts.values()).items()
+            player: chance_on(steps_of(workload), player.purse + self.gifts.get(player, 0))
+            for player, workload in workloads_of(self.attempts.values()).items()
         }
 
     @property
@@ -68,18 +68,18 @@ class Cures:
         return math.prod(self.chances().values())
 
     def instead_of_gifts(self) -> dict[Player, Attempt]:
-        """For each gift that it could replace, the share's dearest Task with a lower number."""
-        shares, chances, found = shares_of(self.attempts.values()), self.chances(), {}
+        """For each gift that it could replace, the workload's dearest Task with a lower number."""
+        workloads, chances, found = workloads_of(self.attempts.values()), self.chances(), {}
         # What the whole has above a safe chance is split evenly, so any of these can be combined.
         whole = max(math.prod(chances.values()), SAFE)
         for player in self.gifts:
-            share = shares[player]
+            workload = workloads[player]
             wanted = chances[player] * (SAFE / whole) ** (1 / len(self.gifts))
-            dearest = max(share, key=lambda each: each.cost / max(each.chance().win, _HOPELESS))
+            dearest = max(workload, key=lambda each: each.cost / max(each.chance().win, _HOPELESS))
             if dearest.task.name in self.new_needs:
                 continue  # Another cure has changed that Task already.
             for easier in _easier(dearest):
-                steps = steps_of(easier if each is dearest else each for each in share)
+                steps = steps_of(easier if each is dearest else each for each in workload)
                 if easier.cost and chance_on(steps, player.purse) >= wanted:
                     found[player] = easier
                     break
@@ -120,11 +120,11 @@ class _Extension:
     plan: Plan
     cures: Cures
     players: Sequence[Player]
-    shares: dict[Player, list[Attempt]]  # of the Tasks given out so far
+    workloads: dict[Player, list[Attempt]]  # of the Tasks given out so far
 
     def add(self, task: Task) -> None:
         """Give the Task to whoever would need the smallest gift. If it is hopeless for everyone,
-        lower its number as little as lets someone fit it into their share."""
+        lower its number as little as lets someone fit it into their workload."""
         attempts = self._attempts(task) or self._with_a_skill(task)
         if hopeful := [each for each in attempts if not is_hopeless(each)]:
             chosen = min(hopeful, key=lambda each: (self._crystals_lacking(each), each.cost))
@@ -135,7 +135,7 @@ class _Extension:
         if chosen.task.needs != task.needs:
             self.cures.new_needs[task.name] = chosen.task.needs
         self.cures.attempts[task.name] = chosen
-        self.shares.setdefault(chosen.player, []).append(chosen)
+        self.workloads.setdefault(chosen.player, []).append(chosen)
 
     def _attempts(self, task: Task) -> list[Attempt]:
         return list(filter(None, (player.attempt(task) for player in self.players)))
@@ -159,7 +159,7 @@ class _Extension:
         return [learner.attempt_at(task, skill, task.number - rank)]
 
     def _safe_purse(self, player: Player, *more: Attempt) -> int:
-        purse = safe_purse(steps_of([*self.shares.get(player, ()), *more]))
+        purse = safe_purse(steps_of([*self.workloads.get(player, ()), *more]))
         return MOST_CRYSTALS if purse is None else purse
 
     def _purse_so_far(self, player: Player) -> int:
@@ -170,7 +170,7 @@ class _Extension:
         return self._safe_purse(attempt.player, attempt) - self._purse_so_far(attempt.player)
 
     def _fits(self, attempt: Attempt) -> bool:
-        """Whether its player could add it to their share with no further crystals."""
+        """Whether its player could add it to their workload with no further crystals."""
         return not attempt.cost or self._crystals_lacking(attempt) <= 0
 
 
@@ -181,9 +181,9 @@ def _top_up(attempts: Mapping[str, Attempt]) -> dict[Player, int]:
     are worth that price in the logarithm of its chance. Bisection finds the highest price at which
     the whole is safe, and each gift is then cut by as much as the others allow.
     """
-    curves = {}  # the logarithm of each share's chance, by the size of the gift
-    for player, share in shares_of(attempts.values()).items():
-        chances = chances_by_purse(steps_of(share))
+    curves = {}  # the logarithm of each workload's chance, by the size of the gift
+    for player, workload in workloads_of(attempts.values()).items():
+        chances = chances_by_purse(steps_of(workload))
         with np.errstate(divide="ignore"):
             curves[player] = np.log(chances[min(player.purse, len(chances) - 1) :])
 
@@ -232,7 +232,7 @@ def find_cures(plan: Plan, players: Sequence[Player]) -> Cures:
         return Cures(dict(plan.attempts))
     kept = {name: each for name, each in plan.attempts.items() if not is_hopeless(each)}
     cures, order = Cures(kept), [*plan.attempts, *plan.left_out]
-    extension = _Extension(plan, cures, players, shares_of(kept.values()))
+    extension = _Extension(plan, cures, players, workloads_of(kept.values()))
     for name in [name for name in order if name not in kept]:
         extension.add(plan.event.tasks[name])
     cures.attempts = {name: cures.attempts[name] for name in order}

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from stackpool.event import tables
-from stackpool.event.forecast import Forecast
+from stackpool.event.analysis import Analysis
 from stackpool.event.handouts import handouts
 from stackpool.event.picture import picture
 from stackpool.experiments.runner.config import digest
@@ -38,21 +38,21 @@ def check_folder(folder: Path, force: bool) -> None:
         check_free(path, force or (path.is_file() and digest(path.read_bytes()) in written))
 
 
-def report(forecast: Forecast) -> str:
-    short = sum(map(len, forecast.attempts.values())) <= _MOST_ATTEMPTS
-    event, plan, problems = forecast.event, forecast.plan, forecast.problems
+def report(analysis: Analysis) -> str:
+    short = sum(map(len, analysis.attempts.values())) <= _MOST_ATTEMPTS
+    event, plan, problems = analysis.event, analysis.plan, analysis.problems
     words = {
         "title": event.title or "The event",
         "verdict": tables.verdict(plan),
-        "what_cures_do": tables.what_cures_do(forecast),
+        "what_cures_do": tables.what_cures_do(analysis),
         "problems": tables.problem_groups(problems[:_MOST_PROBLEMS]),
         "more_problems": tables.more_problems(problems, _MOST_PROBLEMS),
         "picture": picture(plan),
         "steps": tables.steps(plan),
-        "purses": tables.purses(forecast),
+        "purses": tables.purses(analysis),
         "how_they_play": tables.how_they_play(event),
         "decks": tables.decks(event),
-        "attempts": short and tables.attempts(forecast),
+        "attempts": short and tables.attempts(analysis),
         "what_was_read": tables.what_was_read(event),
     }
     return Document(Path(__file__).with_name("report"), words).html()
@@ -66,13 +66,13 @@ def _flat(row: dict[str, Any]) -> Row:
     return row
 
 
-def write_folder(forecast: Forecast, folder: Path, url: str, paper: str, force: bool) -> None:
-    table = "".join(csv_lines(map(_flat, forecast.chains.rows())))
+def write_folder(analysis: Analysis, folder: Path, url: str, paper: str, force: bool) -> None:
+    table = "".join(csv_lines(map(_flat, analysis.chains.rows())))
     contents = [
-        report(forecast).encode(),
+        report(analysis).encode(),
         table.encode("ascii" if table.isascii() else "utf-8-sig"),  # Excel needs the mark.
-        tables.pull_list(forecast.event).encode(),
-        handouts(forecast, url).pdf_in_parts("pages", paper),
+        tables.pull_list(analysis.event).encode(),
+        handouts(analysis, url).pdf_in_parts("pages", paper),
     ]
     check_folder(folder, force)
     files = dict(zip(FILES, contents, strict=True))

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from stackpool.event.analysis import Analysis
 from stackpool.event.attempts import ENDS, Attempt, Player
-from stackpool.event.forecast import Forecast
 from stackpool.event.plan import interval_of
 from stackpool.event.purse import Step, chance_on
 from stackpool.event.wording import hand, shown
@@ -94,8 +94,8 @@ def _page(briefing: _Briefing, url: str) -> dict[str, Any]:
     }
 
 
-def handouts(forecast: Forecast, url: str = "") -> Document:
+def handouts(analysis: Analysis, url: str = "") -> Document:
     """Every player's handout. `url` is the address of the page, for a QR code on each."""
-    pages = [_page(_briefing(player, own), url) for player, own in forecast.attempts.items()]
-    words = {"title": forecast.event.title, "pages": pages}
+    pages = [_page(_briefing(player, own), url) for player, own in analysis.attempts.items()]
+    words = {"title": analysis.event.title, "pages": pages}
     return Document(Path(__file__).with_name("handouts"), words)

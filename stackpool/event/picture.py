@@ -65,7 +65,7 @@ def _row(plan: Plan, name: str, after: Sequence[str], track: Track) -> Row:
         done = plan.outcomes[name].done
         state = "safe" if done.value >= SAFE else "risky"
         who, chance = plan.attempts[name].player.name, shown(done)
-    needs = task.needs + ", hidden" * task.hidden
+    needs = f"{task.needs}, hidden" if task.hidden else task.needs
     return Row(name, needs, some_of(after), state, who, chance, track)
 
 

@@ -32,18 +32,18 @@ def chance_fields(chance: Interval, basis: Basis) -> dict[str, Any]:
     return {"win": chance.value, "low": chance.low, "high": chance.high, "basis": basis}
 
 
-def shares_of(attempts: Iterable[Attempt]) -> dict[Player, list[Attempt]]:
+def workloads_of(attempts: Iterable[Attempt]) -> dict[Player, list[Attempt]]:
     """Each player's own attempts, in the order given."""
-    shares: dict[Player, list[Attempt]] = {}
+    workloads: dict[Player, list[Attempt]] = {}
     for attempt in attempts:
-        shares.setdefault(attempt.player, []).append(attempt)
-    return shares
+        workloads.setdefault(attempt.player, []).append(attempt)
+    return workloads
 
 
 def all_done(attempts: Iterable[Attempt], play: Play | None = None) -> Interval:
     """The chance that all these attempts succeed. Each purse's luck is independent of the rest."""
-    each = [on_purse(share, play) for share in shares_of(attempts).values()]
-    return Interval(*(float(math.prod(share[end] for share in each)) for end in range(3)))
+    each = [on_purse(workload, play) for workload in workloads_of(attempts).values()]
+    return Interval(*(float(math.prod(workload[end] for workload in each)) for end in range(3)))
 
 
 def puzzle_of(event: Event, candidates: Candidates, play: Play | None = None) -> Puzzle:
@@ -65,8 +65,8 @@ class Plan:
         return [name for name in self.event.open_tasks if name not in self.attempts]
 
     @cached_property
-    def shares(self) -> dict[Player, list[Attempt]]:
-        return shares_of(self.attempts.values())
+    def workloads(self) -> dict[Player, list[Attempt]]:
+        return workloads_of(self.attempts.values())
 
     @cached_property
     def chance(self) -> Interval:
@@ -95,7 +95,7 @@ class Plan:
             )
             for name, each in self.attempts.items()
         }
-        outcomes = play_through(tasks, {player.name: player.purse for player in self.shares})
+        outcomes = play_through(tasks, {player.name: player.purse for player in self.workloads})
         return {name: self._within_known_bounds(name, outcomes[name]) for name in tasks}
 
     def _within_known_bounds(self, name: str, outcome: Outcome) -> Outcome:
@@ -108,9 +108,9 @@ class Plan:
         done = Interval(min(value, most), min(low, most), min(high, most) if low == high else high)
         return outcome._replace(done=done)
 
-    def likely_spending(self, share: Sequence[Attempt]) -> float:
-        """The mean crystals that a share's tries take, over all weekends, good and bad."""
-        return sum(self.outcomes[attempt.task.name].spent for attempt in share)
+    def likely_spending(self, workload: Sequence[Attempt]) -> float:
+        """The mean crystals that a workload's tries take, over all weekends, good and bad."""
+        return sum(self.outcomes[attempt.task.name].spent for attempt in workload)
 
     def to_dict(self) -> dict[str, Any]:
         planned = chance_fields(self.chance, self.basis)
@@ -123,13 +123,15 @@ class Plan:
             "purses": [
                 {
                     "character": player.name,
-                    "tasks": [attempt.task.name for attempt in share],
+                    "tasks": [attempt.task.name for attempt in workload],
                     "crystals": player.purse,
-                    "spent": self.likely_spending(share),
-                    **chance_fields(on_purse(share), weakest_basis(a.chance() for a in share)),
-                    "crystals_90": safe_purse(steps_of(share)),
+                    "spent": self.likely_spending(workload),
+                    **chance_fields(
+                        on_purse(workload), weakest_basis(a.chance() for a in workload)
+                    ),
+                    "crystals_90": safe_purse(steps_of(workload)),
                 }
-                for player, share in self.shares.items()
+                for player, workload in self.workloads.items()
             ],
         }
 

@@ -19,6 +19,7 @@ from stackpool.event.purse import SAFE
 from stackpool.event.sharing import best_sharing
 from stackpool.event.sharing.puzzle import Puzzle
 from stackpool.event.wording import quoted, shown
+from stackpool.experiments.intervals import Interval
 from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import make_deck
 from stackpool.solver.deck_words import differences
@@ -51,6 +52,13 @@ class Problem(NamedTuple):
     def to_dict(self) -> dict[str, Any]:
         edits = [dict(zip(Change._fields[1:], each[1:], strict=True)) for each in self.changes]
         return self._asdict() | {"changes": edits}
+
+
+class _Found(NamedTuple):
+    """A problem that has no cure yet."""
+
+    problem: Problem
+    receivers: list[Player]  # Their gifts, if they get any, will be part of its cure.
 
 
 def _gift(player: Player, crystals: int) -> Change:
@@ -106,34 +114,51 @@ class Review:
 
     @cached_property
     def _plan_problems(self) -> list[Problem]:
-        """The problems that make the plan unsound. Each gift is in the cure of at least one."""
-        plan, cures = self.plan, self.cures
-        if plan.is_sound:
+        """The problems that make the plan unsound, each with its cure.
+
+        A *gift* is the crystals that the cures give to one player. The GM reads the cures problem
+        by problem, so each gift must be named in at least one of them.
+        """
+        if self.plan.is_sound:
             return []
-        # Each problem with the players whose gifts, if they get any, belong to its cure.
-        found: list[tuple[Problem, list[Player]]] = []
-        for name, task in plan.event.open_tasks.items():
-            if name not in plan.attempts or is_hopeless(plan.attempts[name]):
-                why = self._why_hopeless if name in plan.attempts else self._why_left_out
-                found.append((Problem(*why(task), name), [cures.attempts[name].player]))
-        # The other gifts each cure a short purse. One that does not joins the first problem's cure.
-        rest = [player for player in cures.gifts if not any(player in own for _, own in found)]
-        risks = {
-            p: chance for p, share in plan.shares.items() if (chance := on_purse(share)).value < 1
-        }
-        short = [player for player in rest if player in risks and plan.chance.value < SAFE]
-        for player in sorted(short, key=risks.__getitem__):
-            found.append((self._short_purse(player), [player]))
-        if not found:  # The cure is to pay someone else, so that they can take a Task over.
-            found.append((self._short_purse(min(risks, key=risks.__getitem__)), []))
-        found[0][1].extend(player for player in rest if player not in short)
-        return [self._cured(problem, payers) for problem, payers in found]
+        found = [
+            _Found(problem, [self.cures.attempts[name].player])
+            for name, task in self.plan.event.open_tasks.items()
+            if (problem := self._task_problem(task))
+        ]
+        named = {player for each in found for player in each.receivers}
+        unnamed = [player for player in self.cures.gifts if player not in named]
+
+        # A gift that no Task's cure names is usually there because its receiver's purse is short.
+        at_risk = self._chances_at_risk()
+        short = [p for p in unnamed if p in at_risk] if self.plan.chance.value < SAFE else []
+        for player in sorted(short, key=at_risk.__getitem__):
+            found.append(_Found(self._short_purse(player), [player]))
+
+        # Otherwise it pays someone to take a Task over, and joins the cure of the first problem.
+        # If there is none yet, that problem is the shortest purse.
+        if not found:
+            found.append(_Found(self._short_purse(min(at_risk, key=at_risk.__getitem__)), []))
+        found[0].receivers.extend(player for player in unnamed if player not in short)
+        return [self._cured(each.problem, each.receivers) for each in found]
+
+    def _task_problem(self, task: Task) -> Problem | None:
+        """The problem, with no cure yet, of a Task that is left out or hopeless. Otherwise None."""
+        attempt = self.plan.attempts.get(task.name)
+        if attempt is None:
+            return Problem(*self._why_left_out(task), task.name)
+        return Problem(*self._why_hopeless(task), task.name) if is_hopeless(attempt) else None
+
+    def _chances_at_risk(self) -> dict[Player, Interval]:
+        """For each player whose purse may run out: their chance of finishing all their Tasks."""
+        chances = {player: on_purse(workload) for player, workload in self.plan.workloads.items()}
+        return {player: chance for player, chance in chances.items() if chance.value < 1}
 
     def _short_purse(self, player: Player) -> Problem:
-        names = [attempt.task.name for attempt in self.plan.shares[player]]
+        names = [attempt.task.name for attempt in self.plan.workloads[player]]
         message = (
             f"On {counted(player.purse, 'crystal')}, {player.name}'s chance of finishing "
-            f"{quoted(names)} is {shown(on_purse(self.plan.shares[player]))}."
+            f"{quoted(names)} is {shown(on_purse(self.plan.workloads[player]))}."
         )
         return Problem("short-purse", message, names[0] if len(names) == 1 else None, player.name)
 
@@ -141,8 +166,8 @@ class Review:
     def _instead_of_gifts(self) -> dict[Player, Attempt]:
         return self.cures.instead_of_gifts()
 
-    def _cured(self, problem: Problem, payers: Sequence[Player]) -> Problem:
-        """The problem with its cure: any change to its Task, and any gifts to these `payers`."""
+    def _cured(self, problem: Problem, players: Sequence[Player]) -> Problem:
+        """The problem with its cure: any change to its Task, and any gifts to these `players`."""
         cures, task, changes = self.cures, problem.task, []
         if task in cures.new_needs:
             changes.append(_new_needs(task, cures.new_needs[task], task))
@@ -150,7 +175,7 @@ class Review:
             words = f"give {taught.character} {taught.skill} {taught.rank}"
             skills = {taught.skill: taught.rank}
             changes.append(Change(words, "characters", taught.character, "skills", skills))
-        receivers = [player for player in payers if player in cures.gifts]
+        receivers = [player for player in players if player in cures.gifts]
         changes += [_gift(player, cures.gifts[player]) for player in receivers]
         cure = listed([change.words for change in changes])
         if len(changes) == len(receivers) == 1 and receivers[0] in self._instead_of_gifts:
@@ -227,7 +252,7 @@ class Review:
         attempts = self.attempts[player]
         skills, tasks = list(player.character.skills), self.plan.event.tasks.values()
         # Someone whose Tasks are done has had something to do.
-        if player in self.plan.shares or any(t.done and {*t.skills} & {*skills} for t in tasks):
+        if player in self.plan.workloads or any(t.done and {*t.skills} & {*skills} for t in tasks):
             return None
         if any(each.possible and not self._stuck_at(each.task.name) for each in attempts):
             return None

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
+from stackpool.event.analysis import Analysis
 from stackpool.event.attempts import Attempt, Play, on_purse, steps_of
-from stackpool.event.forecast import Forecast
 from stackpool.event.model import Character, Event
 from stackpool.event.plan import Plan, interval_of
 from stackpool.event.problems import Problem
@@ -83,11 +83,11 @@ def more_problems(problems: Sequence[Problem], most: int) -> str:
     return f"--all lists {len(problems) - most:,} more." if len(problems) > most else ""
 
 
-def what_cures_do(forecast: Forecast) -> str:
+def what_cures_do(analysis: Analysis) -> str:
     """What all the cures come to. It is empty if the plan is sound."""
-    if forecast.plan.is_sound:
+    if analysis.plan.is_sound:
         return ""
-    chance = percent(forecast.review.cures.chance, certain=False, digits=1)
+    chance = percent(analysis.review.cures.chance, certain=False, digits=1)
     return f"With these cures there is a plan that gets everything done with a chance of {chance}."
 
 
@@ -113,19 +113,19 @@ def steps(plan: Plan) -> Table:
     return Table(rows, caption, labels=4)
 
 
-def purses(forecast: Forecast) -> Table:
-    plan = forecast.plan
+def purses(analysis: Analysis) -> Table:
+    plan = analysis.plan
     rows = [
         {
             "Character": player.name,
-            "Tasks": str(len(share)),
+            "Tasks": str(len(workload)),
             "Purse": _crystals(player.purse),
-            "Likely to spend": f"{plan.likely_spending(share):,.1f}",
-            "Finishes": shown(on_purse(share)),
-            "For 90%": _crystals(safe_purse(steps_of(share))),
+            "Likely to spend": f"{plan.likely_spending(workload):,.1f}",
+            "Finishes": shown(on_purse(workload)),
+            "For 90%": _crystals(safe_purse(steps_of(workload))),
         }
-        for player in forecast.players
-        if (share := plan.shares.get(player))
+        for player in analysis.players
+        if (workload := plan.workloads.get(player))
     ]
     caption = (
         "Likely to spend: the average over all weekends. Finishes: the chance that the purse lasts "
@@ -133,16 +133,16 @@ def purses(forecast: Forecast) -> Table:
     )
     if any(attempt.task.reward for attempt in plan.attempts.values()):
         caption += " Rewards can be spent too, so someone may spend more than their purse."
-    if spare := [player.name for player in forecast.players if player not in plan.shares]:
+    if spare := [player.name for player in analysis.players if player not in plan.workloads]:
         caption += f" The plan has no Task for {some_of(spare, 10)}."
     return Table(rows, caption)
 
 
-def attempts(forecast: Forecast) -> Table:
+def attempts(analysis: Analysis) -> Table:
     """Who can try what. It needs the chances of every play, and so solves every changed deck."""
     rows = []
-    forecast.find_every_play()
-    for player, own in forecast.attempts.items():
+    analysis.find_every_play()
+    for player, own in analysis.attempts.items():
         for attempt in own:
             row = {
                 "Character": player.name,

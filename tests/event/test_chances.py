@@ -11,8 +11,8 @@ from event.events import CHAIN, SHORT, character, task
 
 import stackpool
 from stackpool.event import chances
+from stackpool.event.analysis import analyse
 from stackpool.event.attempts import on_purse
-from stackpool.event.forecast import forecast
 from stackpool.event.plan import all_done
 from stackpool.solver.cards import spell
 from stackpool.solver.deck import STANDARD
@@ -49,7 +49,7 @@ def test_a_chain_is_shared_out_as_well_as_it_can_be(file):
         character("C", "y = 1, z = 3", 9),
     )
     tasks = task("1", "X 8"), task("2", "Y 8", "1"), task("3", "Z 10", "2"), task("4", "X 9", "3")
-    found = forecast(file(*cast, *tasks))
+    found = analyse(file(*cast, *tasks))
     (chain,) = found.to_dict()["chains"]
     team = [found.candidates[t][each["character"]] for each in chain["team"] for t in each["tasks"]]
     every = product(*(attempts.values() for attempts in found.candidates.values()))
@@ -63,7 +63,7 @@ def test_alone_counts_each_task_of_a_branching_chain_once(file):
         task(n, f"X {rng.randint(1, 10)}", *map(str, rng.sample(range(n), min(n, 2))))
         for n in range(9)
     ]
-    found = forecast(file(character("A", "x = 2", 45), *tasks))
+    found = analyse(file(character("A", "x = 2", 45), *tasks))
     for row in found.chains.rows():
         chain = [found.candidates[name]["A"] for name in found.event.chains[row["task"]]]
         for figures, play in ((row, "own"), (row["careless"], "careless")):
@@ -110,7 +110,7 @@ def test_the_answer_is_the_same_for_any_number_of_threads(file, tmp_path, monkey
     monkeypatch.setattr("stackpool.solver.machine.cores", lambda: 4)
     for threads in (1, 4):
         monkeypatch.setattr(chances, "cache_folder", lambda: tmp_path / str(threads))  # noqa: B023
-        answers.append(forecast(path, threads).to_dict())
+        answers.append(analyse(path, threads).to_dict())
     assert answers[0] == answers[1]
 
 
@@ -120,7 +120,7 @@ def test_an_edited_strategy_is_not_answered_from_the_cache(file, tmp_path):
         (tmp_path / "mine.py").write_text(f"def choose(p): return p.swaps[{move}]")
         more = f"deck = '{SHORT}'\ntold = true\nstrategy = 'mine:choose'"
         found.add(
-            forecast(file(character("A", "academic = 6", more=more), CHAIN))
+            analyse(file(character("A", "academic = 6", more=more), CHAIN))
             .plan.attempts["Manual"]
             .chance()
         )
@@ -143,7 +143,7 @@ def test_a_users_own_strategy_runs_in_other_processes_with_the_same_result(
 
     def plan(jobs):
         monkeypatch.setattr(chances, "cache_folder", lambda: tmp_path / str(jobs))
-        return forecast(path, jobs).plan.to_dict()
+        return analyse(path, jobs).plan.to_dict()
 
     in_workers = plan(2)
     assert list(tmp_path.glob("*.pid")) and not (tmp_path / f"{os.getpid()}.pid").exists()

@@ -13,7 +13,7 @@ from event.events import CHAIN, NO_TENS, SHORT, character, task
 from openpyxl import Workbook
 from pypdf import PdfReader
 
-from stackpool.event.forecast import forecast
+from stackpool.event.analysis import analyse
 from stackpool.event.handouts import handouts
 from stackpool.event.picture import tracks
 
@@ -22,7 +22,7 @@ MECHANIC = "Mechanic", "mechanic = 4, academic = 1"
 
 def test_two_secret_decks_give_the_same_handout_as_no_secret(file):
     def pdf(more):
-        found = forecast(file(character(*MECHANIC, more=more), CHAIN))
+        found = analyse(file(character(*MECHANIC, more=more), CHAIN))
         return handouts(found, "https://example.com/").pdf()
 
     first = f"deck = '{NO_TENS}'"
@@ -33,10 +33,10 @@ def test_two_secret_decks_give_the_same_handout_as_no_secret(file):
 
 @pytest.mark.parametrize("key", ["hidden", "done"])
 def test_a_hidden_or_done_task_leaves_no_trace_on_a_handout(file, key):
-    plain = handouts(forecast(file(character(*MECHANIC), CHAIN))).words
+    plain = handouts(analyse(file(character(*MECHANIC), CHAIN))).words
     spy = character("Mechanic", "poison = 3, mechanic = 4, academic = 1")
     plot = task("Poison the soup", "POISON 6", more=f"{key} = true\nreward = 5")
-    assert handouts(forecast(file(spy, plot, CHAIN))).words == plain
+    assert handouts(analyse(file(spy, plot, CHAIN))).words == plain
 
 
 def test_no_extra_column_changes_a_handout(write):
@@ -53,7 +53,7 @@ def test_no_extra_column_changes_a_handout(write):
 
         sheet("c.csv", [["name", "crystals", "pilot"], ["Ann", "9", "2"], ["Bo", "7", ""]])
         sheet("t.csv", [["name", "task"], ["Fly", "PILOT 8"]])
-        found = forecast(write("e.toml", "characters = 'c.csv'\ntasks = 't.csv'"))
+        found = analyse(write("e.toml", "characters = 'c.csv'\ntasks = 't.csv'"))
         assert [len(each.columns_left_out) for each in found.event.sheets] == [extra] * 2
         return handouts(found).words
 
@@ -66,7 +66,7 @@ def test_no_extra_column_changes_a_handout(write):
 def test_many_handouts_are_set_in_parts_and_none_is_lost(file, monkeypatch):
     monkeypatch.setattr("stackpool.paper._MOST_ITEMS_WHOLE", 2)
     names = [f"Player{letter}" for letter in "ABCDEF"]
-    document = handouts(forecast(file(*(character(name, "academic = 6") for name in names), CHAIN)))
+    document = handouts(analyse(file(*(character(name, "academic = 6") for name in names), CHAIN)))
     pages = PdfReader(io.BytesIO(document.pdf_in_parts("pages"))).pages
     assert [page.extract_text().split()[0] for page in pages] == names
 
@@ -113,7 +113,7 @@ def test_a_workbooks_file_name_is_on_no_handout(tmp_path):
         for row in rows:
             sheet.append(row)
     book.save(path := tmp_path / "the traitor is Ann.xlsx")
-    words = json.dumps(handouts(forecast(path)).words)
+    words = json.dumps(handouts(analyse(path)).words)
     assert "Fly" in words and "traitor" not in words
 
 

@@ -10,7 +10,7 @@ import pytest
 from event.events import CHAIN, NO_TENS, SHORT, character, task
 
 from stackpool.event import chances
-from stackpool.event.forecast import forecast
+from stackpool.event.analysis import analyse
 
 QUADS, ROYAL = 0.918957957630, 0.644704126641
 THREE = [task(name, "MECHANIC 10") for name in "ABC"]
@@ -24,7 +24,7 @@ def as_toml(value):
 
 
 def cured(path, problems, crystals_fewer=0):
-    """The forecast once the problems' changes are made."""
+    """The analysis once the problems' changes are made."""
     event = tomllib.loads(path.read_text("utf-8"))
     for _, table, name, key, value in (change for each in problems for change in each.changes):
         (row,) = (row for row in event[table] if row["name"] == name)
@@ -32,7 +32,7 @@ def cured(path, problems, crystals_fewer=0):
         row[key] = row[key] | value if key == "skills" else value
     new = path.with_name("cured.toml")
     new.write_text("\n".join(f"{key} = {as_toml(v)}" for key, v in event.items()), "utf-8")
-    return forecast(new)
+    return analyse(new)
 
 
 def test_one_purse_pays_for_all_of_its_owners_tasks(cli, file):
@@ -48,7 +48,7 @@ def test_one_purse_pays_for_all_of_its_owners_tasks(cli, file):
     text = cli("event", path).out
     assert "Nothing was found" not in text and text.count("Give Mechanic") == 1
 
-    plan = forecast(file(character("Mechanic", "mechanic = 4", 24), *THREE)).to_dict()["plan"]
+    plan = analyse(file(character("Mechanic", "mechanic = 4", 24), *THREE)).to_dict()["plan"]
     assert plan["win"] == pytest.approx(QUADS**3 * (1 + 3 * (1 - QUADS)))
     assert (plan["basis"], plan["proved_best"]) == ("exact", True)
     assert plan["purses"][0]["spent"] == pytest.approx(18 + 6 * (1 - QUADS**3))
@@ -57,7 +57,7 @@ def test_one_purse_pays_for_all_of_its_owners_tasks(cli, file):
 def test_the_plan_goes_by_what_each_player_knows(file):
     def found(told):
         more = f"deck = {{ remove = 'As Ks Qh Jd' }}\ntold = {told}"
-        return forecast(file(character("Pilot", "pilot = 1", 6, more), task("Fly", "PILOT 7")))
+        return analyse(file(character("Pilot", "pilot = 1", 6, more), task("Fly", "PILOT 7")))
 
     told, untold = found("true"), found("false")
     (row,) = untold.to_dict()["attempts"]
@@ -70,7 +70,7 @@ def test_the_plan_goes_by_what_each_player_knows(file):
 def test_a_done_task_is_free_and_opens_what_comes_after_it(file):
     cast = character("Mechanic", "mechanic = 4", 24), character("Scholar", "academic = 1")
     tasks = task("Map", "SCOUT 9"), task("Manual", "ACADEMIC 7", "Map", more="done = true")
-    answer = forecast(file(*cast, *tasks, task("Engine", "MECHANIC 12", "Manual"))).to_dict()
+    answer = analyse(file(*cast, *tasks, task("Engine", "MECHANIC 12", "Manual"))).to_dict()
     assert [step["task"] for step in answer["plan"]["steps"]] == ["Engine"]
     assert answer["attempts"][0]["alone"] == pytest.approx(1 - (1 - ROYAL) ** 3)
     assert [(each["kind"], each["task"]) for each in answer["problems"]] == [("no-skill", "Map")]
@@ -85,14 +85,14 @@ def test_an_event_that_is_over_says_so(cli, file, tmp_path):
 
 def test_a_reward_is_earned_first_and_pays_for_what_the_purse_could_not(file):
     tasks = task("Dear", "X 10"), task("Errand", "X 5", more="reward = 10")
-    found = forecast(file(character("A", "x = 4", 3), *tasks))
+    found = analyse(file(character("A", "x = 4", 3), *tasks))
     assert list(found.plan.attempts) == ["Errand", "Dear"] and not found.problems
     assert found.plan.chance.value == pytest.approx(1 - (1 - QUADS) ** 2)
 
 
 def test_a_task_that_succeeds_at_once_is_certain_unless_it_must_wait_for_a_risk(file):
     tasks = task("Risky", "X 10"), task("Free", "X 2"), task("Later", "X 2", "Risky")
-    steps = forecast(file(character("A", "x = 4", 6), *tasks)).to_dict()["plan"]["steps"]
+    steps = analyse(file(character("A", "x = 4", 6), *tasks)).to_dict()["plan"]["steps"]
     found = {step["task"]: (step["win"], step["low"], step["basis"]) for step in steps}
     assert found["Free"] == (1, 1, "exact") and found["Later"][0] == pytest.approx(QUADS)
 
@@ -110,7 +110,7 @@ def test_a_card_that_cures_several_problems_is_named_once(cli, file):
 
 def test_either_skill_will_do_and_the_better_one_is_used(file):
     cast = character("A", "pilot = 2, academic = 4"), character("B", "pilot = 3")
-    rows = forecast(file(*cast, task("T", "PILOT or ACADEMIC 8"))).to_dict()["attempts"]
+    rows = analyse(file(*cast, task("T", "PILOT or ACADEMIC 8"))).to_dict()["attempts"]
     assert [(row["skill"], row["cost"]) for row in rows] == [("ACADEMIC", 4), ("PILOT", 5)]
 
 
@@ -126,7 +126,7 @@ def test_what_would_spoil_it_is_pointed_out_with_its_cure(file):
         *(task("Feast", "COOKING 2", "Fly"), task("Soup", "COOKING 4")),
         *(task("Pie", "COOKING 4", "Soup"), task("Dig", "MINING 12")),
     )
-    problems = forecast(path := file(*cast, *tasks)).problems
+    problems = analyse(path := file(*cast, *tasks)).problems
     assert [(p.kind, p.task or p.character) for p in problems] == [
         *[("impossible", "Fly"), ("unaffordable", "Cure"), ("no-skill", "Sing")],
         *[("blocked", "Feast"), ("chain-unaffordable", "Pie"), ("no-skill", "Dig")],
@@ -141,7 +141,7 @@ def test_what_would_spoil_it_is_pointed_out_with_its_cure(file):
 
 def test_a_try_that_is_all_but_hopeless_is_cured_by_a_lower_number(file):
     path = file(character("A", "x = 1", 20, "strategy = 'random'"), task("T", "X 9"))
-    (problem,) = forecast(path).problems
+    (problem,) = analyse(path).problems
     assert problem.kind == "hopeless" and problem.cure.startswith("Make it X ")
     assert cured(path, [problem]).plan.is_sound
 
@@ -158,7 +158,7 @@ def test_the_cures_make_a_sound_plan_with_no_crystal_to_spare(file, seed):
              more=f"reward = {rng.choice((0, 0, 0, 6))}")
         for n in range(1, 6)
     ]  # fmt: skip
-    found = forecast(path := file(*cast, *tasks))
+    found = analyse(path := file(*cast, *tasks))
     problems = [problem for problem in found.problems if problem.kind != "idle"]
     assert problems and cured(path, problems).plan.is_sound
     for problem in problems:
@@ -189,7 +189,7 @@ def test_a_deck_with_unidentified_cards_carries_its_assumption(cli, file, write,
 @pytest.mark.parametrize("deck", ["{ missing = 5 }", "{ file = 'd.deck' }"])
 def test_cards_pulled_or_added_unseen_are_a_secret_too(file, write, deck):
     write("d.deck", "count 57")
-    found = forecast(file(character("A", "x = 1", more=f"deck = {deck}"), CHAIN))
+    found = analyse(file(character("A", "x = 1", more=f"deck = {deck}"), CHAIN))
     assert found.event.characters[0].has_secret
 
 
@@ -209,7 +209,7 @@ def test_the_guide_shows_its_event_as_it_is(cli, monkeypatch, tmp_path):
 def test_a_simulated_chance_agrees_with_the_exact_one_beside_it(file, monkeypatch):
     monkeypatch.setattr("stackpool.event.weekends._MOST_ROWS", 0)
     cast = character("A", "x = 4", 6), character("B", "y = 4", 16)
-    plan = forecast(file(*cast, task("T", "X 10"), task("U", "Y 12"))).plan
+    plan = analyse(file(*cast, task("T", "X 10"), task("U", "Y 12"))).plan
     assert all(outcome.simulated for outcome in plan.outcomes.values())
     found = [plan.outcomes[name].done.value for name in "TU"]
     assert found == pytest.approx([QUADS, 1 - (1 - ROYAL) ** 2], abs=3e-5)

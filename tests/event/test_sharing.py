@@ -34,10 +34,10 @@ def chance_of(puzzle, owners):
     order = list(owners)
     if any(not set(puzzle.after[task]) <= set(order[:n]) for n, task in enumerate(order)):
         return 0
-    shares = {
+    workloads = {
         who: [puzzle.steps[t][who] for t in order if owners[t] == who] for who in puzzle.purses
     }
-    return math.prod(chance_on(share, puzzle.purses[who]) for who, share in shares.items())
+    return math.prod(chance_on(workload, puzzle.purses[who]) for who, workload in workloads.items())
 
 
 def brute_force(puzzle):

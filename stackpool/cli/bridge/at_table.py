@@ -54,7 +54,7 @@ class TableDice(Roller):
     """Asks for each die once. `first` is a line that has already been typed."""
 
     def __init__(self, sitting: "Sitting[Any]", first: str) -> None:
-        self.sitting, self._first = sitting, [first] * bool(first)
+        self.sitting, self._first = sitting, [first] if first else []
 
     def ask(self, question: str, read: Callable[[str], _Answer]) -> _Answer:
         while True:
@@ -182,5 +182,5 @@ def follow(plan: Plan) -> None:
     if plan.goal.is_chance:
         out.print("\nDone." if score else "\nThe goal is out of reach this Round.")
     else:
-        unit = "damage" if plan.goal.kind == "damage" else "Breach" + "es" * (score != 1)
+        unit = "damage" if plan.goal.kind == "damage" else ("Breach" if score == 1 else "Breaches")
         out.print(f"\nThe Round is over: {score} {unit}.")

@@ -22,7 +22,7 @@ from stackpool.bridge.working import difficulty_lines
 from stackpool.cli.bridge.at_table import COMMANDS, Sitting, read_reply, show_choice
 from stackpool.cli.bridge.fight_dice import FightDice
 from stackpool.cli.bridge.fight_file import FightFile
-from stackpool.cli.bridge.fight_text import show_forecast, show_log, show_status, step_name
+from stackpool.cli.bridge.fight_text import show_fight_odds, show_log, show_status, step_name
 from stackpool.cli.bridge.text import show, show_facts, show_notes
 from stackpool.solver.errors import InputError
 from stackpool.terminal import complain, tell
@@ -137,7 +137,7 @@ class _FightSitting(Sitting[Fight]):
             case "status":
                 show_status(self.play)
             case "odds":
-                show_forecast(self.play.simulate(FEWEST_FIGHTS))
+                show_fight_odds(self.play.simulate(FEWEST_FIGHTS))
             case "help":
                 show_facts([*_HELP.items(), *self.commands.items()])
                 show_notes(["Words may be cut short."])
@@ -190,9 +190,12 @@ def sit(file: FightFile) -> None:
     sitting = _FightSitting(file)
     file.begin()
     title, steps = sitting.play.scenario.title, len(file.fight.steps) - 1
-    opening = f"{title}. " * bool(title) + f"Going on from step {steps}. " * bool(steps)
+    opening = f"{title}. " if title else ""
+    if steps:
+        opening += f"Going on from step {steps}. "
     tell(f"{opening}{file.whereabouts} Type help at any time.")
     show_notes(sitting.play.planner.caveats())
     with suppress(typer.Abort):
         sitting.run()
-    tell(f"\n{file.whereabouts}" + " For another fight, add --new." * bool(sitting.play.result))
+    another = " For another fight, add --new." if sitting.play.result else ""
+    tell(f"\n{file.whereabouts}{another}")

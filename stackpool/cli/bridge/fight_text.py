@@ -23,7 +23,8 @@ def show_status(fight: Fight) -> None:
     ship, target, officers = scenario.ship, scenario.target, scenario.officers
     duties = [(officer.name, duty) for officer, duty in zip(officers, stage.duties, strict=True)]
     waiting = [name for name, d in duties if not d.turn_taken and d.tasks_used < MOST_TASKS]
-    waiting += [counted(scene.other.turns, "enemy Turn")] * bool(scene.other.turns)
+    if scene.other.turns:
+        waiting.append(counted(scene.other.turns, "enemy Turn"))
     assists = (f"{officers[n].name} assists {name}" for name, d in duties for n in d.helpers)
     pools = f"Momentum {pool}, Threat {scene.other.threat}"
     out.print(f"\nRound {fight.round}. {pools}, {scene.range_name} range.")
@@ -42,7 +43,7 @@ def show_status(fight: Fight) -> None:
                 "\n".join(f"{name}: {d.readied} (type trigger)" for name, d in duties if d.readied),
             ),
             ("Waiting", ", ".join(assists)),
-            ("Still to act", ", ".join(waiting) * (not fight.result)),
+            ("Still to act", "" if fight.result else ", ".join(waiting)),
         ]
     )
     if fight.result:
@@ -52,17 +53,22 @@ def show_status(fight: Fight) -> None:
 def _ship(side: Scene, ship: Vessel, full_shields: int | None) -> str:
     """A line of figures, and below it a line for each cell of the Breach table in force."""
     resistance = resistance_left(ship.resistance, side.faults, ship.scale)
+    of_shields = f" of {full_shields}" if full_shields else ""
+    of_resistance = f" of {ship.resistance}" if resistance != ship.resistance else ""
     parts = [
-        f"Shields {side.shields}{f' of {full_shields}' * bool(full_shields)}",
-        f"Resistance {resistance}{f' of {ship.resistance}' * (resistance != ship.resistance)}",
+        f"Shields {side.shields}{of_shields}",
+        f"Resistance {resistance}{of_resistance}",
         f"Power {side.power}",
     ]
     for fault in (fault for fault in side.faults if fault.breaches):
         place = "" if side.is_enemy else f" in {fault.system.title()}"
-        parts.append(breach_count(fault.breaches) + place + " (repaired)" * fault.repaired)
+        parts.append(
+            breach_count(fault.breaches) + place + (" (repaired)" if fault.repaired else "")
+        )
     for name, level in sorted(effect for effect in side.effects if effect[0] in ENTRIES):
-        parts.append(f"{ENTRIES[name].name}{f' {level}' * (level > 1)}")
-    parts += ["held by a Tractor Beam"] * bool(side.held)
+        parts.append(f"{ENTRIES[name].name} {level}" if level > 1 else ENTRIES[name].name)
+    if side.held:
+        parts.append("held by a Tractor Beam")
     in_force = (f"{c}: {'; '.join(c.cell.lasting)}" for c in conditions(side.faults, ship.scale))
     return "\n".join([", ".join(parts), *in_force])
 
@@ -102,19 +108,19 @@ def show_log(log: Sequence[Sequence[str]], last: int) -> None:
             show(Text(line), len(f"{number}. "))
 
 
-def show_forecast(forecast: FightOdds) -> None:
+def show_fight_odds(odds: FightOdds) -> None:
     chance, bounds = (
-        percent(forecast.win, certain=False, digits=0),
-        percent_range(forecast.low, forecast.high, 0),
+        percent(odds.win, certain=False, digits=0),
+        percent_range(odds.low, odds.high, 0),
     )
     out.print(f"The crew wins about {chance} of the time ({bounds}).", style="bold")
-    means = {"Rounds": forecast.rounds, "Breaches suffered": forecast.breaches}
+    means = {"Rounds": odds.rounds, "Breaches suffered": odds.breaches}
     show_facts(
         (name, f"{mean:.1f} on average ({low:.1f} to {high:.1f})")
         for name, (mean, low, high) in means.items()
     )
     undecided = (
-        f" {forecast.undecided} were still open after {MOST_ROUNDS} Rounds, and count as not won."
+        f" {odds.undecided} were still open after {MOST_ROUNDS} Rounds, and count as not won."
     )
-    method = f"From {forecast.fights:,} simulated fights, played as advised, with 95% intervals."
-    show_notes([method + undecided * bool(forecast.undecided)])
+    method = f"From {odds.fights:,} simulated fights, played as advised, with 95% intervals."
+    show_notes([method + undecided if odds.undecided else method])

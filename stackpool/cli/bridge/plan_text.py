@@ -43,7 +43,7 @@ def outlook(goal: RoundGoal, value: Fraction) -> str:
 
 
 def show_heading(plan: Plan) -> None:
-    title = f"{plan.scenario.title}. " * bool(plan.scenario.title)
+    title = f"{plan.scenario.title}. " if plan.scenario.title else ""
     out.print(f"{title}With the best play, {outlook(plan.goal, plan.value)}.", style="bold")
     out.print(f"Exactly {ratio(plan.value)}", style="dim", soft_wrap=True)
     if plan.pays_for_swift and plan.scenario.acting is not None:
@@ -57,7 +57,7 @@ def show_plan(plan: Plan, every_step: bool, check: Simulation | None) -> None:
         verb = "changes that" if plan.value else "reaches the goal"
         out.print(f"\nNothing that the crew can still do this Round {verb}.")
     shown = _show_steps(plan.steps, every_step)
-    footnotes = ["Momentum after a roll is all of it: pooled, fresh and bonus."] * bool(shown)
+    footnotes = ["Momentum after a roll is all of it: pooled, fresh and bonus."] if shown else []
     if any("on the hit" in branch.action for step in shown for branch in step.branches):
         footnotes.append("What to buy on a hit depends on its dice: ask --follow or `bridge hit`.")
     if footnotes:
@@ -69,8 +69,10 @@ def show_plan(plan: Plan, every_step: bool, check: Simulation | None) -> None:
         show_table(("Openings compared", "Worth"), rows)
     out.print()
     costs = [f"{mean(plan.expected_complications)} complications"]
-    costs += [f"{mean(plan.expected_threat)} Threat added"] * bool(plan.expected_threat)
-    costs += [f"{mean(plan.expected_recoil)} damage to your own ship"] * bool(plan.expected_recoil)
+    if plan.expected_threat:
+        costs.append(f"{mean(plan.expected_threat)} Threat added")
+    if plan.expected_recoil:
+        costs.append(f"{mean(plan.expected_recoil)} damage to your own ship")
     show(Text(f"On average the plan also brings {', '.join(costs)}."))
     for note in plan.notes:
         show(Text(f"Not used: {note}"))
@@ -132,9 +134,11 @@ def roll_line(instruction: Instruction, rating: str = "") -> str:
     roll = instruction.roll
     if roll is None or instruction.p_success is None:
         return ""
-    assists = f", assists at {', '.join(str(p.target) for p in roll.assists)}" * bool(roll.assists)
-    bonus = f"; {instruction.bonus} bonus Momentum" * bool(instruction.bonus)
-    fixed = " and 2 successes for Determination" * roll.determination
+    assists = ""
+    if roll.assists:
+        assists = f", assists at {', '.join(str(p.target) for p in roll.assists)}"
+    bonus = f"; {instruction.bonus} bonus Momentum" if instruction.bonus else ""
+    fixed = " and 2 successes for Determination" if roll.determination else ""
     dice = f"{roll.dice}d20 at {roll.leader.target}{fixed}{assists}"
     rating = rating or f"Difficulty {roll.difficulty}"
     return f"{rating}; {dice}; passes {chance(instruction.p_success)}{bonus}"
@@ -198,7 +202,8 @@ def _chart(branches: Sequence[Branch], dice: int) -> Iterator[Line]:
             for effects in range(dice + 1 if by_effects else 1)
         ]
         for place, (span, row) in enumerate(_merged(full_rows)):
-            labels.append([(amount or "any") * (place == 0), *[span] * by_effects])
+            heading = (amount or "any") if place == 0 else ""
+            labels.append([heading, span] if by_effects else [heading])
             rows.append(row)
 
     by_damage = [

@@ -150,8 +150,8 @@ def show_catalogue(entries: Iterable[Entry]) -> None:
     for heading in ("Entry", "Station", "Leader", "Difficulty", "Power"):
         table.add_column(heading, no_wrap=heading == "Entry")
     for entry in entries:
-        rating = f"{entry.difficulty}{'*' * bool(entry.varies)}" if entry.rolled else "no roll"
-        leader = rated_by(entry) if entry.leader else "any" * entry.rolled
+        rating = f"{entry.difficulty}{'*' if entry.varies else ''}" if entry.rolled else "no roll"
+        leader = rated_by(entry) if entry.leader else ("any" if entry.rolled else "")
         table.add_row(entry.id, entry.station, leader, rating, str(entry.power or ""))
     show(table)
     out.print("\n* It varies. For one entry in full: stackpool bridge entries ENTRY", style="dim")
@@ -189,10 +189,11 @@ def show_odds(odds: Odds) -> None:
     ways = "".join(f", by {entry.name}" for entry in odds.via)
     out.print(
         f"{task.officer.name}: {task.name}{ways}. Passes {chance(odds.p_success)} on"
-        f" {roll.dice} dice{' and the Determination die' * roll.determination}.",
+        f" {roll.dice} dice{' and the Determination die' if roll.determination else ''}.",
         style="bold",
     )
-    costs = [f"{task.power} Power" * bool(task.power), f"{task.threat} Threat" * bool(task.threat)]
+    costs = [f"{n} {coin}" for n, coin in ((task.power, "Power"), (task.threat, "Threat")) if n]
+    bonus = odds.difficulty.bonus
     other, lowest = roll.opposition, 21 - roll.complication_range
     show_facts(
         [
@@ -205,18 +206,20 @@ def show_odds(odds: Odds) -> None:
                 else "",
             ),
             ("Complicates", f"on {lowest}–20" if roll.complication_range > 1 else ""),
-            ("Costs", " and ".join(filter(None, costs))),
-            ("Bonus", f"{odds.difficulty.bonus} Momentum on a pass" * bool(odds.difficulty.bonus)),
+            ("Costs", " and ".join(costs)),
+            ("Bonus", f"{bonus} Momentum on a pass" if bonus else ""),
             ("Attack", _attack(odds.attack) if odds.attack else ""),
         ]
     )
     out.print()
     headings = ["Dice", "Price", "Passes", "Adds", "Momentum", "Complication"]
+    if odds.attack:
+        headings += ["Damage", "Breaches"]
     show_table(
-        headings + ["Damage", "Breaches"] * bool(odds.attack),
+        headings,
         [
             (
-                f"{option.roll.dice}{' + Det.' * option.roll.determination}",
+                f"{option.roll.dice}{' + Det.' if option.roll.determination else ''}",
                 str(option.price),
                 chance(option.odds.p_success),
                 "" if option.adds is None else f"+{float(option.adds) * 100:.2f}",
@@ -259,8 +262,8 @@ def _dice(declared: Declaration) -> list[str]:
 
 def _attack(attack: Attack) -> str:
     parts = (
-        counted(attack.dice, "Challenge Die", "Challenge Dice") * bool(attack.dice),
-        f"+{attack.flat} damage" * bool(attack.flat),
+        counted(attack.dice, "Challenge Die", "Challenge Dice") if attack.dice else "",
+        f"+{attack.flat} damage" if attack.flat else "",
         str(attack.qualities),
     )
     return f"{', '.join(filter(None, parts))}, against Resistance {attack.resistance}"

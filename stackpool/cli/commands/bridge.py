@@ -249,12 +249,12 @@ def fight(
         return
     begun, saved = questions.fight(file, **changes), save_path(file, save)
     unread = saved if saved.exists() and not saved.samefile(file) else None
-    forecast = None if simulate is None else begun.simulate(simulate, seed)
+    simulated = None if simulate is None else begun.simulate(simulate, seed)
     if as_json:
         files = {"read": str(file), "not_read": unread and str(unread)}
-        print_json((forecast or begun).to_dict() | files)
-    elif forecast:
-        fight_text.show_forecast(forecast)
+        print_json((simulated or begun).to_dict() | files)
+    elif simulated:
+        fight_text.show_fight_odds(simulated)
         show_notes(begun.scenario.notes)
     if unread:
         complain(f"This is from {file}. For the fight that is saved, name {unread} in its place.")

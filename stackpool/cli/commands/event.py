@@ -12,7 +12,7 @@ from stackpool.solver.wording import listed
 from stackpool.terminal import AsJson, out, print_json, tell
 
 if TYPE_CHECKING:
-    from stackpool.event.forecast import Forecast
+    from stackpool.event.analysis import Analysis
     from stackpool.experiments.runner.report import Table
 
 # The most problems shown without --all. It is a judgement: about two screens of them.
@@ -58,8 +58,8 @@ def command(
     as_json: AsJson = False,
 ) -> None:
     """Plan a whole event: who does what, at what chance and cost, and what would spoil it."""
+    from stackpool.event.analysis import Analysis
     from stackpool.event.folder import FILES, check_folder, write_folder
-    from stackpool.event.forecast import Forecast
     from stackpool.event.reading import read_event
     from stackpool.page.links import page_link
 
@@ -71,13 +71,13 @@ def command(
     if folder:
         check_folder(folder := folder.expanduser(), force)
     # Each figure is worked out when it is first asked for, so the long work comes below.
-    forecast = Forecast(event, processes(jobs))
+    analysis = Analysis(event, processes(jobs))
     if folder:
-        write_folder(forecast, folder, url, paper, force)
+        write_folder(analysis, folder, url, paper, force)
     if as_json:
-        print_json(forecast.to_dict())
+        print_json(analysis.to_dict())
         return
-    _show(forecast, every)
+    _show(analysis, every)
     if folder:
         out.print(
             f"\nWrote {listed(FILES)} in {folder}. Only the handouts are for players.",
@@ -99,18 +99,18 @@ def _show_sentences(heading: str, sentences: Iterable[str]) -> None:
         tell(f"- {sentence}")
 
 
-def _show(forecast: "Forecast", every: bool) -> None:
+def _show(analysis: "Analysis", every: bool) -> None:
     """The verdict comes last, where the eye rests when the command ends."""
     from stackpool.event import tables
 
-    event, plan, problems = forecast.event, forecast.plan, forecast.problems
+    event, plan, problems = analysis.event, analysis.plan, analysis.problems
     _show_sentences("What was read", tables.what_was_read(event))
     _show_table("Changed decks", tables.decks(event))
     _show_sentences("\nHow they play", tables.how_they_play(event))
     if every:
-        _show_table("Who can try what", tables.attempts(forecast))
+        _show_table("Who can try what", tables.attempts(analysis))
     _show_table("The plan", tables.steps(plan))
-    _show_table("Purses", tables.purses(forecast))
+    _show_table("Purses", tables.purses(analysis))
     tell(f"\n{tables.verdict(plan)}\n", "bold")
     tell("What would spoil it" if problems else "Nothing was found that would spoil it.", "bold")
     most = len(problems) if every else _MOST_PROBLEMS
@@ -118,6 +118,6 @@ def _show(forecast: "Forecast", every: bool) -> None:
         for message in messages:
             tell(f"- {message}")
         tell(f"  Cure: {cure}")
-    for sentence in (tables.more_problems(problems, most), tables.what_cures_do(forecast)):
+    for sentence in (tables.more_problems(problems, most), tables.what_cures_do(analysis)):
         if sentence:
             tell(sentence)

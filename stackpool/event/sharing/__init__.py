@@ -1,10 +1,10 @@
 """Sharing Tasks out among characters who each pay from one purse.
 
-A *sharing* gives Tasks to characters and puts them in one order of play. A character's *share* is
-their own Tasks, in that order. A Task may be in a sharing only if all that it comes after is too,
-and each share must be one that its purse can pay for. The best sharing has the most Tasks. Among
-those it has the highest chance that all get done, which is the product of each share's chance, and
-then the fewest crystals.
+A *sharing* gives Tasks to characters and puts them in one order of play. A character's *workload*
+is their own Tasks, in that order. A Task may be in a sharing only if all that it comes after is
+too, and each workload must be one that its purse can pay for. The best sharing has the most Tasks.
+Among those it has the highest chance that all get done, which is the product of each workload's
+chance, and then the fewest crystals.
 
 Tasks that have no character and no `after` in common are shared out apart. A small group is solved
 exactly by `exact`, and a large one gets the bounded search of `annealing`. The bounds count work
@@ -24,7 +24,7 @@ from stackpool.event.sharing.annealing import search
 from stackpool.event.sharing.exact import solve, work_to_solve
 from stackpool.event.sharing.puzzle import Judge, Owners, Puzzle
 
-# Work is counted in shares weighed. These limits were chosen for how long a GM would wait.
+# Work is counted in workloads weighed. These limits were chosen for how long a GM would wait.
 # The most for an exact answer. It allows 12 Tasks that each of 12 characters can do, in about 1 s.
 _MOST_EXACT_WORK = 300_000
 # The most for the search, which takes about 3 s.

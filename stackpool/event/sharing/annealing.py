@@ -13,7 +13,7 @@ from operator import attrgetter
 from random import Random
 
 from stackpool.event.sharing.packing import most_tasks
-from stackpool.event.sharing.puzzle import Judge, Merit, Owners, Share
+from stackpool.event.sharing.puzzle import Judge, Merit, Owners, Workload
 from stackpool.solver import progress
 
 # These were chosen by judgement, and then compared with a few other values on ten random events
@@ -28,7 +28,7 @@ _MOST_WAITING = 6
 _MOST_CANDIDATES = 12
 # The share of moves that also change the order of the rewarded Tasks.
 _REORDERING = 0.1
-# The share of moves that start from a risky share, and not from any Task.
+# The share of moves that start from a risky workload, and not from any Task.
 _AIMED = 0.7
 # How much a move's order of giving out departs at random from the order of cost, in crystals.
 _COST_NOISE = 4
@@ -42,7 +42,7 @@ _HOT = 0.2
 _COLD = 0.01
 # Where little is at risk, the temperature is scaled down to the risk that so many Tasks carry.
 _TASKS_AT_STAKE = 3
-# Copying and checking a draft counts as the weighing of one share for every so many Tasks.
+# Copying and checking a draft counts as the weighing of one workload for every so many Tasks.
 _TASKS_A_WEIGHING = 4
 # The work that an integer program is reckoned at, for each of its variables and links. It is a
 # judgement, which allows 5,000 of them. One of that size took 3.5 s.
@@ -59,30 +59,30 @@ class _Draft:
     rewarded: list[str]  # in their order of play
     places: dict[str, int]  # of every Task in the order of play
     owners: Owners = field(default_factory=dict)  # in no order
-    shares: dict[str, Share] = field(default_factory=dict)
-    scores: dict[str, float] = field(default_factory=dict)  # of each share
+    workloads: dict[str, Workload] = field(default_factory=dict)
+    scores: dict[str, float] = field(default_factory=dict)  # of each workload
 
     def copy(self) -> "_Draft":
-        parts = self.owners.copy(), self.shares.copy(), self.scores.copy()
+        parts = self.owners.copy(), self.workloads.copy(), self.scores.copy()
         return _Draft(self.judge, self.rewarded.copy(), self.places, *parts)
 
     @property
     def merit(self) -> Merit:
         return len(self.owners), math.fsum(self.scores.values())
 
-    def _in_order(self, tasks: Iterable[str]) -> Share:
+    def _in_order(self, tasks: Iterable[str]) -> Workload:
         return tuple(sorted(tasks, key=self.places.__getitem__))
 
     def take(self, who: str, tasks: Sequence[str]) -> None:
         """Take these Tasks from a character, and any that they then cannot pay for, as happens
         when a reward has gone."""
-        before = self.shares.get(who, ())
-        share = self._in_order(task for task in before if task not in tasks)
-        while (score := self.judge.score(who, share)) == -math.inf:
-            share = share[:-1]
-        for task in set(before).difference(share):
+        before = self.workloads.get(who, ())
+        workload = self._in_order(task for task in before if task not in tasks)
+        while (score := self.judge.score(who, workload)) == -math.inf:
+            workload = workload[:-1]
+        for task in set(before).difference(workload):
             del self.owners[task]
-        self.shares[who], self.scores[who] = share, score
+        self.workloads[who], self.scores[who] = workload, score
 
     def give(self, task: str, candidates: Iterable[str], thrift: float) -> bool:
         """Give a Task to the candidate whose score falls least, and say whether any could pay.
@@ -92,13 +92,13 @@ class _Draft:
         """
         best_gain, choice = -math.inf, None
         for who in candidates:
-            share = self._in_order((*self.shares.get(who, ()), task))
-            score, cost = self.judge.score(who, share), self.judge.puzzle.steps[task][who].cost
+            workload = self._in_order((*self.workloads.get(who, ()), task))
+            score, cost = self.judge.score(who, workload), self.judge.puzzle.steps[task][who].cost
             if (gain := score - self.scores.get(who, 0.0) - thrift * cost) > best_gain:
-                best_gain, choice = gain, (who, share, score)
+                best_gain, choice = gain, (who, workload, score)
         if choice:
-            who, share, score = choice
-            self.owners[task], self.shares[who], self.scores[who] = who, share, score
+            who, workload, score = choice
+            self.owners[task], self.workloads[who], self.scores[who] = who, workload, score
         return choice is not None
 
     def can_start(self, task: str) -> bool:
@@ -117,7 +117,7 @@ class _Draft:
         moved = self.rewarded.pop(rng.randrange(len(self.rewarded)))
         self.rewarded.insert(rng.randint(0, len(self.rewarded)), moved)
         self.places = self.judge.places(self.rewarded)
-        for who in self.shares:
+        for who in self.workloads:
             self.take(who, ())
 
 
@@ -174,10 +174,10 @@ def _best_start(judge: Judge, work: float, rng: Random) -> _Draft:
 
 
 def _first_to_free(draft: _Draft, rng: Random) -> str:
-    """Any Task, or one from a share that is picked in proportion to its risk."""
+    """Any Task, or one from a workload that is picked in proportion to its risk."""
     risks = [-score for score in draft.scores.values()]
     if rng.random() < _AIMED and sum(risks) > 0:
-        return rng.choice(draft.shares[rng.choices(list(draft.scores), risks)[0]])
+        return rng.choice(draft.workloads[rng.choices(list(draft.scores), risks)[0]])
     return rng.choice(list(draft.places))
 
 
@@ -190,9 +190,11 @@ def _neighbour(current: _Draft, thrift: float, rng: Random) -> _Draft:
     task, ruined = _first_to_free(current, rng), []
     for _ in range(rng.randint(1, _MOST_RUINED)):
         ruined.append(who := draft.owners.get(task) or rng.choice(list(judge.puzzle.steps[task])))
-        share = draft.shares.get(who, ())
-        task = rng.choice(share or judge.tasks_of[who])
-        draft.take(who, [task, *rng.sample(share, min(len(share), rng.randint(0, _MOST_FREED)))])
+        workload = draft.workloads.get(who, ())
+        task = rng.choice(workload or judge.tasks_of[who])
+        draft.take(
+            who, [task, *rng.sample(workload, min(len(workload), rng.randint(0, _MOST_FREED)))]
+        )
     waiting = [t for t in draft.places if t not in current.owners and current.can_start(t)]
     tasks = [task for task in current.owners if task not in draft.owners]
     tasks += rng.sample(waiting, min(len(waiting), _MOST_WAITING))

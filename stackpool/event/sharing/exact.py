@@ -5,8 +5,8 @@ with which the characters so far can do just that subset. At the end, the best s
 those that hold all that their Tasks come after. This is repeated for each order of the rewarded
 Tasks.
 
-__init__.py says what a sharing and a share are, and why only the order of the Tasks that pay a
-reward matters. The `Judge` of puzzle.py gives each share a *score*: the logarithm of its chance,
+__init__.py says what a sharing and a workload are, and why only the order of the Tasks that pay a
+reward matters. The `Judge` of puzzle.py gives each workload a *score*: the logarithm of its chance,
 less a trifle for its crystals. A sharing's *merit* is its number of Tasks, and then its summed
 score.
 """
@@ -17,15 +17,15 @@ from itertools import permutations
 
 import numpy as np
 
-from stackpool.event.sharing.puzzle import Judge, Merit, Owners, Share
+from stackpool.event.sharing.puzzle import Judge, Merit, Owners, Workload
 
 
 def work_to_solve(judge: Judge) -> int:
-    """About what `solve` would take, where 1 is the weighing of one share."""
-    shares = sum(1 << len(tasks) for tasks in judge.tasks_of.values())
-    # Passing over 1,024 subsets takes about as long as weighing one share.
+    """About what `solve` would take, where 1 is the weighing of one workload."""
+    workloads = sum(1 << len(tasks) for tasks in judge.tasks_of.values())
+    # Passing over 1,024 subsets takes about as long as weighing one workload.
     passes = 1 + (1 << len(judge.puzzle.after)) // 1024
-    return math.factorial(len(judge.rewarded)) * shares * passes
+    return math.factorial(len(judge.rewarded)) * workloads * passes
 
 
 def _solve_in_order(judge: Judge, order: Sequence[str]) -> tuple[Merit, Owners]:
@@ -41,13 +41,13 @@ def _solve_in_order(judge: Judge, order: Sequence[str]) -> tuple[Merit, Owners]:
     for who in judge.tasks_of:
         before, taken[who] = best.copy(), np.zeros(len(subsets), np.int32)
         reached = np.flatnonzero(before > -np.inf)
-        shares: list[tuple[Share, int]] = [((), 0)]
+        workloads: list[tuple[Workload, int]] = [((), 0)]
         for task in (task for task in order if who in judge.puzzle.steps[task]):
-            for start, start_bits in shares.copy():
-                share, own = (*start, task), start_bits | bits[task]
-                # A share that cannot be paid for is the start of no share that can.
-                if (score := judge.score(who, share)) > -math.inf:
-                    shares.append((share, own))
+            for start, start_bits in workloads.copy():
+                workload, own = (*start, task), start_bits | bits[task]
+                # A workload that cannot be paid for is the start of no workload that can.
+                if (score := judge.score(who, workload)) > -math.inf:
+                    workloads.append((workload, own))
                     others = reached[reached & own == 0]
                     better = others[before[others] + score > best[others | own]]
                     best[better | own], taken[who][better | own] = before[better] + score, own

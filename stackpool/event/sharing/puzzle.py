@@ -1,4 +1,4 @@
-"""What there is to share out, and how good a share is. The package's opening defines the terms."""
+"""What there is to share out, and how good a workload is. __init__.py defines the terms."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,7 +14,7 @@ _CRYSTAL_WORTH = 1e-11
 # The least chance that counts in a logarithm or a division. It is near the least float.
 _LEAST_CHANCE = 1e-300
 
-Share = tuple[str, ...]  # one character's Tasks, in the order of play
+Workload = tuple[str, ...]  # one character's Tasks, in the order of play
 Owners = dict[str, str]  # the character for each Task, in the order of play
 Merit = tuple[int, float]  # a sharing's number of Tasks, and its score. Greater is better.
 
@@ -35,25 +35,29 @@ class Puzzle:
 
 @dataclass
 class Judge:
-    """Weighs shares for one group of Tasks, and counts the work that this takes."""
+    """Weighs workloads for one group of Tasks, and counts the work that this takes."""
 
     puzzle: Puzzle
     work: int = 0
-    _scores: dict[tuple[str, Share], float] = field(default_factory=dict)
+    _scores: dict[tuple[str, Workload], float] = field(default_factory=dict)
 
-    def score(self, who: str, share: Share) -> float:
-        """The logarithm of the share's chance, less a trifle for the crystals that it takes. It is
-        minus infinity if the purse cannot pay. A sharing's score is the sum over its shares."""
+    def score(self, who: str, workload: Workload) -> float:
+        """The logarithm of the workload's chance, less a trifle for the crystals that it takes. It
+        is minus infinity if the purse cannot pay. A sharing's score is the sum over its
+        workloads."""
         self.work += 1
-        if (score := self._scores.get((who, share))) is None:
-            self.work += len(share)
-            steps, purse = [self.puzzle.steps[task][who] for task in share], self.puzzle.purses[who]
+        if (score := self._scores.get((who, workload))) is None:
+            self.work += len(workload)
+            steps, purse = (
+                [self.puzzle.steps[task][who] for task in workload],
+                self.puzzle.purses[who],
+            )
             score = -math.inf
             if can_pay(steps, purse):
                 spent = min(sum(map(_mean_cost, steps)), purse + sum(s.reward for s in steps))
                 chance = max(chance_on(steps, purse), _LEAST_CHANCE)
                 score = math.log(chance) - _CRYSTAL_WORTH * spent
-            self._scores[who, share] = score
+            self._scores[who, workload] = score
         return score
 
     @cached_property
