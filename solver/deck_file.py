@@ -14,17 +14,18 @@ from stackpool.solver.cards import parse_cards, spell
 from stackpool.solver.deck import NO_CARDS, Deck
 from stackpool.solver.errors import InputError
 from stackpool.solver.knowledge import Entry, Knowledge
+from stackpool.solver.rule_lines import JOINED_KINDS, RULE_KINDS, usual_kind
 from stackpool.solver.rules import STACK_SIZE
 from stackpool.solver.shorthand import items
 
 LEARNED = "# Learned at the table."
-_SET_ONCE = {"jokers", "ace-low", "missing", "count"}
+_SET_ONCE = {"jokers", "ace-low", "missing", "count", *RULE_KINDS}
 # A line is a bullet or a sign, the kind of entry, and the rest. Any of them may be absent. The word
 # "jokers" alone, or with a number of copies, means the cards and not the ruling.
 LINE = re.compile(
     r"(?:(?P<dash>[-\u2212\u2013])|(?P<plus>\+)|[*\u2022]\s|[0-9]+[.)]\s)?\s*"
-    r"(?:(?P<key>add|remove|jokers(?!\s*(?:$|[x×(,]))|ace[-_ ]?low|missing|seen|count|listed"
-    r"|changed)\b\s*[:=]?)?\s*(?P<rest>.*)",
+    r"(?:(?P<key>add|remove|jokers(?!\s*(?:$|[x×(,]))|missing|seen|count|listed|changed"
+    rf"|{JOINED_KINDS})\b\s*[:=]?)?\s*(?P<rest>.*)",
     re.IGNORECASE,
 )
 
@@ -53,7 +54,7 @@ def _deck_lines(raw: list[str]) -> Iterator[tuple[int, tuple[str, str]]]:
         match = LINE.match(line.partition("#")[0].strip())
         if not (match and match[0]):
             continue
-        if key := re.sub("^ace.*", "ace-low", (match["key"] or "").lower()):
+        if key := usual_kind(match["key"] or ""):
             heading = key if key in ("add", "remove", "seen") and not match["rest"] else ""
         else:
             key = "add" if match["plus"] else heading or ("remove" if match["dash"] else "")

@@ -1,21 +1,38 @@
 """Making a deck from the options that every command and call shares. docs/decks.md lists them."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, Final, Literal, TypedDict, cast
 
 from stackpool.solver.cards import Cards
 from stackpool.solver.deck import STANDARD, Deck, Jokers, change, count_cards, count_held
 from stackpool.solver.deck_file import read_deck_file
 from stackpool.solver.errors import whole_number
 from stackpool.solver.files import read_text
-from stackpool.solver.knowledge import Knowledge
-from stackpool.solver.rules import RULE_NAMES
+from stackpool.solver.knowledge import Entry, Knowledge
+from stackpool.solver.rule_lines import RULE_KINDS, rule_text
+from stackpool.solver.rules import RULE_NAMES, WRITTEN, Rules
 
 DeckSource = Deck | Knowledge | Cards | Path | None
 
+# As a value of `max_pools`, this lifts a deck's limit. None cannot, since it means "not given".
+NO_LIMIT: Final = "none"
+MaxPools = int | Literal["none"] | None
 
-class DeckOptions(TypedDict, total=False):
+
+class RuleOptions(TypedDict, total=False):
+    """The house rules as keywords. One that is None stays as the deck has it."""
+
+    pool_size: int | None
+    max_pools: MaxPools
+    may_pass: bool | None
+    short_last_pool: bool | None
+    or_better: bool | None
+    wraparound: bool | None
+
+
+class DeckOptions(RuleOptions, total=False):
     """The arguments of `make_deck`, for calls that pass them on."""
 
     deck: DeckSource
@@ -26,12 +43,21 @@ class DeckOptions(TypedDict, total=False):
     missing: int | None
     seen: Cards
     tablebase: str | Path | None
-    pool_size: int | None
-    max_pools: int | None
-    may_pass: bool | None
-    short_last_pool: bool | None
-    or_better: bool | None
-    wraparound: bool | None
+
+
+def overruled(rules: Rules, options: Mapping[str, Any]) -> Rules:
+    """`rules`, with those that these `RuleOptions` give in their place."""
+    given = {name: value for name, value in options.items() if value is not None}
+    if given.get("max_pools") == NO_LIMIT:
+        given["max_pools"] = None
+    return replace(rules, **given)
+
+
+def rule_entries(options: Mapping[str, Any]) -> list[Entry]:
+    """An entry for the record for each house rule that these `RuleOptions` give."""
+    rules = overruled(WRITTEN, options)
+    given = (kind for kind, name in RULE_KINDS.items() if options.get(name) is not None)
+    return [Entry(kind, rule_text(rules, kind)) for kind in given]
 
 
 def knowledge_of(deck: DeckSource) -> Knowledge:
@@ -56,7 +82,7 @@ def make_deck(
     tablebase: str | Path | None = None,
     *,
     pool_size: int | None = None,
-    max_pools: int | None = None,
+    max_pools: MaxPools = None,
     may_pass: bool | None = None,
     short_last_pool: bool | None = None,
     or_better: bool | None = None,
@@ -81,8 +107,6 @@ def make_deck(
     # Unknown cards come from a count, which no option undoes: a card added is one of them.
     counted = sum(known.cards) - known.missing + known.unknown
     unknown = max(0, counted - (sum(counts) - pulled)) if known.unknown else 0
-    given = zip(RULE_NAMES, rules, strict=True)
-    new_rules: dict[str, Any] = {name: rule for name, rule in given if rule is not None}
     return Deck(
         counts,
         cast(Jokers | None, known.jokers if jokers is None else str(jokers).strip().lower()),
@@ -91,5 +115,5 @@ def make_deck(
         tuple(map(max, still_seen, count_held(counts, seen or "", "seen"))),
         Path(tablebase).expanduser().absolute() if tablebase else None,
         unknown,
-        replace(known.rules, **new_rules),
+        overruled(known.rules, dict(zip(RULE_NAMES, rules, strict=True))),
     )

@@ -1,16 +1,29 @@
-"""A deck in words, for a person to check: its size, and how it differs from a standard one."""
+"""A deck in words, for a person to check: its size, how it differs from a standard one, and its
+house rules."""
 
 from stackpool.solver.cards import spell, spread, surplus
 from stackpool.solver.deck import NO_CARDS, STANDARD, Deck
 from stackpool.solver.knowledge import Knowledge
+from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.shorthand import in_words
-from stackpool.solver.wording import in_letters
+from stackpool.solver.wording import in_letters, listed
 
 
 def describe(deck: Deck | Knowledge) -> str:
     """A deck for a person to check: "48 cards, without 2s 3s 4s 5s"."""
     if isinstance(deck, Knowledge):  # as a game's `learned` is
         return describe(deck.deck())
+    cards = describe_cards(deck)
+    return cards if deck.rules == WRITTEN else f"{cards}; house rules: {listed(deck.rules.words)}"
+
+
+def rules_sentence(rules: Rules) -> str | None:
+    """The sentence that names a game's house rules, or None under the written rules."""
+    return None if rules == WRITTEN else f"House rules: {listed(rules.words)}."
+
+
+def describe_cards(deck: Deck) -> str:
+    """As `describe`, without the house rules."""
 
     def against(packs: int) -> str:
         """The deck as changes to this many standard decks. The shortest way to say it is used."""
@@ -18,9 +31,11 @@ def describe(deck: Deck | Knowledge) -> str:
         added, removed = surplus(deck.counts, base), surplus(base, deck.counts)
         if not packs:
             return f": {in_words(added, deck.jokers)}"
-        parts = [f"{in_letters(packs)} standard decks"] * (packs > 1)
-        parts += [f"{'less' if packs > 1 else 'without'} {in_words(removed)}"] * any(removed)
-        parts += [f"plus {in_words(added, deck.jokers)}"] * any(added)
+        parts = [f"{in_letters(packs)} standard decks"] if packs > 1 else []
+        if any(removed):
+            parts.append(f"{'less' if packs > 1 else 'without'} {in_words(removed)}")
+        if any(added):
+            parts.append(f"plus {in_words(added, deck.jokers)}")
         return f", {'; '.join(parts)}" if parts else ", the standard deck"
 
     text = f"{deck.real_size} cards{min(map(against, (1, 2, 3, 0)), key=len)}"

@@ -6,18 +6,17 @@ earlier ones, and saving and loading.
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
 from stackpool.solver.cards import Card, Cards, parse_cards, spell, spread, surplus
 from stackpool.solver.deck import change, count_cards, count_held
-from stackpool.solver.deck_options import DeckSource, make_deck
+from stackpool.solver.deck_options import DeckSource, RuleOptions, make_deck, rule_entries
 from stackpool.solver.errors import InputError, whole_number
 from stackpool.solver.files import write_whole
 from stackpool.solver.game_file import game_text, parse_game
 from stackpool.solver.knowledge import FORGETTING, NONE_SEEN, Entry, Knowledge
 from stackpool.solver.moment import Correction, Deal, Link, Moment, Recall, out_of_turn
-from stackpool.solver.position import Swap, SwapSource, parse_swap
-from stackpool.solver.rules import POOL_SIZE
+from stackpool.solver.position import PASS, Swap, SwapSource, parse_swap
 
 
 class Game(Moment):
@@ -51,7 +50,7 @@ class Game(Moment):
         write_whole(Path(path), game_text(self))
 
     def play(self, swap: SwapSource) -> "Game":
-        """The game after a swap. Unless it is at a real table, the next Pool is dealt too."""
+        """The game after a swap or a pass. Unless it is at a real table, the next Pool follows."""
         return self.swapped(parse_swap(swap, self.position)).dealt_on()
 
     @property
@@ -75,8 +74,12 @@ class Game(Moment):
         missing: int | None = None,
         seen: Cards = "",
         count: int | None = None,
+        **rules: Unpack[RuleOptions],
     ) -> "Game":
-        """The game once the player learns more of the deck. `count` is its number of cards."""
+        """The game once the player learns more of the deck or of the house rules.
+
+        `count` is the deck's number of cards.
+        """
         # A `Deck` checks each of these as every other call does.
         ruled = make_deck(jokers=jokers, ace_low=ace_low)
         held, added = self.known.cards, count_cards(add, "add")
@@ -91,28 +94,31 @@ class Game(Moment):
             "seen": spell(spread(count_held(left, seen, "seen"))),
         }
         entries = [Entry(kind, text) for kind, text in texts.items() if text]
+        entries += rule_entries(rules)
         if count is not None:
             entries += self.learned.after(*entries).recounting(count)
         return self.corrected(*entries)
 
     def end(self, left: Cards | int | None = None) -> "Game":
-        """The game once the deck has run out. `left` is the cards left over, or their number."""
+        """The game once the deck has run out. `left` is the cards left over, or their number.
+
+        Where the house rules have a short last Pool, the cards left over are dealt as that Pool.
+        """
         if not self.stack:
             raise out_of_turn("The deck cannot run out before the Stack is dealt.")
-        laid = len(self.dealt) + self.forgotten
+        laid, rules = self.laid, self.deck.rules
         if left is None:
-            most = laid + POOL_SIZE - 1
-            if self.won or self.deck.real_size <= most:
+            most = laid if rules.short_last_pool else laid + rules.pool_size - 1
+            if self.over or self.deck.real_size <= most:
                 return self
-            # The size is not known to the card, so it is not recorded as a count.
-            *forgetting, _ = self.learned.recounting(most)
-            missing = max(0, sum(self.known.possible) - most)
-            return self.corrected(*forgetting, Entry("missing", str(missing)))
+            return self.corrected(*self.learned.running_out(most))
         if isinstance(left, int):
             return self.correct(count=laid + whole_number(left, "left"))
         cards = parse_cards(left, "left")
         seen = Entry("seen", spell(sorted(self.dealt + cards)))
-        return self.corrected(*self.learned.after(seen).recounting(laid + len(cards)), seen)
+        game = self.corrected(*self.learned.after(seen).recounting(laid + len(cards)), seen)
+        is_last_pool = len(cards) < rules.pool_size and not (game.over or game.pool)
+        return game.deal(cards) if is_last_pool else game
 
     def mend(self, wrong: str | Card, right: str | Card) -> "Game":
         """The same game, had `right` been typed where `wrong` was last dealt."""
@@ -130,9 +136,14 @@ class Game(Moment):
 
         def mended_entry(entry: Entry, number: int) -> Entry:
             """The entry that `end` makes lists every card of the game, the slip included."""
-            if entry.kind != "seen" or entry == NONE_SEEN or number < len(holders[-1].moments):
+            if entry.kind != "seen" or entry == NONE_SEEN:
                 return entry
-            return Entry("seen", spell(sorted(mended(parse_cards(entry.text), True))))
+            listed, holder = parse_cards(entry.text), holders[-1]
+            # It follows the slip, unless the slip is in the short last Pool that `end` deals.
+            due = number >= len(holder.moments) or (
+                holder.short_pool_laid and sorted(listed) == sorted(holder.dealt)
+            )
+            return Entry("seen", spell(sorted(mended(listed, due))))
 
         now = replace(first, discards=())._discarding(mended(first.discards, first is holders[-1]))
         for number, moment in enumerate(later, 1):
@@ -142,6 +153,8 @@ class Game(Moment):
                     now = now.deal(laid, vouched=surprise or real not in laid)
                 case Recall():
                     now = now.recalling(laid)
+                case Swap() if moment.step == PASS:
+                    now = now.swapped(PASS)
                 case Swap(discard, take):
                     discard = discard if discard in now.stack else real
                     now = now.swapped(Swap(discard, take if take in now.pool else real))
@@ -187,7 +200,8 @@ class Game(Moment):
         return game or self
 
     def _would_replace_another(self, path: Path) -> bool:
-        """Whether a file holds anything but this game: the same target and first Stack."""
+        """Whether a file holds anything but this game: the same target and first Stack and, if the
+        program deals, the same house rules."""
         if not path.is_file() or not path.stat().st_size:
             return False
         try:
@@ -195,4 +209,6 @@ class Game(Moment):
         except InputError:
             return True
         stacks = {next((m.stack for m in each.moments if m.stack), ()) for each in (saved, self)}
+        if self.order and saved.deck.rules != self.deck.rules:
+            return True
         return saved.target != self.target or (len(stacks) > 1 and bool(saved.stack))

@@ -20,6 +20,7 @@ from stackpool.solver.errors import InputError, quote, unknown_name
 from stackpool.solver.knowledge import KINDS, Entry, Knowledge
 from stackpool.solver.moment import MOST_SEED, Correction, Deal, Link, Moment, Recall
 from stackpool.solver.position import Swap, read_swap, swap_text
+from stackpool.solver.rule_lines import JOINED_KINDS, RULE_KINDS, usual_kind
 from stackpool.solver.targets import parse_target
 
 FORMAT = 3
@@ -28,7 +29,8 @@ _Game = TypeVar("_Game", bound=Moment)
 
 _VERSION = re.compile(r"game\s+([0-9]{1,9})", re.IGNORECASE)
 _LINE = re.compile(
-    r"(?P<key>ace[-_ ]?low|[^\s:=0-9]*)(?:\s*(?P<pool>[0-9]{1,9})\s*:|\s*[:=]?)(?P<text>.*)",
+    rf"(?P<key>{JOINED_KINDS}|[^\s:=0-9]*)"
+    r"(?:\s*(?P<pool>[0-9]{1,9})\s*:|\s*[:=]?)(?P<text>.*)",
     re.IGNORECASE | re.DOTALL,
 )
 _HEAD_KEYS = ("player", "target", "seed", "order", "deck", "discards", "forgotten", "learn")
@@ -36,7 +38,7 @@ _PLAY_KEYS = ("stack", "pool", "swap", "recall")
 # A game is written in the oldest format that has all its lines, so that more releases open it.
 _FORMATS = {
     **dict.fromkeys(("order", "discards", "forgotten", "missing", "seen", "count"), 2),
-    **dict.fromkeys(("learn", "known", "recall", "changed", "listed", "player"), 3),
+    **dict.fromkeys(("learn", "known", "recall", "changed", "listed", "player", *RULE_KINDS), 3),
 }
 _SURPRISE = "(surprise)"
 
@@ -119,9 +121,10 @@ def _lines(text: str, source: str) -> list[_Line]:
     for number, raw in enumerate(re.split(r"\r\n?|\n", text), 1):
         content, mark, comment = raw.partition("#")
         if (match := _LINE.match(content.strip())) and match[0]:
-            key = re.sub("^ace.?low$", "ace-low", match["key"].lower())
+            key, rest = usual_kind(match["key"]), match["text"].strip()
+            if key == "pass" and not rest:
+                key, rest = "swap", "pass"
             comments = [] if lines else comments
-            rest = match["text"].strip()
             lines.append(_Line(source, number, key, match["pool"], rest, comments, gap))
         gap = not raw.strip()
         if mark:

@@ -1,9 +1,9 @@
 """What a player knows of their own deck, worked out from a record of what they observed.
 
 The *record* is a list of entries in the order that they were made: a count, the cards of a game, a
-card that the GM told them of, a ruling, "the GM has had the deck". `Knowledge.after` takes in one
-entry, and nothing else changes what is known. So taking an entry out of the record takes back all
-that followed from it.
+card that the GM told them of, a ruling, a house rule, "the GM has had the deck". `Knowledge.after`
+takes in one entry, and nothing else changes what is known. So taking an entry out of the record
+takes back all that followed from it.
 
 Observations are kept apart from conclusions. A player who counts 47 cards and has seen 47 knows
 that the other five are gone, but only `Knowledge.deck` draws that conclusion, and it is never
@@ -21,12 +21,15 @@ from typing import NamedTuple, cast
 from stackpool.solver.cards import JOKER, Cards, parse_cards, spell, spread, surplus, tally
 from stackpool.solver.deck import NO_CARDS, STANDARD, Deck, Jokers, change, count_cards
 from stackpool.solver.errors import InputError, quote, whole_number
+from stackpool.solver.rule_lines import ANSWERS, RULE_KINDS, rule_lines, rule_text, with_rule
 from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.shorthand import check_size, items
 from stackpool.solver.wording import NUMBERS
 
-KINDS = ("add", "remove", "jokers", "ace-low", "missing", "seen", "count", "listed", "changed")
-_ANSWERS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
+KINDS = (
+    *("add", "remove", "jokers", "ace-low", "missing", "seen", "count", "listed", "changed"),
+    *RULE_KINDS,
+)
 
 
 class Entry(NamedTuple):
@@ -180,7 +183,9 @@ class Knowledge:
                 )
             case "jokers", word:
                 return replace(self, jokers=word)
-        return replace(self, ace_low=_ANSWERS[entry.text])
+            case "ace-low", answer:
+                return replace(self, ace_low=ANSWERS[answer])
+        return replace(self, rules=with_rule(self.rules, *entry))
 
     def _told(self, more: list[int]) -> "Knowledge":
         """What is known once the player is told of `more` copies of each card, or of fewer.
@@ -212,8 +217,10 @@ class Knowledge:
             return Entry(kind, spell(spread(self._meant(kind, typed))))
         if kind == "jokers" and word in ("blank", "wild"):
             return Entry(kind, word)
-        if kind == "ace-low" and word in _ANSWERS:
-            return Entry(kind, "yes" if _ANSWERS[word] else "no")
+        if kind == "ace-low" and word in ANSWERS:
+            return Entry(kind, "yes" if ANSWERS[word] else "no")
+        if kind in RULE_KINDS:
+            return Entry(kind, rule_text(with_rule(self.rules, kind, str(typed)), kind))
         if kind in ("count", "missing") and (number := card_count(word or "")) is not None:
             check_size(number if kind == "count" else 0, "count")
             return Entry(kind, str(number))
@@ -243,6 +250,18 @@ class Knowledge:
         lower = count < (self.count or 0) and count not in self.counts_made and any(self.seen)
         return (CHANGED, entry) if lower or count < sum(self.seen) else (entry,)
 
+    def sized(self, size: int) -> Entry:
+        """The entry that makes the deck `size` cards, by saying how many are missing."""
+        return Entry("missing", str(max(0, sum(self.possible) - size)))
+
+    def running_out(self, most: int) -> tuple[Entry, ...]:
+        """The entries for a deck that ran out early, and so has at most `most` cards.
+
+        The deck was not counted, so its size is not recorded as a count.
+        """
+        *forgetting, _ = self.recounting(most)
+        return *forgetting, self.sized(most)
+
     def summary(self) -> list[Entry]:
         """The shortest record that gives this deck and these cards seen, from the standard deck."""
         texts = {
@@ -250,12 +269,13 @@ class Knowledge:
             "remove": spell(spread(surplus(STANDARD.counts, self.possible))),
             "jokers": self.jokers,
             "ace-low": "" if self.ace_low else "no",
+            **rule_lines(self.rules),
             "missing": self.pulled,
             "count": self.count,
             "seen": spell(spread(self.seen)),
         }
         entries = [Entry(kind, str(text)) for kind, text in texts.items() if text]
-        return [CHANGED] * self.unchecked + entries
+        return [CHANGED, *entries] if self.unchecked else entries
 
     def summarised(self) -> "Knowledge":
         """This knowledge as it reads back from its `summary`."""

@@ -27,9 +27,10 @@ from stackpool.solver.cards import (
 from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import DeckSource, knowledge_of
 from stackpool.solver.errors import InputError, whole_number
+from stackpool.solver.hand_words import made
 from stackpool.solver.knowledge import Entry, Knowledge
 from stackpool.solver.position import Position, Swap, check_dealt, check_discards, unseen_after
-from stackpool.solver.rules import POOL_SIZE, STACK_SIZE, wins
+from stackpool.solver.rules import STACK_SIZE, wins
 from stackpool.solver.targets import Target, parse_target
 from stackpool.solver.wording import counted
 
@@ -37,7 +38,7 @@ MOST_SEED = 2**63 - 1
 
 
 class Deal(NamedTuple):
-    """Five cards were laid on the table."""
+    """The Stack or a Pool was laid on the table."""
 
     number: int  # 0 for the Stack, then each Pool's
     cards: tuple[Card, ...]
@@ -135,8 +136,29 @@ class Moment:
 
     @property
     def pools_dealt(self) -> int:
-        """The Pools whose swap has been made."""
-        return (len(self.discards) + self.forgotten) // POOL_SIZE
+        """The Pools whose swap or pass has been made."""
+        return self.deck.pools_in(len(self.discards) + self.forgotten)
+
+    @property
+    def laid(self) -> int:
+        """The number of cards that have left the deck, the forgotten discards included."""
+        return len(self.dealt) + self.forgotten
+
+    @property
+    def size_due(self) -> int:
+        """The number of cards that are to be laid next: the Stack's, or the next Pool's."""
+        return self.deck.size_of_pool(self.pools_dealt + 1) if self.stack else STACK_SIZE
+
+    @property
+    def short_pool_laid(self) -> bool:
+        """Whether a short last Pool has been laid, which proves that no card is left."""
+        return bool(self.stack) and (self.laid - STACK_SIZE) % self.deck.rules.pool_size > 0
+
+    @property
+    def closed(self) -> bool:
+        """Whether the game is over, and would be even if the deck proved to hold more cards."""
+        at_limit = self.pools_dealt == self.deck.rules.max_pools
+        return self.won or at_limit or (self.over and self.short_pool_laid)
 
     @cached_property
     def won(self) -> bool:
@@ -186,9 +208,16 @@ class Moment:
             return [self._why_strange(card) for card in dict.fromkeys(strangers)]
         seen = sum(map(max, deck.seen, tally((*self.dealt, *cards))))
         if deck.missing:
-            seen = max(seen, len(self.dealt) + self.forgotten + len(cards))
+            seen = max(seen, self.laid + len(cards))
         too_many = f"That makes {seen} cards seen, in a deck of {deck.real_size}."
         return [too_many] if seen > deck.real_size else []
+
+    def could_lay(self, size: int) -> bool:
+        """Whether the next deal could have `size` cards, in this deck or in a larger one."""
+        rules = self.deck.rules
+        if self.stack and rules.short_last_pool:
+            return (1 if self.over else self.size_due) <= size <= rules.pool_size
+        return size == self.size_due
 
     def deal(self, cards: Cards, *, vouched: bool = False) -> Self:
         """The game once the Stack, or the next Pool, is laid.
@@ -196,18 +225,21 @@ class Moment:
         Cards that are `surprises` are refused unless the player has `vouched` for them. They then
         show that the deck is not what was thought, and they can reopen a game that had run out.
         """
-        if self.won or not vouched:
+        if self.closed or not vouched:
             self._check_open()
         if self.pool:
-            raise out_of_turn(f"Pool {self.pools_dealt + 1} has no swap, and there is no passing.")
+            lack = " or pass" if self.deck.rules.may_pass else ", and there is no passing"
+            raise out_of_turn(f"Pool {self.pools_dealt + 1} has no swap{lack}.")
         laid = parse_cards(cards)
-        check_dealt(laid, "pool" if self.stack else "stack")
+        surprises = self.surprises(laid)
+        if not (vouched and surprises and self.could_lay(len(laid))):
+            check_dealt(laid, "pool" if self.stack else "stack", self.size_due)
         if self.order and sorted(laid) != sorted(due := self._due()):
             dealer = "The order" if self.seed is None else f"Seed {self.seed}"
             name = self._as_deal(due).name
             message = f"{dealer} deals {spell(due)} as {name}, not {spell(laid)}."
             raise InputError("wrong-deal", "cards", message)
-        if (surprises := self.surprises(laid)) and not vouched:
+        if surprises and not vouched:
             raise InputError("card-not-in-deck", "cards", surprises[0])
         now = self._laid(laid, surprise=bool(surprises))
         if now.pool:
@@ -240,18 +272,30 @@ class Moment:
         if absent := [card for card in self.dealt if lacking[card]]:
             message = f"Cannot remove {absent[0]}: it has already been dealt."
             raise InputError("card-was-dealt", "remove", message)
-        least = max(len(self.dealt) + self.forgotten, sum(known.seeing(self.dealt).seen))
+        least = max(self.laid, sum(known.seeing(self.dealt).seen))
         if least > known.real_size:
             message = f"The deck cannot have only {known.real_size} cards: {least} are known."
             raise InputError("bad-count", "missing", message)
+        self._check_pools_stand(known)
         if self.stack or self.link:
             return self._after(Correction(entries))._knowing(known)
         return self._knowing(known.summarised())
 
     def informed(self, known: Knowledge) -> Self:
-        """The game once it takes up what its deck file now says, if that is news."""
-        known = replace(known.seeing(self.dealt), jokers=known.jokers or self.known.jokers)
-        known = known.summarised()
+        """The game once it takes up what its deck file now says, if that is news.
+
+        It keeps its own house rules, since its Pools were dealt under them. And once a short last
+        Pool has shown every card, no file can know the deck better.
+        """
+        if self.short_pool_laid:
+            return self
+        rules = self.deck.rules
+        known = replace(
+            known.seeing(self.dealt).summarised(),
+            jokers=known.jokers or self.known.jokers,
+            ace_low=known.ace_low or rules.wraparound,
+            rules=rules,
+        )
         return self if known == self.learned.summarised() else self._after(known)._knowing(known)
 
     def shuffled(self, seed: int) -> Self:
@@ -282,7 +326,7 @@ class Moment:
         return game
 
     def _due(self) -> tuple[Card, ...]:
-        return self.order[len(self.dealt) :][: POOL_SIZE if self.stack else STACK_SIZE]
+        return self.order[len(self.dealt) :][: self.size_due]
 
     def _as_deal(self, cards: tuple[Card, ...], surprise: bool = False) -> Deal:
         return Deal(self.pools_dealt + 1 if self.stack else 0, cards, surprise)
@@ -292,10 +336,29 @@ class Moment:
         now = self._after(self._as_deal(cards, surprise), **{row: cards})
         if not surprise and not (self.deck.unknown and self.strangers(cards)):
             return now
-        known, laid = now.learned, len(now.dealt) + now.forgotten
+        known, laid = now.learned, now.laid
         if laid > known.real_size:  # Forgotten discards show the deck's size, but name no card.
-            known = known.after(Entry("missing", str(max(0, sum(known.possible) - laid))))
+            known = known.after(known.sized(laid))
+        elif laid < known.real_size and now.short_pool_laid:
+            # No card is left, so the surprise has taken the place of another.
+            known = known.after(*known.running_out(laid)).seeing(now.dealt)
         return now._knowing(known)
+
+    def _check_pools_stand(self, known: Knowledge) -> None:
+        """Refuse a correction under which the Pools so far could not have been dealt."""
+        rules, pools = known.rules, self.pools_dealt + bool(self.pool)
+        if pools and rules.pool_size != self.deck.rules.pool_size:
+            field, fault = "pool_size", f"Pool 1 had {self.deck.size_of_pool(1)} cards"
+        elif rules.max_pools and rules.max_pools < pools:
+            field, fault = "max_pools", f"{pools} Pools have been dealt"
+        elif self.short_pool_laid and not rules.short_last_pool:
+            field, fault = "short_last_pool", f"Pool {pools} was short"
+        elif self.short_pool_laid and known.real_size != self.laid:
+            field, fault = "count", f"Pool {pools} was short, so the deck has {self.laid} cards"
+        else:
+            return
+        message = f"That does not fit this game: {fault}. If that was a slip, undo it first."
+        raise InputError("conflicts-with-game", field, message)
 
     def _discarding(self, cards: tuple[Card, ...]) -> Self:
         """This moment with more named discards. Any strangers must be among the unknown cards."""
@@ -321,10 +384,16 @@ class Moment:
         return f"{card} {fault}, and the deck has only {held}."
 
     def _check_open(self) -> None:
-        if self.over:
-            pools = f"a deck of {self.deck.real_size} cards has {counted(self.deck.pools, 'Pool')}"
-            cause = f"{spell(self.stack)} is {self.target.phrase}" if self.won else pools
-            raise InputError("game-over", "swap", f"The game is over: {cause}.")
+        if not self.over:
+            return
+        deck, pools = self.deck, counted(self.deck.pools, "Pool")
+        if self.won:
+            cause = f"{spell(self.stack)} is {made(deck.goal(self.target), self.stack)}"
+        elif deck.pools == deck.rules.max_pools:
+            cause = f"the house rules allow at most {pools}"
+        else:
+            cause = f"a deck of {deck.real_size} cards has {pools}"
+        raise InputError("game-over", "swap", f"The game is over: {cause}.")
 
 
 def out_of_turn(message: str) -> InputError:

@@ -19,6 +19,7 @@ from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
 from stackpool.solver.position import Position, Swap
+from stackpool.solver.rules import Rules
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Hint, Odds, RankedSwap, TargetOdds, TaskOdds
 
@@ -47,6 +48,7 @@ __all__ = [
     "Position",
     "RankedSwap",
     "Review",
+    "Rules",
     "Sheet",
     "Swap",
     "Target",

@@ -10,12 +10,14 @@ from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_options import DeckOptions, make_deck
 from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
+from stackpool.solver.hand_words import already_won
 from stackpool.solver.methods.tablebase import check_tablebase
 from stackpool.solver.position import Position, SwapSource, parse_swap
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.recorded import read_games
 from stackpool.solver.spreadsheet import is_spreadsheet
 from stackpool.solver.targets import Target, parse_target
+from stackpool.solver.wording import sentence
 from stackpool.strategies.advisor.answers import Hint, Odds, TaskOdds
 from stackpool.strategies.advisor.grading import Grade, game_advice, grade_swap
 from stackpool.strategies.advisor.hints import advise, parse_effort
@@ -102,7 +104,8 @@ def grade(
     asked = _position(target, stack, pool, discards, forgotten, options)
     position = asked.position if isinstance(asked, Game) else asked
     if position.won:
-        raise InputError("game-over", "stack", f"The Stack is already {position.target.phrase}.")
+        message = sentence(already_won(position.goal, position.stack))
+        raise InputError("game-over", "stack", message)
     return grade_swap(position, parse_swap(swap, position), parse_effort(effort))
 
 
@@ -148,7 +151,8 @@ def task(
 
     style = parse_style(strategy)
     # The target and the cost are the same on any deck, and the standard one needs no solving.
-    answer = replace(task_odds(STANDARD, task, rank, crystals), strategy=style.name)
+    answer = task_odds(STANDARD, task, rank, crystals)
+    answer = replace(answer, strategy=style.name, rules=deck.rules)
     if not (target := answer.target):
         return answer
     chance, reason = style.opening(deck, target), why_impossible(deck, target)

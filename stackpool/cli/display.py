@@ -4,10 +4,14 @@ The `show_` functions print a whole answer, and the `_text` functions return one
 an exact chance is ever shown as certain, and any other comes with its interval.
 """
 
+from dataclasses import replace
+
 from stackpool.solver.batch import TIE
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_words import describe
+from stackpool.solver.deck_words import describe_cards, rules_sentence
+from stackpool.solver.position import PASS
+from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.wording import counted, percent, percent_range
 from stackpool.strategies.advisor.answers import Hint, Odds, RankedSwap, TaskOdds
 from stackpool.terminal import out, print_table, say
@@ -21,9 +25,15 @@ _LEAST_ESTIMATED_POINTS = 0.02
 
 def show_deck(deck: Deck) -> None:
     """Describe the deck that was read, so that a mistake in it is seen. Nothing is printed for the
-    standard deck."""
-    if not deck.is_standard:
-        say(f"Deck: {describe(deck)}.")
+    standard deck under the written rules."""
+    if not replace(deck, rules=WRITTEN).is_standard:
+        say(f"Deck: {describe_cards(deck)}.")
+    show_rules(deck.rules)
+
+
+def show_rules(rules: Rules) -> None:
+    if named := rules_sentence(rules):
+        say(named)
 
 
 def chance_text(chance: Chance) -> str:
@@ -69,7 +79,8 @@ def show_hint(hint: Hint, *, every_swap: bool = False, deck_in_doubt: bool = Fal
         shown = hint.swaps if every_swap else hint.swaps[:_SHORT_LIST]
         rows = [
             (
-                *(str(swap.discard), str(swap.take), chance_text(swap), f"{swap.pools:.2f}"),
+                *(("pass", "") if swap.swap == PASS else map(str, swap.swap)),
+                *(chance_text(swap), f"{swap.pools:.2f}"),
                 "best" if swap is best else cost_text(swap, best),
             )
             for swap in shown
@@ -83,7 +94,7 @@ def show_hint(hint: Hint, *, every_swap: bool = False, deck_in_doubt: bool = Fal
 
 
 def show_odds(odds: Odds) -> None:
-    """Print a row for each target. A changed deck's odds have the standard deck's beside them."""
+    """Print a row for each target. Any other game's odds have the standard one's beside them."""
     changed = any(row.standard for row in odds.rows)
     rows = [
         (
@@ -95,7 +106,8 @@ def show_odds(odds: Odds) -> None:
         )
         for row in odds.rows
     ]
-    beside = ("Standard deck", "Pools") if changed else ()
+    standard = "Standard deck" if odds.rules == WRITTEN else "Standard game"
+    beside = (standard, "Pools") if changed else ()
     print_table(("Target", "Chance", "Pools", *beside, "Basis"), rows, 1)
     for row in odds.rows:
         if row.reason:

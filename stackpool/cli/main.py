@@ -72,16 +72,18 @@ class _Command(TyperCommand):
         return ["[OPTIONS]", *map(_argument_name, arguments)]
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
-        sections: dict[str, list[tuple[str, str]]] = {"argument": [], "option": []}
+        sections: dict[str, list[tuple[str, str]]] = {"Arguments": [], "Options": []}
         for parameter in self.get_params(ctx):
             if record := parameter.get_help_record(ctx):
                 name = re.sub("<(.+?)>", _value_name, record[0])
+                name = re.sub(r"^--(\S+) / --no-\1$", r"--[no-]\1", name)
+                heading = getattr(parameter, "rich_help_panel", None) or "Options"
                 if parameter.param_type_name == "argument":
-                    name = _argument_name(parameter)
-                sections[parameter.param_type_name].append((name, record[1]))
-        for kind, rows in sections.items():
+                    name, heading = _argument_name(parameter), "Arguments"
+                sections.setdefault(heading, []).append((name, record[1]))
+        for heading, rows in sections.items():
             if rows:
-                with formatter.section(f"{kind.capitalize()}s"):
+                with formatter.section(heading):
                     formatter.write_dl(rows)
 
 

@@ -10,6 +10,7 @@ from typing import Literal
 
 from stackpool.solver.cards import Card, spread
 from stackpool.solver.deck import Deck, Jokers
+from stackpool.solver.rules import Rules
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Answer, Hint
 
@@ -57,7 +58,7 @@ class Cards(Answer):
 class DeckCards(Answer):
     """A deck as it was read, card by card."""
 
-    JSON = ("schema", "cards", "jokers", "ace_low", "pools", "missing", "seen", "unknown")
+    JSON = ("schema", "cards", "jokers", "ace_low", "pools", "missing", "seen", "unknown", "rules")
 
     cards: tuple[Card, ...]
     jokers: Jokers | None
@@ -66,11 +67,12 @@ class DeckCards(Answer):
     missing: int
     seen: tuple[Card, ...]
     unknown: int
+    rules: Rules
 
     @classmethod
     def of(cls, deck: Deck) -> "DeckCards":
         rulings, seen = (deck.jokers, deck.ace_low), spread(deck.seen)
-        return cls(deck.cards, *rulings, deck.pools, deck.missing, seen, deck.unknown)
+        return cls(deck.cards, *rulings, deck.pools, deck.missing, seen, deck.unknown, deck.rules)
 
 
 @dataclass(frozen=True)
@@ -89,11 +91,12 @@ class CheckedPosition(Answer):
 
 @dataclass(frozen=True)
 class Hand(Answer):
-    """Whether a Stack is the target."""
+    """Whether a Stack wins."""
 
-    JSON = ("schema", "won")
+    JSON = ("schema", "won", "rules")
 
     won: bool
+    rules: Rules
 
 
 class Ready(Answer):

@@ -38,7 +38,7 @@ from stackpool.solver.position import Position, check_dealt, unseen_after
 from stackpool.solver.rules import wins
 from stackpool.solver.targets import Target, parse_target
 from stackpool.strategies.advisor.answers import Answer, Hint, Odds, TaskOdds
-from stackpool.strategies.advisor.grading import Grade, advice, grade_swap
+from stackpool.strategies.advisor.grading import Grade, advice
 from stackpool.strategies.advisor.hints import parse_effort
 from stackpool.strategies.methods import look_up_method
 
@@ -130,11 +130,7 @@ def routes(house_deck: Deck, max_effort: Effort, turns: Turns) -> APIRouter:
     async def grade(body: bodies.GradeRequest, request: Request) -> Response:
         """What a swap gives up against the best one, as `stackpool review` judges it."""
         position, swap = body.position(house_deck), body.swap()
-        if position.won:
-            message = f"The Stack is already {position.target.phrase}."
-            raise InputError("game-over", "stack", message)
-
-        return await reply(request, lambda: grade_swap(position, swap))
+        return await reply(request, lambda: calls.grade(position, swap))
 
     @router.post("/v1/prepare", response_model=schema(Ready))
     async def prepare(body: bodies.OddsRequest, request: Request) -> Response:
@@ -148,11 +144,11 @@ def routes(house_deck: Deck, max_effort: Effort, turns: Turns) -> APIRouter:
 
     @router.post("/v1/hand", response_model=schema(Hand))
     async def hand(body: bodies.HandRequest) -> Response:
-        """Whether a Stack is the target, which an opening Stack can be before any Pool."""
+        """Whether a Stack wins, which an opening Stack can before any Pool."""
         deck, stack = body.chosen_deck(house_deck), parse_cards(body.stack, "stack")
         check_dealt(stack, "stack")
         unseen_after(deck, stack=stack)
-        return _json(Hand(wins(deck.goal(parse_target(body.target)), stack)))
+        return _json(Hand(wins(deck.goal(parse_target(body.target)), stack), deck.rules))
 
     @router.post("/v1/position", response_model=schema(CheckedPosition))
     async def position(body: bodies.PositionRequest) -> Response:

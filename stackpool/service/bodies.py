@@ -6,7 +6,7 @@ published in /openapi.json.
 """
 
 from dataclasses import replace
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
@@ -16,7 +16,8 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import make_deck
 from stackpool.solver.errors import InputError
 from stackpool.solver.methods.tablebase import is_served
-from stackpool.solver.position import Position, Swap
+from stackpool.solver.position import PASS, Position, Swap
+from stackpool.solver.rules import LARGEST_POOL, SMALLEST_POOL
 from stackpool.solver.shorthand import PRESETS
 from stackpool.solver.targets import Target, parse_target
 
@@ -44,10 +45,12 @@ _CARDS = f"cards, as text of up to {TEXT_LENGTH:,} characters or a list of up to
 EXPECTED = {
     **dict.fromkeys(("deck", "add", "remove", "stack", "pool", "discards"), _CARDS),
     **dict.fromkeys(("seen", "cards"), _CARDS),
-    **dict.fromkeys(("forgotten", "missing", "rank", "crystals"), "a whole number"),
+    **dict.fromkeys(("forgotten", "missing", "rank", "crystals", "pool_size"), "a whole number"),
+    **dict.fromkeys(("ace_low", "may_pass", "short_last_pool"), "true or false"),
+    **dict.fromkeys(("or_better", "wraparound"), "true or false"),
+    "max_pools": 'a whole number or "none"',
     "target": "a name or a difficulty",
     "task": 'a skill and a number, such as "MECHANIC 10"',
-    "ace_low": "true or false",
     "hints": "a list of objects",
 }
 
@@ -84,6 +87,20 @@ class DeckRequest(Body):
     ace_low: bool | None = Field(None, description="false if A-2-3-4-5 is not a straight.")
     missing: Whole | None = Field(None, description="Further cards pulled, nobody knows which.")
     seen: CardList | None = Field(None, description="Cards known not to be among the missing.")
+    pool_size: Whole | None = Field(
+        None, description=f"House rule: the cards in a Pool, {SMALLEST_POOL} to {LARGEST_POOL}."
+    )
+    max_pools: Whole | Literal["none"] | None = Field(
+        None,
+        description="House rule: the attempt fails after this many Pools. "
+        '"none" lifts the limit of the server\'s deck.',
+    )
+    may_pass: bool | None = Field(None, description="House rule: the player may keep the Stack.")
+    short_last_pool: bool | None = Field(
+        None, description="House rule: the cards left over are dealt as a last Pool."
+    )
+    or_better: bool | None = Field(None, description="House rule: a better hand wins too.")
+    wraparound: bool | None = Field(None, description="House rule: Q-K-A-2-3 is a straight.")
 
     def chosen_deck(self, default: Deck) -> Deck:
         """The deck that the request describes. `default` is used if it gives no `deck`.
@@ -110,7 +127,7 @@ class HandRequest(DeckRequest):
 class PositionRequest(HandRequest):
     model_config = _examples(_QUADS, _ROYAL)
 
-    pool: CardList = Field(description="The five cards just dealt.")
+    pool: CardList = Field(description="The cards just dealt: five, under the written rules.")
     discards: CardList | None = Field(None, description="The cards discarded so far.")
     forgotten: Whole | None = Field(0, description="Further discards that the player cannot name.")
 
@@ -129,11 +146,13 @@ class HintRequest(PositionRequest):
 class GradeRequest(PositionRequest):
     model_config = _examples(_QUADS | {"discard": "2h", "take": "4s"})
 
-    discard: Text = Field(description="The Stack card given up.")
-    take: Text = Field(description="The Pool card taken.")
+    discard: Text | None = Field(description="The Stack card given up, or null for a pass.")
+    take: Text | None = Field(description="The Pool card taken, or null for a pass.")
 
     def swap(self) -> Swap:
-        cards = {name: parse_cards(getattr(self, name), name) for name in Swap._fields}
+        if self.discard is None and self.take is None:
+            return PASS
+        cards = {name: parse_cards(getattr(self, name) or "", name) for name in Swap._fields}
         for name, found in cards.items():
             if len(found) != 1:
                 raise InputError("bad-count", name, f"{name} is one card, not {len(found)}.")
@@ -178,6 +197,12 @@ class SheetQuery(BaseModel):
     ace_low: bool | None = None
     missing: int | None = None
     seen: Text | None = None
+    pool_size: int | None = None
+    max_pools: int | Literal["none"] | None = None
+    may_pass: bool | None = None
+    short_last_pool: bool | None = None
+    or_better: bool | None = None
+    wraparound: bool | None = None
 
     def chosen_deck(self, default: Deck) -> Deck:
         return DeckRequest(**self.model_dump(exclude={"target"})).chosen_deck(default)

@@ -14,8 +14,9 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 from pydantic import BaseModel, Field, create_model
 
 from stackpool.solver.cards import Card
+from stackpool.solver.rules import Rules
 from stackpool.solver.targets import Target
-from stackpool.strategies.advisor.answers import SCHEMA
+from stackpool.strategies.advisor.answers import OPTIONAL, SCHEMA
 
 # The types that are sent as text.
 _SPELLED: dict[Any, Any] = {
@@ -29,7 +30,9 @@ _MEANINGS = {
     "to high. estimated: that is a 95% interval.",
     "assumption": "What is assumed about cards that nobody can name, or null if nothing is. "
     "basis holds under it.",
-    "swaps": "Best first. Empty if the Stack has already won.",
+    "swaps": "Best first. Empty if the Stack has already won. "
+    "A pass has null for its discard and its take.",
+    "rules": "The house rules that differ from the written ones. Absent if none does.",
 }
 
 
@@ -40,7 +43,7 @@ def _in_json(kind: Any) -> Any:
         return list[_in_json(parts[0])]  # type: ignore[misc]
     if origin in (Union, UnionType):
         return reduce(operator.or_, map(_in_json, parts))
-    if hasattr(kind, "to_dict"):
+    if hasattr(kind, "to_dict") or kind is Rules:
         return schema(kind)
     return _SPELLED.get(kind, kind)
 
@@ -56,5 +59,7 @@ def schema(answer: Any) -> type[BaseModel]:
             continue
         getter = getattr(getattr(answer, name, None), "fget", None)
         kind = get_type_hints(getter)["return"] if getter else get_type_hints(answer)[name]
-        model[name] = (_in_json(kind), Field(description=_MEANINGS.get(name)))
+        # A default factory marks a field as one that may be absent, and publishes no default.
+        absent: Any = {"default_factory": dict} if name in OPTIONAL or answer is Rules else {}
+        model[name] = (_in_json(kind), Field(description=_MEANINGS.get(name), **absent))
     return create_model(answer.__name__, **model)

@@ -4,5 +4,6 @@
 - odds.py gives the chances from a fresh shuffle, for a deck or for a Task.
 - answers.py holds the objects that those return.
 - grading.py judges a swap that was made, and mistakes.py says what was wrong with it.
+- prospects.py counts the cards that those reasons and mistakes speak of.
 - review.py divides a game into luck and error, and history.py looks over many games.
 """

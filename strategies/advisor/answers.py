@@ -1,7 +1,8 @@
 """The objects that `hint`, `odds` and `task` return, and their JSON.
 
 Every field of the JSON is also an attribute of the same name, so Python callers, `--json` and the
-service all see the same thing. These names are public: docs/hint.md and docs/api.md list them.
+service all see the same thing. A field in `OPTIONAL` is left out of the JSON where it has nothing
+to say, as under the written rules. These names are public: docs/hint.md and docs/api.md list them.
 """
 
 from dataclasses import dataclass, field
@@ -9,19 +10,24 @@ from typing import Any, ClassVar, Literal
 
 from stackpool.solver.cards import Card
 from stackpool.solver.chance import Basis, Chance
-from stackpool.solver.position import Swap
+from stackpool.solver.deck_words import rules_sentence
+from stackpool.solver.position import PASS, Swap
+from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import sentence
 
 SCHEMA = 1  # The version of the JSON's layout.
 Status = Literal["open", "won", "lost"]
 CHANCE = ("win", "low", "high", "basis", "pools")  # The fields of a Chance.
+OPTIONAL = ("rules",)
 
 
 def _plain(value: object) -> object:
     """Return a value in the types that JSON has."""
     if isinstance(value, Card | Target):
         return str(value)
+    if isinstance(value, Rules):
+        return {} if value is WRITTEN else value.changes
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
     return value.to_dict() if isinstance(value, Answer | Chance) else value
@@ -34,17 +40,24 @@ class Answer:
     schema: ClassVar[int] = SCHEMA
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: _plain(getattr(self, name)) for name in self.JSON}
+        fields = {name: _plain(getattr(self, name)) for name in self.JSON}
+        for name in OPTIONAL:
+            if not fields.get(name, True):
+                del fields[name]
+        return fields
 
 
 @dataclass(frozen=True)
 class RankedSwap(Answer, Chance):
-    """One swap, with the chance of success if it is made and the best play follows."""
+    """One swap, with the chance of success if it is made and the best play follows.
+
+    A pass is one too, with None for both of its cards.
+    """
 
     JSON = ("discard", "take", *CHANCE)
 
-    discard: Card
-    take: Card
+    discard: Card | None
+    take: Card | None
     # As in `RacedChance`, or None if the swap was not raced. Only grading uses it.
     gap_error: float | None = field(default=None, repr=False, compare=False)
 
@@ -54,6 +67,8 @@ class RankedSwap(Answer, Chance):
 
     def to_dict(self) -> dict[str, Any]:
         # A hint has 25 of these, and going through `JSON` took a quarter of its whole time.
+        if self.take is None:
+            return {"discard": None, "take": None, **Chance.to_dict(self)}
         return {"discard": str(self.discard), "take": str(self.take), **Chance.to_dict(self)}
 
 
@@ -61,7 +76,10 @@ class RankedSwap(Answer, Chance):
 class Hint(Answer):
     """The advice for one position. `swaps` is empty if the Stack has already won."""
 
-    JSON = ("schema", "target", "status", "pools_left", "advice", "reason", "assumption", "swaps")
+    JSON = (
+        *("schema", "target", "status", "pools_left", "advice", "reason"),
+        *("assumption", "rules", "swaps"),
+    )
 
     target: Target
     status: Status
@@ -69,6 +87,7 @@ class Hint(Answer):
     reason: str
     swaps: tuple[RankedSwap, ...]  # The best comes first.
     assumption: str | None = None  # What is assumed of cards that the player cannot name.
+    rules: Rules = WRITTEN
 
     @property
     def advice(self) -> str:
@@ -76,10 +95,12 @@ class Hint(Answer):
         if self.status != "open":
             return sentence(self.reason)
         best = self.swaps[0]
+        if best.swap == PASS:
+            return f"Pass, and keep the Stack as it is: {self.reason}."
         return f"Give up the {best.discard}, take the {best.take}: {self.reason}."
 
     def __str__(self) -> str:
-        return self.advice
+        return " ".join(filter(None, (self.advice, rules_sentence(self.rules))))
 
 
 @dataclass(frozen=True)
@@ -90,7 +111,8 @@ class TargetOdds(Answer, Chance):
 
     target: Target
     reason: str | None = None  # Why the target is impossible, if it is.
-    standard: Chance | None = None  # The chance on the standard deck, if this is another deck.
+    # The chance on the standard deck under the written rules, if this is any other game.
+    standard: Chance | None = None
 
     @property
     def difficulty(self) -> int:
@@ -101,10 +123,11 @@ class TargetOdds(Answer, Chance):
 class Odds(Answer):
     """A deck's chances, with a row for each target that was asked for."""
 
-    JSON = ("schema", "odds", "assumption")
+    JSON = ("schema", "odds", "assumption", "rules")
 
     rows: tuple[TargetOdds, ...]
     assumption: str | None = None
+    rules: Rules = WRITTEN
 
     @property
     def odds(self) -> tuple[TargetOdds, ...]:
@@ -118,7 +141,7 @@ class TaskOdds(Answer):
     JSON = (
         *("schema", "net_difficulty", "target", "cost", *CHANCE),
         *("expected_crystals", "attempts", "win_within_budget", "reason", "strategy"),
-        "assumption",
+        *("assumption", "rules"),
     )
 
     skill: str
@@ -129,6 +152,7 @@ class TaskOdds(Answer):
     reason: str | None = None  # Why the target is impossible, if it is.
     strategy: str = "optimal"
     assumption: str | None = None
+    rules: Rules = WRITTEN
 
     @property
     def win(self) -> float:

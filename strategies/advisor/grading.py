@@ -12,8 +12,10 @@ from typing import Literal
 
 from stackpool.solver.batch import POOLS_TIE, TIE
 from stackpool.solver.game import Game
+from stackpool.solver.hand_words import already_won
 from stackpool.solver.methods import Effort
 from stackpool.solver.position import Position, Swap
+from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.strategies.advisor.answers import Answer, Hint, RankedSwap
 from stackpool.strategies.advisor.hints import advise
 from stackpool.strategies.advisor.mistakes import Kind, diagnose
@@ -47,7 +49,17 @@ advice = lru_cache(maxsize=256)(advise)
 class Grade(Answer):
     """A swap against the best one. It gave up a chance of `loss_low` to `loss_high`."""
 
-    JSON = ("verdict", "played", "best", "loss_low", "loss_high", "delay", "kind", "reason")
+    JSON = (
+        "verdict",
+        "played",
+        "best",
+        "loss_low",
+        "loss_high",
+        "delay",
+        "kind",
+        "reason",
+        "rules",
+    )
 
     verdict: Verdict
     played: RankedSwap
@@ -57,6 +69,7 @@ class Grade(Answer):
     delay: float  # further Pools to expect
     kind: Kind | None = None  # of mistake, where another swap is shown to be better
     reason: str | None = None  # what was wrong with the swap
+    rules: Rules = WRITTEN
 
     @property
     def loss(self) -> float:
@@ -80,12 +93,12 @@ class Grade(Answer):
 
 def game_advice(game: Game, effort: Effort = "normal") -> Hint:
     """The hint for a game as it stands, which says so if it rests on a doubtful deck."""
-    target = game.target
+    target, deck = game.target, game.deck
     if game.won:
-        left = game.deck.pools - game.pools_dealt
-        return Hint(target, "won", left, f"the Stack is already {target.phrase}", ())
+        reason = already_won(deck.goal(target), game.stack)
+        return Hint(target, "won", deck.pools - game.pools_dealt, reason, (), rules=deck.rules)
     if game.over:
-        return Hint(target, "lost", 0, "no Pool is left", ())
+        return Hint(target, "lost", 0, "no Pool is left", (), rules=deck.rules)
     hint = advice(game.position, effort)
     if not game.deck_in_doubt:
         return hint
@@ -140,7 +153,7 @@ def judge(position: Position, hint: Hint, swap: Swap) -> Grade:
         verdict = "slow"
     else:
         verdict = "good" if most < NEGLIGIBLE else "unclear"
-    grade = Grade(verdict, played, best, least, most, delay)
+    grade = Grade(verdict, played, best, least, most, delay, rules=hint.rules)
     if not grade.bettered:
         return grade
     kind, reason = diagnose(position, swap, best.swap)

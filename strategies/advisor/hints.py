@@ -9,8 +9,9 @@ from stackpool.solver.assumptions import position_assumption
 from stackpool.solver.batch import POOLS_TIE, TIE, Batch
 from stackpool.solver.chance import Chance, RacedChance
 from stackpool.solver.errors import unknown_name
+from stackpool.solver.hand_words import already_won, wanted
 from stackpool.solver.methods import Effort
-from stackpool.solver.position import Position, Swap
+from stackpool.solver.position import PASS, Position, Swap
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.answers import Hint, RankedSwap, Status
@@ -27,8 +28,10 @@ def parse_effort(effort: object) -> Effort:
 
 
 def swap_chances(position: Position, by_move: list[Chance]) -> dict[Swap, Chance]:
-    """Return the 25 moves' chances by swap. Moves that swap identical cards become one swap."""
-    swaps = (Swap(discard, take) for discard in position.stack for take in position.pool)
+    """Return the moves' chances by swap. Moves that swap identical cards become one swap."""
+    swaps = [Swap(discard, take) for discard in position.stack for take in position.pool]
+    if position.deck.rules.may_pass:
+        swaps.append(PASS)
     return dict(zip(swaps, by_move, strict=True))
 
 
@@ -45,12 +48,17 @@ def _levels(values: list[float], tie: float) -> dict[float, float]:
 
 
 def rank_swaps(chances: dict[Swap, Chance]) -> tuple[RankedSwap, ...]:
-    """Return the swaps, best first: by chance, then by fewest Pools, then in card order."""
+    """Return the swaps, best first: by chance, then by fewest Pools, then in card order.
+
+    A pass comes after the swaps that are as good.
+    """
     wins = _levels([-chance.win for chance in chances.values()], TIE)
     pools = _levels([chance.pools for chance in chances.values()], POOLS_TIE)
-    ranked = sorted((wins[-c.win], pools[c.pools], swap, c) for swap, c in chances.items())
+    ranked = sorted(
+        (wins[-c.win], pools[c.pools], swap == PASS, swap, c) for swap, c in chances.items()
+    )
     return tuple(
-        RankedSwap(c.win, c.low, c.high, c.basis, c.pools, *swap, _gap_error(c))  # type: ignore[arg-type]
+        RankedSwap(c.win, c.low, c.high, c.basis, c.pools, *swap, _gap_error(c))
         for *_, swap, c in ranked
     )
 
@@ -67,7 +75,7 @@ def advise(position: Position, effort: Effort = "normal") -> Hint:
     if not position.won:
         swaps = rank_swaps(swap_chances(position, move_chances(Batch.of([position]), effort)))
     if not swaps:
-        status, reason = "won", f"the Stack is already {target.phrase}"
+        status, reason = "won", already_won(position.goal, position.stack)
     elif any(swap.high for swap in swaps):
         status, reason = "open", explain(position, swaps[0].swap)
     else:
@@ -76,5 +84,6 @@ def advise(position: Position, effort: Effort = "normal") -> Hint:
             if position.pools_left
             else "this is the last Pool, and nothing in it completes the hand"
         )
-        status, reason = "lost", f"no swap can make {target.phrase}: {cause}"
-    return Hint(target, status, position.pools_left, reason, swaps, position_assumption(position))
+        status, reason = "lost", f"no swap can make {wanted(position.goal)}: {cause}"
+    assumption, rules = position_assumption(position), position.deck.rules
+    return Hint(target, status, position.pools_left, reason, swaps, assumption, rules)

@@ -1,13 +1,15 @@
 """Answering `odds` and `task`: the chances from a fresh shuffle.
 
-The standard deck's chances ship in a file, so they need no solving. Any other deck's come from
-methods.py. A Task, such as "MECHANIC 10", is first turned into a target by the character's rank.
+The standard deck's chances under the written rules ship in a file, so they need no solving. Any
+other game's come from methods.py. A Task, such as "MECHANIC 10", is first turned into a target by
+the character's rank.
 """
 
 import json
 import re
 import unicodedata
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
@@ -55,7 +57,7 @@ def deck_odds(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Odds:
         return Odds(tuple(target_odds(deck, target) for target in targets))
     in_order = sorted(targets, key=_SLOWEST_FIRST.index)
     rows = dict(zip(in_order, on_all_cores(partial(target_odds, deck), in_order), strict=True))
-    return Odds(tuple(rows[target] for target in targets), deck_assumption(deck))
+    return Odds(tuple(rows[target] for target in targets), deck_assumption(deck), deck.rules)
 
 
 def task_odds(deck: Deck, task: str | int, rank: int, crystals: int | None = None) -> TaskOdds:
@@ -81,8 +83,8 @@ def task_odds(deck: Deck, task: str | int, rank: int, crystals: int | None = Non
         raise InputError("bad-number", "crystals", f"crystals can be at most {MOST_CRYSTALS:,}.")
     net = number - int(rank)
     if net <= 0:
-        return TaskOdds(skill, net, None, Chance.exact(0, 0.0), crystals)
+        return TaskOdds(skill, net, None, Chance.exact(0, 0.0), crystals, rules=deck.rules)
     row = target_odds(deck, Target(min(net, max(Target))))
     chance = Chance(row.win, row.low, row.high, row.basis, row.pools)
-    assumption = deck_assumption(deck)
-    return TaskOdds(skill, net, row.target, chance, crystals, row.reason, assumption=assumption)
+    answer = TaskOdds(skill, net, row.target, chance, crystals, row.reason)
+    return replace(answer, assumption=deck_assumption(deck), rules=deck.rules)

@@ -15,6 +15,7 @@ from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
 from stackpool.solver.methods import Effort
 from stackpool.solver.position import Position, Swap
+from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Answer, Hint, RankedSwap
 from stackpool.strategies.advisor.grading import Grade, advice, judge
@@ -39,7 +40,7 @@ class Turn(Answer):
 
     @property
     def number(self) -> int:
-        return self.position.deck.pools - self.position.pools_left
+        return self.position.pool_number
 
     @property
     def stack(self) -> tuple[Card, ...]:
@@ -76,7 +77,7 @@ class Review(Answer):
 
     JSON = (
         *("schema", "target", "outcome", "start", "luck", "error", "result"),
-        *("outdated", "deck_in_doubt", "turns", "closing_luck"),
+        *("outdated", "deck_in_doubt", "rules", "turns", "closing_luck"),
     )
 
     target: Target
@@ -86,6 +87,7 @@ class Review(Answer):
     result: Chance  # 1 or 0, or the chance that an unfinished game stands at
     outdated: bool  # the deck was corrected after that chance was worked out
     deck_in_doubt: bool  # the chances rest on a deck that proved wrong, or may yet
+    rules: Rules = WRITTEN  # as they stood at the end
 
     @property
     def last_chance(self) -> Chance:
@@ -154,4 +156,5 @@ def review_game(game: Game, effort: Effort = "normal") -> Review:
     outdated = not game.over and decks[-1] != game.deck
     in_doubt = game.deck_in_doubt or any(deck != game.deck for deck in decks)
     ended = outcome(game, effort)
-    return Review(game.target, ended, start, tuple(turns), result, outdated, in_doubt)
+    rules = game.deck.rules
+    return Review(game.target, ended, start, tuple(turns), result, outdated, in_doubt, rules)

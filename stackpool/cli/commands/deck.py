@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from stackpool.cli.options import cards_option
+from stackpool.cli.options import cards_option, with_rules
 from stackpool.solver.cards import spell, spread
 from stackpool.solver.deck import STANDARD, Deck
-from stackpool.solver.deck_options import knowledge_of, make_deck
+from stackpool.solver.deck_options import RuleOptions, knowledge_of, make_deck, rule_entries
 from stackpool.solver.deck_words import differences
 from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
@@ -56,10 +56,14 @@ def _print_json(known: Knowledge, base: Deck) -> None:
     seen = spell(spread(known.seen))
     lists = {"candidates": candidates, "added": added, "pulled": pulled, "seen": seen}
     sizes = {"size": deck.real_size, "missing": deck.missing, "unknown": deck.unknown}
-    print_json({"schema": 1, **sizes, **{key: text.split() for key, text in lists.items()}})
+    cards = {key: text.split() for key, text in lists.items()}
+    rules = {"rules": deck.rules.changes} if deck.rules.changes else {}
+    print_json({"schema": 1, **sizes, **cards, **rules})
 
 
+@with_rules
 def command(
+    rules: RuleOptions,
     file: Annotated[
         Path | None,
         typer.Argument(metavar="[FILE]", help="Your deck's file. It is kept up to date."),
@@ -93,7 +97,7 @@ def command(
     """What you know of your own deck, and what the GM has changed in it."""
     from stackpool.cli.companion.my_deck import MyDeck, changes, in_sentences, source_name
 
-    news = count is not None or cards or game or jokers or changed
+    news = count is not None or cards or game or jokers or changed or rules
     if not file and (undo or not news):
         raise InputError("no-deck", "file", "Name your deck's file, or give --cards or --count.")
     if miscounted and (count is None or changed or force):
@@ -104,8 +108,10 @@ def command(
     mine = MyDeck.open(file) if file else MyDeck(Path(), ("standard\n",))
     mine, undone = mine.undoing() if undo else (mine, [])
     entries = [Entry("jokers", str(make_deck(jokers=jokers).jokers))] if jokers else []
+    entries += rule_entries(rules)
     before = mine.known.after(*entries)
-    entries += [CHANGED] * changed
+    if changed:
+        entries.append(CHANGED)
     for path in game or ():
         entries += _from_game(path, mine, mine.known.after(*entries))
     if cards:

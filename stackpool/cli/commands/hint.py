@@ -24,7 +24,7 @@ def command(
     deck: Deck,
     target: Annotated[list[str], typer.Argument(metavar="TARGET", help=TARGET_HELP)],
     stack: Annotated[list[str], cards_option("--stack", "The five cards that you hold.")],
-    pool: Annotated[list[str], cards_option("--pool", "The five cards just dealt.")],
+    pool: Annotated[list[str], cards_option("--pool", "The cards just dealt.")],
     discards: Discards = None,
     forgotten: Forgotten = 0,
     effort: EffortName = "normal",

@@ -1,6 +1,7 @@
 """`stackpool play`: checking its options, and opening the kind of game that they ask for."""
 
 import secrets
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,15 +13,17 @@ from stackpool.cli.options import (
     EffortName,
     Forgotten,
     cards_option,
+    rules_given,
     target_name,
     with_deck_and_tablebase,
 )
 from stackpool.solver.deck import Deck
-from stackpool.solver.deck_options import make_deck
+from stackpool.solver.deck_options import make_deck, overruled
 from stackpool.solver.errors import InputError, whole_number
 from stackpool.solver.game import Game
 from stackpool.solver.knowledge import Knowledge
 from stackpool.solver.moment import Link
+from stackpool.solver.rules import WRITTEN
 from stackpool.solver.targets import parse_target
 from stackpool.terminal import tell
 
@@ -38,19 +41,23 @@ def _refuse(mode: str, **given: object) -> None:
 
 
 def _my_deck(learn: Path | None, deck_file: str | None, deck: Deck) -> "MyDeck | None":
-    """The file named by --learn, or a --deck-file that has learned before and is used as it is."""
+    """The file named by --learn, or a --deck-file that has learned before and is used as it is.
+
+    House rules may differ from the file's, since they do not change which cards the deck holds.
+    """
     from stackpool.cli.companion.my_deck import MyDeck, is_learning
 
     path = learn or (Path(deck_file) if deck_file and is_learning(Path(deck_file)) else None)
     if not path:
         return None
     mine = MyDeck.open(path, deck)
-    if deck == mine.known.deck(deck.tablebase):
+    given = replace(deck, rules=WRITTEN)
+    if given == replace(mine.known, rules=WRITTEN).deck(deck.tablebase):
         return mine
     if not learn:
         return None
     # The options that made the file may be given again.
-    if Knowledge.of(deck) not in (Knowledge(), mine.start):
+    if Knowledge.of(given) not in (Knowledge(), replace(mine.start, rules=WRITTEN)):
         message = f"{learn} already describes the deck, so it takes no other deck options."
         raise InputError("play-conflict", "learn", message)
     return mine
@@ -137,7 +144,9 @@ def command(
 
     how_hard, name, seeded = parse_effort(effort), " ".join(words or ()), seed is not None
     joining = {"stack": stack, "pool": pool, "discards": discards, "forgotten": forgotten}
-    changed = deck != make_deck(tablebase=deck.tablebase)
+    rules = rules_given(context.params)
+    ruled = bool(rules) or context.params["ace_low"] is not None
+    changed = ruled or deck != make_deck(tablebase=deck.tablebase)
     open_console()
     if drill:
         _refuse("--drill", **joining, deck=changed, seed=seeded, resume=resume, learn=learn)
@@ -159,7 +168,8 @@ def command(
     if pool and not stack:
         raise InputError("play-conflict", "pool", "--pool needs --stack.")
     mine = _my_deck(learn, context.params["deck_file"], deck)
-    game = Game.from_table(mine.known if mine else deck, target, discards or "", forgotten)
+    known = replace(mine.known, rules=overruled(mine.known.rules, rules)) if mine else deck
+    game = Game.from_table(known, target, discards or "", forgotten)
     game = game.with_tablebase(deck.tablebase).played_by(player)
     for cards in filter(None, (stack, pool)):
         game = game.deal(cards)

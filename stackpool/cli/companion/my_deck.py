@@ -16,7 +16,7 @@ from pathlib import Path
 from stackpool.solver.cards import spread, surplus
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_file import LEARNED, Line, deck_file_text, read_deck_file
-from stackpool.solver.deck_words import describe_missing
+from stackpool.solver.deck_words import describe_missing, rules_sentence
 from stackpool.solver.errors import InputError
 from stackpool.solver.files import read_text, write_whole
 from stackpool.solver.game import Game
@@ -57,7 +57,7 @@ class MyDeck:
             read_text(path, "deck")  # which explains a file that cannot be read
             text = path.read_bytes().decode()
         lines = tuple(text.removeprefix(_MARK).splitlines(keepends=True))
-        mine = cls(path, lines, _MARK * text.startswith(_MARK))
+        mine = cls(path, lines, _MARK if text.startswith(_MARK) else "")
         if any(line.partition("#")[0].strip() for line in lines):
             return mine
         return mine._appending(deck_file_text(start).splitlines())
@@ -217,4 +217,8 @@ def in_sentences(known: Knowledge) -> list[str]:
     lines = [size, *changes(STANDARD, deck)]
     if known.unknown:
         lines.append(f"You have yet to see {counted(known.unknown, 'more added card')}, at least.")
-    return lines if deck.ace_low else [*lines, "A-2-3-4-5 is not a straight."]
+    if not deck.ace_low:
+        lines.append("A-2-3-4-5 is not a straight.")
+    if rules := rules_sentence(deck.rules):
+        lines.append(rules)
+    return lines

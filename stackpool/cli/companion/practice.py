@@ -10,6 +10,7 @@ from stackpool.cli.companion.session import QUIT, Session, ask, step_name
 from stackpool.cli.companion.views import show_cards, show_grade
 from stackpool.cli.display import show_deck
 from stackpool.solver.cards import spell
+from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError
 from stackpool.solver.position import Position, Swap, read_swap
 from stackpool.solver.wording import counted
@@ -18,6 +19,10 @@ from stackpool.strategies.advisor.history import Mistake
 from stackpool.terminal import complain, say
 
 _HOW = "Type the card to give up and the card to take, as in 9c 3h."
+
+
+def _swap_prompt(deck: Deck) -> str:
+    return "Swap or pass" if deck.rules.may_pass else "Swap"
 
 
 class Practice(Session):
@@ -40,7 +45,7 @@ class Practice(Session):
                 say(self.hint.advice)
 
     def prompt(self) -> str:
-        return "Swap"
+        return _swap_prompt(self.game.deck)
 
     def answer(self, line: str) -> None:
         position, hint = self.game.position, self.hint
@@ -52,7 +57,7 @@ class Practice(Session):
 
 
 def _ask_swap(position: Position) -> Swap | None:
-    while (line := ask("Swap")).lower() != "skip":
+    while (line := ask(_swap_prompt(position.deck))).lower() != "skip":
         if line.lower() in QUIT:
             raise EOFError
         try:
@@ -63,10 +68,9 @@ def _ask_swap(position: Position) -> Swap | None:
 
 
 def _pose(position: Position) -> None:
-    number = position.deck.pools - position.pools_left
-    say(f"\n{position.target.label}, Pool {number} of {position.deck.pools}", "bold")
+    say(f"\n{position.target.label}, Pool {position.pool_number} of {position.deck.pools}", "bold")
     show_deck(position.deck)
-    unnamed = f" and {position.forgotten} forgotten" * bool(position.forgotten)
+    unnamed = f" and {position.forgotten} forgotten" if position.forgotten else ""
     say(f"Gone   {spell(sorted(position.discards)) or 'none'}{unnamed}")
     show_cards(position)
 

@@ -12,13 +12,16 @@ from stackpool.cli.companion.saving import KeptFile
 from stackpool.cli.companion.session import Command, Session, step_name
 from stackpool.cli.companion.views import show_advice, show_cards, show_grade
 from stackpool.solver.cards import JOKER, Card, parse_cards, spell, surplus
+from stackpool.solver.deck_words import rules_sentence
 from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
+from stackpool.solver.hand_words import made
 from stackpool.solver.knowledge import card_count
 from stackpool.solver.methods import Effort
-from stackpool.solver.position import read_swap
-from stackpool.solver.rules import POOL_SIZE
-from stackpool.solver.wording import counted
+from stackpool.solver.position import PASS, read_swap
+from stackpool.solver.rule_lines import RULE_KINDS
+from stackpool.solver.rules import SMALLEST_POOL
+from stackpool.solver.wording import counted, in_letters
 from stackpool.strategies.advisor.grading import grade_swap
 from stackpool.terminal import complain, say, tell
 
@@ -34,7 +37,7 @@ class RealDeck(Session):
 
     def __init__(self, game: Game, file: KeptFile, effort: Effort) -> None:
         super().__init__(game, file, effort)
-        self.doubted: tuple[Card, ...] = ()  # five cards that the deck cannot supply as it stands
+        self.doubted: tuple[Card, ...] = ()  # cards that the deck cannot supply as it stands
         self.queried: Game | None = None  # a correction that must be typed again to count
         self.recorded = game.observations  # this game's entries, as its deck file last heard them
         self.unrecorded: InputError | None = None  # why the deck file has not heard the latest
@@ -58,6 +61,12 @@ class RealDeck(Session):
             **correction("seen", "these cards are not among the missing", "As"),
             **correction("jokers", "rule that jokers are wild, or blank", "wild"),
             **correction("ace-low", "rule whether A-2-3-4-5 is a straight", "no"),
+            **correction("pool-size", "house rule: the cards in a Pool", "3"),
+            **correction("max-pools", "house rule: the most Pools, or none", "4"),
+            **correction("may-pass", "house rule: you may type pass in place of a swap", "[no]"),
+            **correction("short-last-pool", "house rule: the last cards make a Pool", "[no]"),
+            **correction("or-better", "house rule: a better hand wins too", "[no]"),
+            **correction("wraparound", "house rule: Q-K-A-2-3 is a straight", "[no]"),
             "deck": Command("show what is known of the deck", self.show_knowledge),
             **super().commands(),
         }
@@ -78,7 +87,9 @@ class RealDeck(Session):
         print()
         show_cards(game)
         if game.won:
-            say(f"That is {game.target.phrase}. You win.", "bold green")
+            say(f"That is {made(game.deck.goal(game.target), game.stack)}. You win.", "bold green")
+        elif game.pools_dealt == game.deck.rules.max_pools:
+            say("That was the last Pool that the house rules allow. The attempt fails.", "bold")
         elif game.over:
             say("No Pool is left. The attempt fails.", "bold")
         elif game.pool:
@@ -126,8 +137,13 @@ class RealDeck(Session):
             return "Enter to finish, or undo"
         if game.pool:
             best = self.hint.swaps[0]
-            return f"Swap [{best.discard} for {best.take}]"
-        return f"Pool {game.pools_dealt + 1} of {game.deck.pools}" if game.stack else "Stack"
+            advised = "pass" if best.swap == PASS else f"{best.discard} for {best.take}"
+            return f"Swap [{advised}]"
+        if not game.stack:
+            return "Stack"
+        short = game.size_due < game.deck.rules.pool_size
+        size = f" ({counted(game.size_due, 'card')})" if short else ""
+        return f"Pool {game.pools_dealt + 1} of {game.deck.pools}{size}"
 
     def obey(self, line: str) -> None:
         word, before = line.lower(), self.game
@@ -138,8 +154,9 @@ class RealDeck(Session):
         elif word in _YES:
             complain("Type blank (no rank, no suit), wild (any card), or no.")
         elif word in _NO:
+            cards = f"{in_letters(len(self.doubted))} cards" if self.doubted[1:] else "card"
             self.doubted = ()
-            say("The deck is as it was. Type the five cards again.")
+            say(f"The deck is as it was. Type the {cards} again.")
         else:
             # Retyped cards replace the doubted ones; a command may make them fit.
             doubted = self.doubted
@@ -157,12 +174,16 @@ class RealDeck(Session):
 
     def deal(self, cards: tuple[Card, ...]) -> None:
         game, self.doubted = self.game, ()
-        if len(cards) < POOL_SIZE and game.stack and not game.won:
-            fault = f"A Pool is {POOL_SIZE} cards, but you gave {len(cards)}."
+        fits = game.could_lay(len(cards))
+        if len(cards) < game.size_due and not fits and game.stack and not game.closed:
+            pool = "A Pool" if game.size_due == game.deck.rules.pool_size else "The last Pool"
+            fault = f"{pool} is {game.size_due} cards, but you gave {len(cards)}."
             mend = f'If the deck has run out, type "end {spell(cards)}".'
+            if not game.pools_dealt and len(cards) >= SMALLEST_POOL:
+                mend += f' If that is your house rule, type "pool-size {len(cards)}".'
             raise InputError("bad-count", "pool", f"{fault} {mend}")
-        # Even after the last Pool: five more cards can only mean that the deck was larger.
-        if len(cards) == POOL_SIZE and not game.won and (surprises := game.surprises(cards)):
+        # Even after the last Pool: another one can only mean that the deck was larger.
+        if fits and not game.closed and (surprises := game.surprises(cards)):
             for surprise in surprises:
                 say(surprise, "yellow")
             if earlier := [card for card in game.strangers(cards) if card in game.dealt]:
@@ -195,10 +216,14 @@ class RealDeck(Session):
         self.show()
 
     def correct(self, kind: str, text: str = "") -> None:
-        known = self.game.learned
-        entry = known.read(kind, text)
+        entry = self.game.learned.read(kind, text)
+        if self.mine and kind in ("ace-low", "wraparound"):
+            # These two can conflict, and the file's house rules need not be this game's.
+            self.mine.known.after(entry).deck()
         if kind == "count":
             self.change_deck(self.confirmed(self.game.correct(count=int(entry.text))))
+        elif kind in RULE_KINDS:
+            self.change_rules(self.game.corrected(entry))
         else:
             self.change_deck(self.game.corrected(entry))
 
@@ -206,7 +231,7 @@ class RealDeck(Session):
         self.change_deck(self.game.corrected(self.game.learned.read("count", text)))
 
     def end(self, left: str = "") -> None:
-        if self.game.won and not left:
+        if self.game.closed and not left:
             return self.quit()
         number = card_count(left)
         game = self.confirmed(self.game.end(left or None if number is None else number))
@@ -240,6 +265,13 @@ class RealDeck(Session):
         )
         if self.game.learned.contradicted:
             say(in_sentences(self.game.learned)[0], "yellow")
+        self.show()
+
+    def change_rules(self, game: Game) -> None:
+        self.advance(game, "the change to the rules")
+        deck = self.game.deck
+        say(rules_sentence(deck.rules) or "The written rules hold.")
+        say(f"The game has at most {counted(deck.pools, 'Pool')}.")
         self.show()
 
     def show_knowledge(self) -> None:

@@ -6,26 +6,30 @@ prompt. Each step replaces the session's game with the next moment, and saves it
 
 import io
 import os
+import re
 import shlex
 import sys
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import NamedTuple
 
 from stackpool.cli.companion.saving import KeptFile
 from stackpool.cli.companion.views import show_review, show_unseen
-from stackpool.cli.display import show_deck, show_hint
+from stackpool.cli.display import show_deck, show_hint, show_rules
 from stackpool.solver.cards import spell
 from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
 from stackpool.solver.game_file import game_text
 from stackpool.solver.methods import Effort
 from stackpool.solver.moment import Deal, Recall
-from stackpool.solver.position import Swap, swap_text
+from stackpool.solver.position import PASS, Swap, swap_text
 from stackpool.solver.reach import why_impossible
+from stackpool.solver.rule_lines import JOINED_KINDS, usual_kind
+from stackpool.solver.rules import WRITTEN
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.answers import Hint
 from stackpool.strategies.advisor.grading import game_advice
@@ -84,7 +88,7 @@ def step_name(moment: Game) -> str:
         case Deal() as deal:
             return f"{deal.name} ({spell(deal.cards)})"
         case Swap() as swap:
-            return f"the swap ({swap_text(swap)})"
+            return "the pass" if swap == PASS else f"the swap ({swap_text(swap)})"
         case Recall(cards):
             return f"naming the discards {spell(cards)}"
     return "the change to the deck"
@@ -154,7 +158,8 @@ class Session(ABC):
 
     def greet(self) -> None:
         deck, target = self.game.deck, self.game.target
-        cards = "the standard deck" if deck.is_standard else f"a deck of {deck.real_size} cards"
+        standard = replace(deck, rules=WRITTEN).is_standard
+        cards = "the standard deck" if standard else f"a deck of {deck.real_size} cards"
         say(f"{target.label}, with {cards}: at most {counted(deck.pools, 'Pool')}.", "bold")
         show_deck(deck)
         if reason := why_impossible(deck, target):
@@ -162,6 +167,8 @@ class Session(ABC):
         say(f"{self.instructions}\nType help for undo and other commands.", "dim")
 
     def obey(self, line: str) -> None:
+        # The name of a rule may be typed as several words, as in "pool size 3".
+        line = re.sub(rf"(?i)^(?:{JOINED_KINDS})\b", lambda name: usual_kind(name[0]), line)
         first, *rest = line.split(maxsplit=1) or [""]
         word, commands = first.lower().rstrip(":"), self.commands()
         argument = "".join(rest)
@@ -217,6 +224,7 @@ class Session(ABC):
 
     def rank_swaps(self) -> None:
         show_hint(self.hint, every_swap=True, deck_in_doubt=self.game.deck_in_doubt)
+        show_rules(self.game.deck.rules)
 
     def show_review(self) -> None:
         show_review(review_game(self.game, self.effort))
@@ -231,7 +239,7 @@ class Session(ABC):
     def help(self) -> None:
         say(self.instructions)
         for name, command in self.commands().items():
-            tell(f"  {f'{name} {command.example}':<16}{command.about}")
+            tell(f"  {f'{name} {command.example}':<22}{command.about}")
         tell(f"Every step is saved to {self.file.path}.")
 
     def quit(self) -> None:

@@ -11,9 +11,9 @@ from stackpool.solver.batch import TIE
 from stackpool.solver.cards import CARDS, JOKER, RANKS, SUIT_PLURALS, spell
 from stackpool.solver.chance import Chance
 from stackpool.solver.game import Game
-from stackpool.solver.position import Position, swap_text
+from stackpool.solver.position import PASS, Position, swap_text
 from stackpool.solver.recorded.games import UNNAMED
-from stackpool.solver.wording import counted, sentence
+from stackpool.solver.wording import counted, listed, sentence
 from stackpool.strategies.advisor.answers import Hint, RankedSwap
 from stackpool.strategies.advisor.grading import NEGLIGIBLE, Grade
 from stackpool.strategies.advisor.history import History
@@ -109,7 +109,7 @@ def _moved(start: Chance, end: Chance) -> str:
 
 
 def _swap(swap: RankedSwap) -> str:
-    return f"{swap.discard}>{swap.take}"
+    return "pass" if swap.swap == PASS else f"{swap.discard}>{swap.take}"
 
 
 def _row(turn: Turn) -> tuple[str, ...]:
@@ -151,7 +151,10 @@ def _show_totals(review: Review) -> None:
 
 
 def show_review(review: Review) -> None:
-    swaps = counted(len(review.grades), "swap")
+    passes = sum(grade.played.swap == PASS for grade in review.grades)
+    swaps = counted(len(review.grades) - passes, "swap")
+    if passes:
+        swaps += f" and {counted(passes, 'pass', 'passes')}"
     say(f"{review.target.label}: {review.outcome} after {swaps}.", "bold")
     rows = [_row(turn) for turn in review.turns]
     if review.closing_luck:
@@ -168,7 +171,8 @@ def show_review(review: Review) -> None:
             stack, pool = spell(turn.position.stack), spell(turn.position.pool)
             swap = turn.grade.played
             say(f"\nPool {turn.number}: {pool}, with Stack {stack}", "bold")
-            say(f"You gave up {swap.discard} for {swap.take}.")
+            passed = swap.swap == PASS
+            say("You passed." if passed else f"You gave up {swap.discard} for {swap.take}.")
             show_grade(turn.grade, turn.hint)
     out.print()
     _show_totals(review)
@@ -210,3 +214,6 @@ def _show_player(history: History) -> None:
         game = f"game {habit.file}" if habit.file.isdigit() else habit.file
         tell(f"{habit.name}: see {game}, Pool {habit.pool}.")
         say(f"  {sentence(habit.reason)}")
+    for rules, count in Counter(game.review.rules for game in history.games).items():
+        if rules.changes:
+            say(f"House rules in {counted(count, 'game')}: {listed(rules.words)}.")
