@@ -3,9 +3,11 @@
 Start with simulator.py, which says what a strategy and a player are. docs/glossary.md has the other
 terms.
 
-- careless.py, instinct.py, closest.py, counting.py and misinformed.py model habits that people
-  might have. sheet/ plays the cheat sheet's rules, learned/ plays by neural networks, and
-  optimal.py plays the best swap. plain.py adapts a researcher's own Python function.
+- habit.py says what a habit is: a model of how people might play. skills.py has the main one, which
+  judges moves as closest.py or counting.py does. commit.py, instinct.py, careless.py and
+  misinformed.py have the others.
+- sheet/ plays the cheat sheet's rules, learned/ plays by neural networks, and optimal.py plays the
+  best swap. plain.py adapts a researcher's own Python function.
 - methods.py lists the ways to value a position. The exact ones are in solver/, and estimates/
   answers where they cannot.
 - regret.py measures what a player's swaps give up against the best ones.

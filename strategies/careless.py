@@ -1,6 +1,6 @@
 """Players who swap at random: at every Pool, or only now and then, which is called a *slip*.
 
-The style of play that a GM names as "careless" is not here. It is `closest`, in closest.py.
+The style of play that a GM names as "careless" is not here. It is `closest`, in skills.py.
 """
 
 from dataclasses import dataclass
@@ -9,22 +9,25 @@ import numpy as np
 
 from stackpool.solver.batch import Batch, Ints
 from stackpool.solver.deck import Deck
-from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
+from stackpool.strategies.habit import Habit
 from stackpool.strategies.simulator import Player, Strategy
 
 
 @dataclass(frozen=True)
-class Random:
-    """Makes any of the 25 moves with equal chance, even when another would win."""
+class Random(Habit):
+    """Makes any legal move with equal chance, even when another would win."""
+
+    def favourite_sets(self, batch: Batch) -> Ints:
+        return np.full(len(batch), (1 << batch.moves) - 1)
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        return lambda batch: rng.integers(MOVES, size=len(batch))
+        return lambda batch: rng.integers(batch.moves, size=len(batch))
 
 
 @dataclass(frozen=True)
 class Slipping:
-    """Follows `strategy`, but at each Pool has a chance `rate` of swapping at random instead."""
+    """Follows `strategy`, but at each Pool has a chance `rate` of making any move instead."""
 
     strategy: Strategy
     rate: float
@@ -35,6 +38,7 @@ class Slipping:
 
         def player(batch: Batch) -> Ints:
             slipped = slips.random(len(batch)) < self.rate
-            return np.where(slipped, slips.integers(MOVES, size=len(batch)), intended(batch))
+            at_random = slips.integers(batch.moves, size=len(batch))
+            return np.where(slipped, at_random, intended(batch))
 
         return player

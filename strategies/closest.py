@@ -1,71 +1,65 @@
-"""Three simple players, who judge a swap only by how many cards it leaves a plan lacking.
+"""Judging a move only by how many cards it leaves the nearest plan lacking.
 
-A plan is one way to make the target, such as four nines (see solver/plans.py).
+A plan is one way to make the target, such as four nines (see solver/plans.py). Its *supply* is the
+cards that the player believes are still to be had for it, and it is *live* if they are enough.
 
-- `closest` looks afresh at each Pool for the plan that it can get nearest to. It ignores the
-  discards, and the cards that it leaves in the Pool, so it may chase a plan that is dead. It gives
-  no credit for keeping a second plan open.
-- `commit` picks a plan at the first Pool, and keeps to it whatever happens.
-- `switch` does the same, but picks again when its plan can no longer be finished.
-
-All three take a win when they see one, and break ties at random.
-
-A set of moves is an integer with a bit for each of the 25. Move 5 × p + t gives up the Stack's card
-at place p and takes the Pool's card at place t.
+This is how every player judges who lacks the skill of weighing (see skills.py), and `closest` is
+the simplest of them. The players of commit.py use the same steps on a single plan. Sets of moves
+are integers, as in habit.py.
 """
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from stackpool.solver.batch import Batch, CardArray, CountArray, Floats, Ints
+from stackpool.solver.batch import Batch, CardArray, Ints
 from stackpool.solver.cards import JOKER, KINDS
-from stackpool.solver.compiled.kernel import bit_count, inner, kernel, trailing_zeros
-from stackpool.solver.compiled.stacks import five, swapped
-from stackpool.solver.deck import Deck
-from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE, Goal, wins
-from stackpool.solver.targets import Target
-from stackpool.strategies.counting import PlanArrays, plan_arrays
-from stackpool.strategies.simulator import Player
+from stackpool.solver.compiled.kernel import in_place_kernel, inner, trailing_zeros
+from stackpool.solver.rules import STACK_SIZE, Goal
+from stackpool.strategies.counting import PlanArrays, plan_sets
+from stackpool.strategies.habit import winning_moves
 
-_EVERY_MOVE = (1 << MOVES) - 1
-_GIVING_FIRST = 0b11111  # The moves that give up the Stack's first card.
-_TAKING_FIRST = 0b00001_00001_00001_00001_00001  # The moves that take the Pool's first card.
-_NO_PLAN = -1
 _OUT_OF_REACH = 9  # More cards than any plan can lack.
+_WON = -9  # Fewer cards than any plan can lack, so that a win comes before everything else.
 
 
-class _OnTable(NamedTuple):
+class OnTable(NamedTuple):
     """The Stack and the Pool of one position, sorted into groups."""
 
     held: Ints  # For each group, its cards in the Stack.
     giving: Ints  # For each group, the set of moves that give up one of its cards.
     taking: Ints  # For each group, the set of moves that take one of its cards.
+    giving_first: int  # The set of moves that give up the Stack's first card.
+    taking_first: int  # The set of moves that take the Pool's first card.
+    every_move: int  # The set of all legal moves.
 
 
-@kernel
-def _empty_table() -> _OnTable:
-    return _OnTable(np.zeros(KINDS, np.int64), np.zeros(KINDS, np.int64), np.zeros(KINDS, np.int64))
+def empty_table(batch: Batch) -> OnTable:
+    """Return a table with no cards on it, for the positions of `batch`."""
+    size = batch.pool_size
+    held, giving, taking = np.zeros((3, KINDS), np.int64)
+    taking_first = sum(1 << size * place for place in range(STACK_SIZE))
+    return OnTable(held, giving, taking, (1 << size) - 1, taking_first, (1 << batch.moves) - 1)
 
 
 @inner
-def _lay_out(
-    plans: PlanArrays, stack: CardArray, pool: CardArray, table: _OnTable, sign: int
+def lay_out(
+    plans: PlanArrays, stack: CardArray, pool: CardArray, table: OnTable, sign: int
 ) -> None:
     """Enter a position in `table`, or with a `sign` of -1 take it out again.
 
-    Taking ten cards out is quicker than clearing every group for the next position.
+    Taking a few cards out is quicker than clearing every group for the next position.
     """
     for place in range(STACK_SIZE):
         table.held[plans.group_of[stack[place]]] += sign
-        table.giving[plans.group_of[stack[place]]] ^= _GIVING_FIRST << POOL_SIZE * place
-        table.taking[plans.group_of[pool[place]]] ^= _TAKING_FIRST << place
+        table.giving[plans.group_of[stack[place]]] ^= table.giving_first << len(pool) * place
+    for place in range(len(pool)):
+        table.taking[plans.group_of[pool[place]]] ^= table.taking_first << place
 
 
 @inner
-def _approach(plans: PlanArrays, plan: int, wild: bool, table: _OnTable) -> tuple[int, int]:
-    """Return the fewest cards that a plan can lack after one swap, and the moves that get there.
+def approach(plans: PlanArrays, plan: int, wild: bool, table: OnTable) -> tuple[int, int]:
+    """Return the fewest cards that a plan can lack after one move, and the moves that get there.
 
     Two sets of moves decide this. Those in `losing` give up a card that the plan uses, and those in
     `gaining` take one that it then lacks. A move in both, or in neither, leaves it level.
@@ -85,12 +79,12 @@ def _approach(plans: PlanArrays, plan: int, wild: bool, table: _OnTable) -> tupl
         part += 1
     if gaining & ~losing:
         return missing - 1, gaining & ~losing
-    level = (gaining | ~losing) & _EVERY_MOVE
-    return (missing, level) if level else (missing + 1, _EVERY_MOVE)
+    level = (gaining | ~losing) & table.every_move
+    return (missing, level) if level else (missing + 1, table.every_move)
 
 
 @inner
-def _supplied(plans: PlanArrays, plan: int, wild: bool, supply: Ints) -> bool:
+def supplied(plans: PlanArrays, plan: int, wild: bool, supply: Ints) -> bool:
     """Whether there are enough cards for a plan, if `supply` holds each group's number."""
     short = part = 0
     while plans.needs[plan, part]:
@@ -100,140 +94,138 @@ def _supplied(plans: PlanArrays, plan: int, wild: bool, supply: Ints) -> bool:
 
 
 @inner
-def winning_moves(goal: Goal, stack: CardArray, pool: CardArray, among: int) -> int:
-    """Return the set of those moves in `among` that win at once."""
-    found = 0
-    while among:
-        move = trailing_zeros(among)
-        among &= among - 1
-        found |= wins(goal, swapped(five(stack), move // POOL_SIZE, pool[move % POOL_SIZE])) << move
-    return found
+def _add_cards(plans: PlanArrays, cards: CardArray, supply: Ints, sign: int) -> None:
+    """Add `cards` to the supply of their groups, or with a `sign` of -1 take them away."""
+    for place in range(len(cards)):
+        supply[plans.group_of[cards[place]]] += sign
 
 
 @inner
-def any_move(moves: int, draw: float) -> int:
-    """Return one move from a set that is not empty. `draw`, from 0 up to 1, says which."""
-    for _ in range(int(draw * bit_count(moves))):
+def _leaving_live(
+    plans: PlanArrays,
+    plan: int,
+    wild: bool,
+    supply: Ints,
+    stack: CardArray,
+    pool: CardArray,
+    moves: int,
+) -> int:
+    """Return those of `moves` that do not discard a card which the plan cannot do without.
+
+    `supply` must count the Stack's cards, and not the Pool's. It is left as it was found.
+    """
+    live = 0
+    while moves:
+        move = trailing_zeros(moves)
         moves &= moves - 1
-    return trailing_zeros(moves)
+        given = taken = JOKER  # The pass counts as giving and taking one card, which is no change.
+        if move < STACK_SIZE * len(pool):
+            given = plans.group_of[stack[move // len(pool)]]
+            taken = plans.group_of[pool[move % len(pool)]]
+        supply[given] -= 1
+        supply[taken] += 1
+        live |= supplied(plans, plan, wild, supply) << move
+        supply[given] += 1
+        supply[taken] -= 1
+    return live
 
 
-@kernel
-def _closest(
+@inner
+def _nearest_of(plans: PlanArrays, among: Ints, wild: bool, table: OnTable) -> tuple[int, int]:
+    """Return the fewest cards that a plan in `among` can be left lacking, and the set of moves that
+    leave so few."""
+    fewest, best = _OUT_OF_REACH, table.every_move
+    for place in range(len(among)):
+        missing, reaching = approach(plans, among[place], wild, table)
+        best = reaching if missing < fewest else best | reaching if missing == fewest else best
+        fewest = min(fewest, missing)
+    return fewest, best
+
+
+@inner
+def _nearest_live(
+    plans: PlanArrays,
+    wild: bool,
+    table: OnTable,
+    supply: Ints,
+    stack: CardArray,
+    pool: CardArray,
+    noticing: bool,
+) -> tuple[int, int]:
+    """As `_nearest_of`, among the plans that are live after the move.
+
+    `supply` counts the Pool's cards only if the player is not `noticing`. A plan's nearest moves
+    are the only ones tried, since no other move can leave it better supplied.
+    """
+    fewest, best = _OUT_OF_REACH, table.every_move
+    for plan in range(len(plans.members)):
+        missing, reaching = approach(plans, plan, wild, table)
+        if missing > fewest:
+            continue
+        if noticing:
+            reaching = _leaving_live(plans, plan, wild, supply, stack, pool, reaching)
+        elif not supplied(plans, plan, wild, supply):
+            reaching = 0
+        if reaching:
+            fewest, best = missing, reaching if missing < fewest else best | reaching
+    return fewest, best
+
+
+@in_place_kernel
+def _nearest(
     goal: Goal,
     plans: PlanArrays,
+    supply: Ints,
+    stacks: CardArray,
+    pools: CardArray,
+    gone: CardArray,
+    noticing: bool,
+    table: OnTable,
     possible: Ints,
-    stacks: CardArray,
-    pools: CardArray,
-    draws: Floats,
-) -> Ints:
-    """Return, for each row, a move that leaves the fewest cards lacking from any plan in
-    `possible`.
+    lacking: Ints,
+    sets: Ints,
+) -> None:
+    """Bring two arrays up to date with `plans`. They hold, for each row, the fewest cards that a
+    live plan can be left `lacking`, and the `sets` of moves that win or else leave so few.
 
-    `stacks` and `pools` are rows × 5. `draws` has a random number for each row, to break ties.
+    `supply` has the whole deck's cards of each group, and `gone` (rows × cards) those that the
+    player rules out. `possible` is room for a number for each plan.
     """
-    moves, table = np.empty(len(stacks), np.int64), _empty_table()
+    count = 0
+    for plan in range(len(plans.members)):
+        possible[count] = plan
+        count += supplied(plans, plan, goal.wild, supply)
     for row in range(len(stacks)):
-        _lay_out(plans, stacks[row], pools[row], table, 1)
-        fewest, best = _OUT_OF_REACH, _EVERY_MOVE
-        for plan in possible:
-            missing, reaching = _approach(plans, plan, goal.wild, table)
-            best = reaching if missing < fewest else best | reaching if missing == fewest else best
-            fewest = min(fewest, missing)
-        _lay_out(plans, stacks[row], pools[row], table, -1)
-        if fewest <= 0:
-            best = winning_moves(goal, stacks[row], pools[row], _EVERY_MOVE) or best
-        moves[row] = any_move(best, draws[row])
-    return moves
+        stack, pool = stacks[row], pools[row]
+        lay_out(plans, stack, pool, table, 1)
+        if gone.shape[1]:
+            _add_cards(plans, gone[row], supply, -1)
+            fewest, best = _nearest_live(plans, goal.wild, table, supply, stack, pool, noticing)
+            _add_cards(plans, gone[row], supply, 1)
+        else:  # The live plans are those that the whole deck has the cards for, so none is checked.
+            fewest, best = _nearest_of(plans, possible[:count], goal.wild, table)
+        lay_out(plans, stack, pool, table, -1)
+        winning = winning_moves(goal, stack, pool) if fewest <= 0 else 0
+        if winning:
+            fewest, best = _WON, winning
+        if fewest <= lacking[row]:
+            sets[row] = best if fewest < lacking[row] else sets[row] | best
+            lacking[row] = fewest
 
 
-@kernel
-def _follow(
-    goal: Goal,
-    plans: PlanArrays,
-    chosen: Ints,
-    switches: bool,
-    stacks: CardArray,
-    pools: CardArray,
-    unseen: CountArray,
-    pools_left: int,
-    draws: Floats,
-) -> Ints:
-    """Return each row's move toward its own plan, whose number is in `chosen`.
+def nearest_sets(batch: Batch, recalled: CardArray, *, noticing: bool, timing: bool) -> Ints:
+    """Return, for each row, the set of moves that win, or else that get nearest to a live plan.
 
-    A row with no plan is given the nearest that can still be finished. With `switches`, so is a row
-    whose plan no longer can be. Both change `chosen` in place. `unseen` is rows × 53. `draws` is
-    rows × 2: one random number breaks ties among plans, and the other among moves.
+    The player believes that every card of the deck is still to be had, except those in `recalled`
+    (rows × discards) and, with `noticing`, those that the move itself discards. With `timing`, a
+    plan that lacks more cards than there are Pools left is not live either. If no plan is live,
+    the set has every move.
     """
-    moves, table = np.empty(len(stacks), np.int64), _empty_table()
-    supply, nearest = np.zeros(KINDS, np.int64), np.empty(len(plans.members), np.int64)
-    for row in range(len(stacks)):
-        _lay_out(plans, stacks[row], pools[row], table, 1)
-        plan = chosen[row]
-        if plan == _NO_PLAN or switches:
-            # A group's supply is its cards in the Stack, in the Pool, and unseen. Each Pool card
-            # is taken by five moves.
-            for group in range(KINDS):
-                supply[group] = table.held[group] + bit_count(table.taking[group]) // STACK_SIZE
-            for card in range(KINDS):
-                supply[plans.group_of[card]] += unseen[row, card]
-        if plan == _NO_PLAN or (
-            switches
-            and not (
-                _supplied(plans, plan, goal.wild, supply)
-                and _approach(plans, plan, goal.wild, table)[0] <= pools_left
-            )
-        ):
-            fewest, ties = pools_left, 0
-            for other in range(len(nearest)):
-                missing = _approach(plans, other, goal.wild, table)[0]
-                if missing <= fewest and _supplied(plans, other, goal.wild, supply):
-                    ties = ties + 1 if missing == fewest else 1
-                    fewest, nearest[ties - 1] = missing, other
-            if ties:
-                plan = chosen[row] = nearest[int(draws[row, 0] * ties)]
-        best = winning_moves(goal, stacks[row], pools[row], _EVERY_MOVE)
-        if not best:
-            best = _EVERY_MOVE if plan == _NO_PLAN else _approach(plans, plan, goal.wild, table)[1]
-        _lay_out(plans, stacks[row], pools[row], table, -1)
-        moves[row] = any_move(best, draws[row, 1])
-    return moves
-
-
-@dataclass(frozen=True)
-class Closest:
-    """Holds as many cards as it can toward any one plan that the whole deck has the cards for."""
-
-    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        plans = plan_arrays(goal := deck.goal(target))
-        supply = np.bincount(plans.group_of, deck.counts, KINDS).astype(np.int64)
-        every = range(len(plans.members))
-        possible = np.flatnonzero([_supplied(plans, plan, goal.wild, supply) for plan in every])
-        return lambda batch: _closest(
-            goal, plans, possible, batch.stacks, batch.pools, rng.random(len(batch))
-        )
-
-
-class Commit:
-    """Picks the closest plan at the first Pool, and sticks to it even after it has died."""
-
-    switches = False
-
-    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        plans = plan_arrays(goal := deck.goal(target))
-        plan_of_game = np.full(games, _NO_PLAN)
-
-        def player(batch: Batch) -> Ints:
-            chosen, draws = plan_of_game[batch.games], rng.random((len(batch), 2))
-            seen = batch.stacks, batch.pools, batch.unseen, batch.pools_left
-            moves = _follow(goal, plans, chosen, self.switches, *seen, draws)
-            plan_of_game[batch.games] = chosen
-            return moves
-
-        return player
-
-
-class Switch(Commit):
-    """Commits, but moves to the closest live plan once its own lacks the cards or the Pools."""
-
-    switches = True
+    gone = np.hstack([recalled, batch.pools] if noticing else [recalled], dtype=np.int8)
+    cards, table = (batch.stacks, batch.pools, gone), empty_table(batch)
+    lacking, sets = np.full(len(batch), _OUT_OF_REACH), np.full(len(batch), table.every_move)
+    for plans in plan_sets(batch.goal):
+        supply = np.bincount(plans.group_of, batch.deck.counts, KINDS).astype(np.int64)
+        possible = np.empty(len(plans.members), np.int64)
+        _nearest(batch.goal, plans, supply, *cards, noticing, table, possible, lacking, sets)
+    return np.where(lacking > batch.pools_left, table.every_move, sets) if timing else sets

@@ -8,15 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from stackpool.solver.batch import CardArray, Floats, Ints
+from stackpool.solver.batch import Batch, CardArray, Ints
 from stackpool.solver.cards import ACE, JOKER
-from stackpool.solver.compiled.kernel import inner, kernel
+from stackpool.solver.compiled.kernel import in_place_kernel, inner
 from stackpool.solver.compiled.stacks import Stack, five, swapped
-from stackpool.solver.deck import Deck
-from stackpool.solver.rules import MOVES, POOL_SIZE, Goal, wins
-from stackpool.solver.targets import Target
-from stackpool.strategies.closest import any_move
-from stackpool.strategies.simulator import Player
+from stackpool.solver.rules import Goal, wins
+from stackpool.strategies.habit import Habit
 
 _WHEEL = 1 << ACE | 0b1111  # The ranks of the lowest straight, A-2-3-4-5, with a bit for each.
 _WON = 1 << 62  # The strength of a Stack that wins, which is above any other.
@@ -39,36 +36,39 @@ def _strength(goal: Goal, stack: Stack) -> int:
         twice |= once & bit
         once |= bit
     category = 0
-    for target in range(1, 9):
-        if wins(Goal(target, goal.wild, goal.ace_low), stack):
-            if target == goal.target:
-                return _WON
-            category = target
+    # Most Stacks are less than two pair, which one question settles.
+    if wins(Goal(1, goal.wild, goal.ace_low, True, goal.wraparound), stack):
+        if wins(goal, stack):
+            return _WON
+        category = 8
+        while category and not wins(
+            Goal(category, goal.wild, goal.ace_low, False, goal.wraparound), stack
+        ):
+            category -= 1
     if once == _WHEEL and goal.ace_low:
         once ^= 1 << ACE  # This ace is low, so it must not outrank the other straights.
     return category << 56 | wilds << 52 | four_times << 39 | thrice << 26 | twice << 13 | once
 
 
-@kernel
-def _strongest(goal: Goal, stacks: CardArray, pools: CardArray, draws: Floats) -> Ints:
-    """Return, for each row, the move that leaves the strongest Stack. `draws` break the ties."""
-    moves = np.empty(len(stacks), np.int64)
+@in_place_kernel
+def _strongest(goal: Goal, stacks: CardArray, pools: CardArray, moves: int, sets: Ints) -> None:
+    """Fill in `sets`: for each row, the set of moves that leave the strongest Stack."""
     for row in range(len(stacks)):
-        top, best = -1, 0
-        for move in range(MOVES):
-            strength = _strength(
-                goal, swapped(five(stacks[row]), move // POOL_SIZE, pools[row, move % POOL_SIZE])
-            )
+        top, best, place, take = -1, 0, 0, 0
+        for move in range(moves):
+            # The pass names a place past the end of the Stack, and so changes nothing.
+            strength = _strength(goal, swapped(five(stacks[row]), place, pools[row, take]))
             best = 1 << move if strength > top else best | (strength == top) << move
             top = max(top, strength)
-        moves[row] = any_move(best, draws[row])
-    return moves
+            place, take = (place + 1, 0) if take == pools.shape[1] - 1 else (place, take + 1)
+        sets[row] = best
 
 
 @dataclass(frozen=True)
-class Instinct:
+class Instinct(Habit):
     """Takes a win if it sees one. Otherwise it keeps the best poker hand, high cards first."""
 
-    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        goal = deck.goal(target)
-        return lambda batch: _strongest(goal, batch.stacks, batch.pools, rng.random(len(batch)))
+    def favourite_sets(self, batch: Batch) -> Ints:
+        sets = np.empty(len(batch), np.int64)
+        _strongest(batch.goal, batch.stacks, batch.pools, batch.moves, sets)
+        return sets

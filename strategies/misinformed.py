@@ -1,6 +1,6 @@
-"""Players who are wrong about the unseen cards: one forgets, and one was never told.
+"""A player who is wrong about the unseen cards, having never been told how the deck was changed.
 
-Each wraps an ordinary strategy, and shows it the game as that player believes it to be.
+`Unaware` wraps an ordinary strategy, and shows it the game as that player believes it to be.
 """
 
 from dataclasses import dataclass, field, replace
@@ -8,10 +8,9 @@ from functools import cache
 
 import numpy as np
 
-from stackpool.solver.batch import Batch, Ints, count_unseen
+from stackpool.solver.batch import Batch, Ints
 from stackpool.solver.cards import JOKER
 from stackpool.solver.deck import Deck
-from stackpool.solver.errors import whole_number
 from stackpool.solver.knowledge import Knowledge
 from stackpool.solver.targets import Target
 from stackpool.strategies.counting import Counting
@@ -19,28 +18,8 @@ from stackpool.strategies.simulator import Player, Strategy
 
 
 @dataclass(frozen=True)
-class Memory:
-    """Plays as `counting`, but recalls only the last `k` discards. The rest seem still to come."""
-
-    k: int = 10
-
-    def __post_init__(self) -> None:
-        whole_number(self.k, "k")
-
-    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        counting = Counting().start(deck, target, games, rng)
-
-        def player(batch: Batch) -> Ints:
-            recalled = batch.discards[:, max(0, batch.discards.shape[1] - self.k) :]
-            unseen = count_unseen(deck, np.hstack([batch.stacks, batch.pools, recalled]))
-            return counting(replace(batch, unseen=unseen, discards=recalled))
-
-        return player
-
-
-@dataclass(frozen=True)
 class Unaware:
-    """Plays `strategy` on the deck that the player has in mind, under the GM's real rulings.
+    """Plays `strategy` on the deck that the player has in mind, under the real rulings and rules.
 
     `known` is what they know as the game begins. An added card joins the deck in mind once it has
     been seen, and the Pools left are counted from that deck. They never notice that a card was
@@ -51,7 +30,8 @@ class Unaware:
     known: Knowledge = field(default_factory=Knowledge)
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        known = replace(self.known, jokers=deck.jokers or self.known.jokers, ace_low=deck.ace_low)
+        jokers = deck.jokers or self.known.jokers
+        known = replace(self.known, jokers=jokers, ace_low=deck.ace_low, rules=deck.rules)
         listed = np.array(known.cards, np.uint8)
         added = np.flatnonzero(np.greater(deck.counts, listed))
         # Games in which the player believes the same deck are played together. `counting` reads
@@ -79,6 +59,7 @@ class Unaware:
                 beliefs, axis=None if by_size else 0, return_index=True, return_inverse=True
             )
             moves = np.empty(len(batch), np.int64)
+            plainly_last = batch.pool_size < deck.rules.pool_size  # Only the last Pool is short.
             for belief, first in enumerate(firsts):
                 rows = np.flatnonzero(same == belief)
                 strangers = np.where(surplus[first], seen[first], 0)[added]
@@ -87,7 +68,9 @@ class Unaware:
                 view = replace(
                     batch.rows(rows),
                     deck=believed,
-                    pools_left=batch.pools_left + believed.pools - deck.pools,
+                    pools_left=0
+                    if plainly_last
+                    else batch.pools_left + believed.pools - deck.pools,
                     unseen=in_mind - seen[rows],
                 )
                 moves[rows] = choose(view)
