@@ -1,6 +1,9 @@
 """Finding the cheat sheet's entry for a deck: shipped, saved by an earlier run, or made now.
 
 Only the last needs numba, so making.py is imported late and the standard sheet prints at once.
+
+A saved entry's name is a hash of all that it depends on: the deck with its rulings and house rules,
+the standard entry that the search starts from, and the source code of the search.
 """
 
 import hashlib

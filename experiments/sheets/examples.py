@@ -11,82 +11,85 @@ from stackpool.experiments.sheets.samples import regrets
 from stackpool.solver.batch import Batch, CardArray, Ints
 from stackpool.solver.cards import JOKER, spell
 from stackpool.solver.deck import Deck
-from stackpool.strategies.sheet import kernels
+from stackpool.strategies.sheet.choosing import NO_WIN, choose, still_tied, winning_moves
+from stackpool.strategies.sheet.counts import Counts, count_cards
 from stackpool.strategies.sheet.entries import Example
-from stackpool.strategies.sheet.rules import BEST, WORST, RuleList
-from stackpool.strategies.sheet.vocabulary import Condition
+from stackpool.strategies.sheet.rules import RuleList
+from stackpool.strategies.sheet.vocabulary import Condition, Step
 from stackpool.strategies.simulator import deals, play
 
 _GAMES = 2_000  # The example is the best of the positions in this many games. It is a judgement.
 
 
-class _Step(NamedTuple):
+class _Choice(NamedTuple):
     """The choice of a card to take, or to give up, in each row."""
 
-    verb: str
-    first_rule: int
+    step: Step
+    first_rule: int  # The printed number of the first of `conditions`.
     conditions: list[Condition]
-    cards: CardArray
-    counts: kernels.Counts
-    alive: Ints  # before the first rule and after each, by row: a bit for each card
+    cards: CardArray  # Rows × 5: the cards to choose among.
+    counts: Counts
+    tied: Ints  # (1 + rules) × rows: the set of cards tied before any rule, and after each.
 
 
-def _steps(rules: RuleList, batch: Batch) -> Iterator[_Step]:
+def _choices(rules: RuleList, batch: Batch) -> Iterator[_Choice]:
     takes = None
-    for verb, first, names, cards, sign in (
-        ("take", 2, rules.take, batch.pools, BEST),
-        ("give up", 2 + len(rules.take), rules.give, batch.stacks, WORST),
-    ):
-        counts, conditions = kernels.count_cards(batch, takes), rules.conditions(names)
-        alive = [
-            kernels.survivors(counts, kernels.encode(conditions[:used]), sign)
-            for used in range(len(names) + 1)
-        ]
-        yield _Step(verb, first, conditions, cards, counts, np.array(alive))
-        takes = kernels.choose(counts, conditions, sign)
+    steps: list[tuple[Step, int, tuple[str, ...], CardArray]] = [
+        ("take", 2, rules.take, batch.pools),
+        ("give up", 2 + len(rules.take), rules.give, batch.stacks),
+    ]
+    for step, first_rule, names, cards in steps:
+        counts, conditions = count_cards(batch, takes), rules.conditions(names)
+        tied = [still_tied(counts, conditions[:used], step) for used in range(len(names) + 1)]
+        yield _Choice(step, first_rule, conditions, cards, counts, np.array(tied))
+        takes = choose(counts, conditions, step)
 
 
-def _sentence(step: _Step) -> str:
-    places = [[place for place in range(5) if bits >> place & 1] for bits in step.alive[:, 0]]
+def _sentence(choice: _Choice) -> str:
+    """Tell how the choice is made in the first row, naming each rule that narrows it."""
+    places = [[place for place in range(5) if tied >> place & 1] for tied in choice.tied[:, 0]]
     clauses = ["the jokers' rule applies"] * (len(places[0]) < 5)
-    for index, condition in enumerate(step.conditions):
+    for index, condition in enumerate(choice.conditions):
         if (left := places[index + 1]) != places[index]:
-            count = condition.shown.format(step.counts[0, condition.counted, left[0]])
-            outcome = f"leaves {spell(step.cards[0, left])}" if len(left) > 1 else "decides"
-            clauses.append(f"rule {step.first_rule + index} {outcome}{count and f' ({count})'}")
+            count = choice.counts[condition.counted][0, left[0]]
+            shown = condition.shown.format(count)
+            if condition.counted == "fullness" and not count:
+                shown = "in no live run"
+            outcome = f"leaves {spell(choice.cards[0, left])}" if len(left) > 1 else "decides"
+            clauses.append(f"rule {choice.first_rule + index} {outcome}{shown and f' ({shown})'}")
     if len(places[-1]) > 1:
         clauses.append("the leftmost wins the tie")
-    text = f"{', '.join(clauses)}: {step.verb} {spell(step.cards[0, places[-1][:1]])}."
+    text = f"{', '.join(clauses)}: {choice.step} {spell(choice.cards[0, places[-1][:1]])}."
     return text[0].upper() + text[1:]
 
 
 def work(rules: RuleList, batch: Batch) -> Example:
-    """How the rules play the first row, which has no winning swap."""
+    """Return the first row as a worked example. It must have no winning swap."""
     cards = batch.stacks[0], batch.pools[0], sorted(batch.discards[0])
     stack, pool, discards = map(spell, cards)
-    return Example(stack, pool, discards, " ".join(map(_sentence, _steps(rules, batch))))
+    return Example(stack, pool, discards, " ".join(map(_sentence, _choices(rules, batch))))
 
 
 def worked_example(deck: Deck, rules: RuleList) -> Example | None:
-    """An early position that the rules play well, with many of them and the discards mattering."""
+    """Return an early position that shows the rules well, or None if no game leaves a choice."""
     met = []
 
     def watch(batch: Batch) -> Ints:
-        if (unwon := kernels.winning_moves(batch) == kernels.NO_WIN).any():
+        if (unwon := winning_moves(batch) == NO_WIN).any():
             met.append(batch.rows(unwon))
         return rules.moves(batch)
 
     play(watch, deck, rules.target, deals(deck, _GAMES, Deals.EXAMPLE.rng(rules.target)))
     if not met:
         return None
-    batch = met[:2][-1]
+    batch = met[:2][-1]  # The second Pool, if there is one: it has discards, but only five.
     moves = rules.moves(batch)
     # The weights only set an order of priorities: the rules' swap is the best one, no joker shows,
     # each choice ends with one card, the discards matter, and many rules narrow the choice.
     merit = 100.0 * (regrets(batch)[np.arange(len(batch)), moves] < 1e-9)
     merit += 10 * ((batch.stacks != JOKER) & (batch.pools != JOKER)).all(axis=1)
     merit += 1.5 * (moves != replace(rules, tracks_discards=False).moves(batch))
-    for step in _steps(rules, batch):
-        left = np.bitwise_count(step.alive)
+    for choice in _choices(rules, batch):
+        left = np.bitwise_count(choice.tied)
         merit += (left[1:] < left[:-1]).sum(axis=0) + 3 * (left[-1] == 1) - left[1:].sum(0) / 100
     return work(rules, batch.rows(np.array([merit.argmax()])))

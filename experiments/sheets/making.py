@@ -18,7 +18,11 @@ GAMES = 100_000  # Behind each printed figure. At worst they give its chance to 
 
 @lru_cache(maxsize=256)
 def deck_rules(deck: Deck, target: Target, tracks_discards: bool) -> RuleList:
-    """The shipped rules for the standard deck. Another deck's must beat them to replace them."""
+    """Return a deck's full list, or its short list if discards are not tracked.
+
+    The standard deck's ship with the package. For another deck, or a game with fewer Pools, a list
+    is searched for, and must play better than the shipped one to replace it.
+    """
     standard = standard_rules(target, tracks_discards)
     blank = RuleList(target, tracks_discards=tracks_discards)
     if deck.is_standard:
@@ -31,6 +35,7 @@ def deck_rules(deck: Deck, target: Target, tracks_discards: bool) -> RuleList:
 
 
 def measured_entry(deck: Deck, full: RuleList, short: RuleList, games: int) -> SheetEntry:
+    """Return the entry for these two lists, with each one's chance measured over `games` games."""
     first, second = (Tier(rules, measure(deck, rules, games), games) for rules in (full, short))
     return SheetEntry(first, second, worked_example(deck, full))
 

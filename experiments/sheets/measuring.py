@@ -14,23 +14,28 @@ from stackpool.strategies.regret import Grader
 from stackpool.strategies.sheet.rules import RuleList
 from stackpool.strategies.simulator import deals, play
 
-_CHUNK = 20_000  # Games are played this many at a time, so that memory stays flat.
+_CHUNK = 20_000  # Games are played this many at a time, a judgement to keep memory flat.
 
 
 class Deals(IntEnum):
     """Separate streams of deals, so that no printed figure rests on one that the search saw."""
 
-    SEARCH, FINAL, PRINTED, EXAMPLE = range(4)
+    SEARCH = 0  # The search fits its lists to these.
+    FINAL = 1  # It chooses among its last few lists by these.
+    PRINTED = 2  # These measure the figures on the sheet.
+    EXAMPLE = 3  # The worked example is one of these.
+    QUIZ = 4  # The reading test draws its positions from these.
 
-    def rng(self, target: Target) -> np.random.Generator:
-        return np.random.default_rng([0x5EE7, self, target])
+    def rng(self, target: Target, *seed: int) -> np.random.Generator:
+        # The first number is arbitrary. It keeps these deals apart from those of a config's seed.
+        return np.random.default_rng([0x5EE7, self, target, *seed])
 
 
 def measure(deck: Deck, rules: RuleList, games: int, stream: Deals = Deals.PRINTED) -> Chance:
-    """The list's chance and mean Pools, with a 95% interval.
+    """Return the list's chance, with a 95% interval, and its mean Pools.
 
-    Where every move is solved, they are the optimum less the mean loss, which is the same
-    in expectation as counting wins, and far less noisy.
+    Where every move is solved, the chance is the optimum less a game's mean regret. That has the
+    same expectation as the share of games won, and far less noise.
     """
     rng, parts = stream.rng(rules.target), []
     solved = look_up_method(deck, rules.target)

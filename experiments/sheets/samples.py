@@ -1,5 +1,11 @@
-"""Samples of positions, with what each move costs beside the best one."""
+"""Samples of positions, for the search to fit a list of rules to.
 
+A sample holds, for each position, the counts that rules may ask about and the regret of every move.
+Both are slow to find and do not depend on the list, so the search can then try thousands of lists
+on one sample.
+"""
+
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -7,17 +13,21 @@ import numpy as np
 from stackpool.solver.batch import Batch, Floats, Ints
 from stackpool.solver.deck import Deck
 from stackpool.strategies.methods import appraise
-from stackpool.strategies.sheet.kernels import NO_WIN, Counts, count_cards, winning_moves
+from stackpool.strategies.sheet.choosing import NO_WIN, winning_moves
+from stackpool.strategies.sheet.counts import Counts, count_cards
 from stackpool.strategies.sheet.rules import RuleList
 from stackpool.strategies.simulator import Player, deals, play
 
 # The cost of a Pool to the sheet's search, as a chance. It is a judgement: a tenth of a Pool weighs
 # as much as a hundredth of a point.
 POOL_COST = 1e-3
+# A sample is shared equally among a deck's Pools, but among no more than this many. Few games on a
+# long deck reach its late Pools, so their shares would go unused. It is a judgement.
+_MOST_SHARES = 12
 
 
 def regrets(batch: Batch) -> Floats:
-    """Rows × 25: what each move costs beside the best one, in chance and Pools together."""
+    """Return each move's regret, as rows × 25: the chance lost, plus the cost of extra Pools."""
     fail, pools, _ = appraise(batch, "quick", guess=True)
     costs = fail + POOL_COST * pools
     return np.asarray(costs - costs.min(axis=1, keepdims=True))
@@ -31,11 +41,16 @@ class Sample(NamedTuple):
     regrets: Floats  # Positions × takes × discards, weighted by how often such positions arise.
 
 
+def _joined(parts: Sequence[Counts]) -> Counts:
+    return {name: np.concatenate([counts[name] for counts in parts]) for name in parts[0]}
+
+
 def sample(
     player: Player, blank: RuleList, deck: Deck, games: int, size: int, rng: np.random.Generator
 ) -> Sample | None:
-    """About `size` positions that `player` meets, or None if none leaves a choice.
+    """Return about `size` positions that `player` meets, or None if none leaves a choice.
 
+    `blank` is a list with no rules, which gives the target and says whether discards are tracked.
     Each Pool gets an equal share, since the few games that run late hold all the failures.
     """
     met: list[tuple[Batch, int]] = []
@@ -43,7 +58,7 @@ def sample(
     def watch(batch: Batch) -> Ints:
         rows = np.flatnonzero(winning_moves(batch) == NO_WIN)
         if len(rows) and batch.pools_left:  # At the last Pool, only a win matters.
-            met.append((batch.rows(rows[: size // min(deck.pools, 12)]), len(rows)))
+            met.append((batch.rows(rows[: size // min(deck.pools, _MOST_SHARES)]), len(rows)))
         return player(batch)
 
     play(watch, deck, blank.target, deals(deck, games, rng))
@@ -56,4 +71,7 @@ def sample(
             each_take = seen.rows(np.arange(len(seen)).repeat(5))
             stack_counts = count_cards(each_take, np.arange(len(each_take)) % 5)
             parts.append((count_cards(seen), stack_counts, weighted[matters]))
-    return Sample(*map(np.concatenate, zip(*parts, strict=True))) if parts else None
+    if not parts:
+        return None
+    pools, stacks, weighted_regrets = zip(*parts, strict=True)
+    return Sample(_joined(pools), _joined(stacks), np.concatenate(weighted_regrets))

@@ -20,19 +20,19 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.targets import races
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.methods import look_up_method
-from stackpool.strategies.sheet.kernels import Counts, choose
-from stackpool.strategies.sheet.rules import BEST, WORST, RuleList
-from stackpool.strategies.sheet.vocabulary import vocabulary
+from stackpool.strategies.sheet.choosing import choose
+from stackpool.strategies.sheet.counts import Counts, rows_of
+from stackpool.strategies.sheet.rules import RuleList
+from stackpool.strategies.sheet.vocabulary import Step, vocabulary
 
-Names = tuple[str, ...]
+Names = tuple[str, ...]  # The conditions of one step, in order, by their names in the vocabulary.
 
-# The most rules that a player can be asked to follow, for the full list and for the short one that
-# ignores the discards, and the most of them for one choice. All three are judgements.
-MOST_RULES = 8
-MOST_SHORT_RULES = 4
-_MOST_IN_STEP = 4
-# These sizes are judgements too, made for the wait.
-_ROUNDS = 3
+# These three are judgements of how many rules a player can be asked to follow.
+MOST_RULES = 8  # In a full list, with the rule to make a winning swap.
+MOST_SHORT_RULES = 4  # In a short list, which ignores the discards.
+_MOST_IN_STEP = 4  # For taking, or for giving up.
+# These sizes are judgements too, made to keep the wait for a changed deck's sheet short.
+_ROUNDS = 3  # The times that positions are sampled and a list is fitted to them.
 _POSITIONS = 14_000  # The positions that one round fits to.
 _GAMES = 40_000  # The games that those are drawn from, and that each finalist plays.
 _TRIAL_GAMES = 8_000  # The games for each list tried by `_mirrored`.
@@ -51,10 +51,15 @@ def _insertions(names: Names, known: Names) -> Iterator[Names]:
             yield (*names[:place], name, *names[place:])
 
 
-def _ladder(regret: Callable[[Names], float], known: Names, most: int) -> dict[Names, float]:
-    """A good list of each length: add the best rule, then replace or move rules while it helps."""
+def _best_by_length(
+    regret: Callable[[Names], float], known: Names, most: int
+) -> dict[Names, float]:
+    """Return a good list of each length up to `most`, with its regret.
+
+    This is a local search: add the best rule, then replace or move rules while that helps.
+    """
     names: Names = ()
-    ladder = {names: regret(names)}
+    found = {names: regret(names)}
     for _ in range(min(most, len(known))):
         names = min(_insertions(names, known), key=regret)
         while True:
@@ -63,39 +68,48 @@ def _ladder(regret: Callable[[Names], float], known: Names, most: int) -> dict[N
             settled, names = regret(best) >= regret(names), best
             if settled:
                 break
-        ladder[names] = regret(names)
-    return ladder
+        found[names] = regret(names)
+    return found
 
 
-def _scorer(blank: RuleList, counts: Counts, regrets: Floats, sign: int) -> Callable[..., float]:
-    """The regret of one step's rules, given that of choosing each of the five cards."""
+def _scorer(blank: RuleList, counts: Counts, regrets: Floats, step: Step) -> Callable[..., float]:
+    """Return a function that gives the total regret of any rules for one step.
+
+    `regrets` is positions × 5: the regret of choosing each card.
+    """
     floor = regrets.min(axis=1)
-    matters = regrets.max(axis=1) > floor
-    counts, excess = counts[matters], (regrets - floor[:, None])[matters].ravel()
-    starts = 5 * np.arange(len(counts))
+    matters = np.flatnonzero(regrets.max(axis=1) > floor)
+    counts, excess = rows_of(counts, matters), (regrets - floor[:, None])[matters].ravel()
+    starts = 5 * np.arange(len(matters))
 
     @cache
     def regret(names: Names) -> float:
-        total = excess[starts + choose(counts, blank.conditions(names), sign)].sum()
-        return float(f"{total:.9g}")  # so that rounding never decides between equal lists
+        total = excess[starts + choose(counts, blank.conditions(names), step)].sum()
+        return float(f"{total:.9g}")  # Rounding errors must not decide between equal lists.
 
     return regret
 
 
 def fit(positions: Sample, start: RuleList, most_rules: int) -> RuleList:
-    """The list with least regret on `positions`, each rule paying its price."""
+    """Return the list with the least regret on `positions`, counting the price of its rules.
+
+    The rules for taking are fitted first, on the assumption that cards are given up as `start`
+    would, or perfectly if it has no rules for that. The rules for giving up are fitted to them.
+    """
     pool_counts, stack_counts, regrets = positions
     known, most = tuple(vocabulary(start.target)), min(_MOST_IN_STEP, most_rules - 2)
     rows = np.arange(len(regrets))
     if start.give:
-        given = choose(stack_counts, start.conditions(start.give), WORST).reshape(-1, 5, 1)
+        given = choose(stack_counts, start.conditions(start.give), "give up").reshape(-1, 5, 1)
         by_take = np.take_along_axis(regrets, given, axis=2)[:, :, 0]
     else:
         by_take = regrets.min(axis=2)
-    takes = _ladder(_scorer(start, pool_counts, by_take, BEST), known, most)
-    taken = choose(pool_counts, start.conditions(min(takes, key=takes.__getitem__)), BEST)
-    by_give = _scorer(start, stack_counts[5 * rows + taken], regrets[rows, taken], WORST)
-    gives = _ladder(by_give, known, most)
+    takes = _best_by_length(_scorer(start, pool_counts, by_take, "take"), known, most)
+    taken = choose(pool_counts, start.conditions(min(takes, key=takes.__getitem__)), "take")
+    by_give = _scorer(
+        start, rows_of(stack_counts, 5 * rows + taken), regrets[rows, taken], "give up"
+    )
+    gives = _best_by_length(by_give, known, most)
     price = _RULE_PRICE * regrets[:, 0, 0].sum()
     lists = [replace(start, take=take, give=give) for take, give in product(takes, gives)]
     return min(
@@ -126,12 +140,16 @@ def _mirrored(blank: RuleList, cost: Callable[[RuleList], float]) -> RuleList:
 def search(
     deck: Deck, blank: RuleList, *, effort: int = 1, rivals: Iterable[RuleList] = ()
 ) -> RuleList:
-    """The best list found for the target and tier of `blank`, or a rival if that plays better."""
+    """Return the best list found, or one of the `rivals` if that plays better.
+
+    `blank` is a list with no rules, which gives the target and says whether discards are tracked.
+    `effort` multiplies the numbers of games and positions.
+    """
     rng = Deals.SEARCH.rng(blank.target)
     most_rules = MOST_RULES if blank.tracks_discards else MOST_SHORT_RULES
     games, size = effort * _GAMES, effort * _POSITIONS
     fewer = games if races(blank.target) else games // _HARD_TARGET_SHARE
-    tabled = look_up_method(deck, blank.target) is not None
+    solved = look_up_method(deck, blank.target) is not None
     rules, found = blank, [*rivals]
     # The first round's positions come from a rival list if there is one, since that is quicker.
     player = found[0].moves if found else Counting().start(deck, blank.target, games, rng)
@@ -145,12 +163,12 @@ def search(
         # A rule for giving up that mirrors one for taking is next to nothing more to learn.
         if len(mirror := replace(rules, give=rules.take)) <= most_rules:
             found.append(mirror)
-        if blank.tracks_discards and not tabled:
-            # Without a table the fit rests on forecasts, whose faults whole games do not share.
+        if blank.tracks_discards and not solved:
+            # Unsolved moves are valued by forecasts, whose faults whole games do not share.
             trial = partial(_played_cost, deck, effort * _TRIAL_GAMES, Deals.SEARCH)
             found.append(_mirrored(blank, cache(trial)))
         finalists = sorted(dict.fromkeys(found), key=len)
         if len(finalists) == 1:
             return rules
-        final_games = effort * (fewer if tabled else games)
+        final_games = effort * (fewer if solved else games)
         return min(finalists, key=partial(_played_cost, deck, final_games, Deals.FINAL))

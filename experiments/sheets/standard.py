@@ -1,4 +1,10 @@
-"""Remakes the standard deck's entries: `python -m stackpool.experiments.sheets.standard`."""
+"""Remaking the standard deck's entries, which ship in strategies/sheet/standard.json.
+
+    python -m stackpool.experiments.sheets.standard --tablebase DIR [TARGET ...]
+
+They are made as any deck's are, but with more games, since no user waits for them. The tablebase
+lets the straight flush's lists be fitted and measured by exact regret.
+"""
 
 import json
 from pathlib import Path
@@ -15,7 +21,9 @@ from stackpool.solver.targets import Target, parse_target
 from stackpool.strategies.sheet.entries import STANDARD_ENTRIES
 from stackpool.strategies.sheet.rules import RuleList
 
-EFFORT, GAMES = 4, 1_000_000
+# Both are judgements.
+EFFORT = 4  # The search uses this many times the games and positions that it gives another deck.
+GAMES = 1_000_000  # Behind each printed figure. At worst they give its chance to ±0.1 points.
 
 
 def main(

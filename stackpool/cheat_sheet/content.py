@@ -1,4 +1,9 @@
-"""A deck's cheat sheet, as data for programs and as the words that every format prints."""
+"""A deck's cheat sheet, as data for programs and as the words that every format prints.
+
+A `Sheet` has a `Section` for each target, which sets the target's lists of rules beside the best
+play. `to_dict` gives the JSON. `words` gives every sentence and figure as text, so the templates
+beside this file and screen.py only lay them out, and all formats say the same.
+"""
 
 import json
 import re
@@ -8,6 +13,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, Unpack
 
+from stackpool.cheat_sheet.learn_first import learn_first
 from stackpool.experiments.sheets.cache import deck_entry
 from stackpool.paper import Document
 from stackpool.solver import progress
@@ -17,33 +23,39 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import DeckOptions, make_deck
 from stackpool.solver.deck_words import describe
 from stackpool.solver.machine import on_all_cores
+from stackpool.solver.rules import WRITTEN
 from stackpool.solver.shorthand import PRESETS
 from stackpool.solver.targets import Target, parse_target
-from stackpool.solver.wording import counted, percent
+from stackpool.solver.wording import counted, listed, percent
 from stackpool.strategies.advisor.answers import SCHEMA, TargetOdds
 from stackpool.strategies.advisor.odds import target_odds
 from stackpool.strategies.sheet.entries import SheetEntry, Tier
-from stackpool.strategies.sheet.terms import METHOD, Term, terms
+from stackpool.strategies.sheet.terms import METHOD, SHORT_LIST, Term, shared_terms, target_terms
 
-_LONGEST_NAME = 110  # for the deck; beyond that, the grid shows it
-_MOST_BOXES = 8  # for one card
+# These two were chosen by eye, to fit the page.
+_LONGEST_NAME = 110  # Characters. A deck that takes more to describe is left to the grid to show.
+_MOST_BOXES = 8  # Tick boxes for one card. More copies than that are shown as a number.
 _GAME = (
     "Your target's number is the Task's number minus your rank. Above 8, use 8.",
     "Deal five cards face up: your Stack. Deal five more: the Pool. Swap one Stack card for one "
     "Pool card, discard the five that you do not keep, and deal the next Pool.",
-    "You win when your Stack is your target hand. A better hand does not count.",
-)
-_KEY = (
-    "Unseen means not dealt yet. Live means that enough cards are held or unseen, and dead that "
-    "too few are. A short list needs no track of the discards. More words are explained below."
+    "You win when your Stack is your target hand, and fail if it is not after the last Pool. A "
+    "better hand does not count.",
 )
 _CARD = re.compile(r"\b([2-9TJQKA])([cdhs])\b")
 
 
 @dataclass(frozen=True)
 class Section:
-    best: TargetOdds
-    entry: SheetEntry | None  # None if the target is impossible
+    """One target's part of a sheet."""
+
+    best: TargetOdds  # The chance under the best play.
+    entry: SheetEntry | None  # None if the target is impossible.
+
+    def terms(self, deck: Deck) -> list[Term]:
+        """The words that only this target's rules use."""
+        entry = self.entry
+        return target_terms(deck, [entry.full.rules, entry.short.rules]) if entry else []
 
     def to_dict(self) -> dict[str, Any]:
         best, entry = self.best, self.entry
@@ -58,9 +70,10 @@ class Section:
             "reason": best.reason,
         }
 
-    def words(self) -> dict[str, Any]:
+    def words(self, deck: Deck) -> dict[str, Any]:
         best, entry = self.best, self.entry
-        heading = {"difficulty": int(best.target), "title": best.target.label}
+        terms = [term._asdict() for term in self.terms(deck)]
+        heading = {"difficulty": int(best.target), "title": best.target.label, "terms": terms}
         if not entry:
             note = f"Impossible: {best.reason}."
             return heading | {"figures": note, "rules": [], "short": None, "example": None}
@@ -85,6 +98,7 @@ class Section:
         }
 
     def odds_row(self) -> list[str]:
+        """The target, then the chance and the crystals of the best play and of each list."""
         entry, best = self.entry, self.best
         chances = [best, *((entry.full.chance, entry.short.chance) if entry else (best, best))]
         return [
@@ -99,7 +113,7 @@ def _tier_dict(tier: Tier) -> dict[str, Any]:
 
 
 def _percent(chance: Chance) -> str:
-    """To as many places as the interval supports."""
+    """Return a chance in percent, to as many places as its interval supports."""
     digits = 2 if chance.high - chance.low < 0.001 else 1
     return percent(chance.win, certain=chance.basis == "exact", digits=digits)
 
@@ -111,26 +125,31 @@ def _figures(chance: Chance) -> str:
 
 
 def _crystals(cost: int, chance: Chance) -> str:
+    """Return the mean crystals spent on a success, if each try costs `cost`."""
     if not chance.win:
         return "–"
     return f"{cost / chance.win:.1f}" if cost < 1000 * chance.win else ">999"
 
 
 def _describe(deck: Deck) -> str:
-    preset = next(
-        (name for name in PRESETS if make_deck(name) == replace(deck, tablebase=None)), None
-    )
-    name = f"{preset.capitalize()} deck: {deck.size} cards" if preset else f"Deck: {describe(deck)}"
+    """Return the line that says which deck and which game a sheet is for."""
+    cards = replace(deck, tablebase=None, rules=WRITTEN)
+    name = f"Deck: {describe(cards)}"
+    if preset := next((preset for preset in PRESETS if make_deck(preset) == cards), None):
+        name = f"{preset.capitalize()} deck: {deck.size} cards"
     if len(name) > _LONGEST_NAME:
         rulings = [f"jokers {deck.jokers}"] * bool(deck.counts[JOKER])
         rulings += [f"{deck.missing} of them missing"] * bool(deck.missing)
         rulings += ["no low ace"] * (not deck.ace_low)
         name = ", ".join([f"Deck: the {deck.size} cards in the grid", *rulings])
+    if house_rules := deck.rules.words:
+        enough = "" if deck.pools == deck.rules.max_pools else f" The cards last for {deck.pools}."
+        return f"{name}. House rule: {listed(house_rules)}.{enough}"
     return f"{name}; {counted(deck.pools, 'Pool')}."
 
 
 def _grid(deck: Deck) -> dict[str, Any]:
-    """A box for each copy of each card, with their number where there are too many."""
+    """Return the grid for ticking off discards, which has a box for each copy of each card."""
 
     def cell(card: Card) -> dict[str, Any]:
         copies = deck.counts[card]
@@ -150,6 +169,8 @@ def _grid(deck: Deck) -> dict[str, Any]:
 
 @dataclass(frozen=True)
 class Sheet:
+    """A deck's cheat sheet, for one target or several."""
+
     deck: Deck
     sections: tuple[Section, ...]
     schema: ClassVar[int] = SCHEMA
@@ -161,18 +182,24 @@ class Sheet:
 
     @property
     def _terms(self) -> list[Term]:
-        return terms(self.deck, [tier.rules for tier in self._tiers])
+        return [*shared_terms(self.deck), SHORT_LIST] if self._tiers else []
 
     @property
     def terms(self) -> dict[str, str]:
-        return dict(self._terms)
+        """The meaning of every term. One target's own is named like "Run (straight)"."""
+        return dict(self._terms) | {
+            f"{name} ({section.best.target})": meaning
+            for section in self.sections
+            for name, meaning in section.terms(self.deck)
+        }
 
     @property
     def sheets(self) -> list[dict[str, Any]]:
         return [section.to_dict() for section in self.sections]
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("schema", "method", "terms", "sheets")}
+        fields = {name: getattr(self, name) for name in ("schema", "method", "terms", "sheets")}
+        return fields | ({"rules": changes} if (changes := self.deck.rules.changes) else {})
 
     def words(self) -> dict[str, Any]:
         """What the templates print. Cards are spelled as `Ah`, for each format to dress."""
@@ -185,9 +212,9 @@ class Sheet:
             "deck": _describe(self.deck),
             "game": _GAME,
             "method": self.method,
-            "key": _KEY if self._terms else "",
+            "learn_first": learn_first(self.deck),
             "terms": [term._asdict() for term in self._terms],
-            "sections": [section.words() for section in self.sections],
+            "sections": [section.words(self.deck) for section in self.sections],
             "odds": [section.odds_row() for section in self.sections],
             "notes": " ".join(notes),
             "grid": _grid(self.deck),
@@ -224,7 +251,9 @@ def _section(deck: Deck, target: Target) -> Section:
 
 
 def make_sheet(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Sheet:
+    """Return a deck's sheet. It raises InputError for any house rule but the most Pools."""
     deck.check_identified("a cheat sheet")
+    deck.check_rules("a cheat sheet")
     chosen = sorted(set(targets), reverse=True)  # The hard targets take longest, so they go first.
     with progress.working("Making the sheet", len(chosen)) as advance:
 

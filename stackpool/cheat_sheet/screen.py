@@ -17,16 +17,28 @@ def _paragraph(text: str, indent: int = 0) -> None:
     say(textwrap.fill(text, min(out.width, _WIDEST) - 1, subsequent_indent=" " * indent))
 
 
+def _show_terms(terms: list[dict[str, str]]) -> None:
+    for term in terms:
+        _paragraph("{name}: {meaning}".format_map(term), 2)
+
+
 def show_sheet(sheet: Sheet) -> None:
     words = sheet.words()
     _paragraph(words["deck"])
     say("\nYour first move", "bold")
     for number, step in enumerate((*words["game"], words["method"]), 1):
         _paragraph(f"  {number}. {step}", 5)
-    _paragraph(words["key"])
+    if words["learn_first"]:
+        say("\nWhat to learn first", "bold")
+    for advice in words["learn_first"]:
+        _paragraph(advice)
+    if words["terms"]:
+        say("\nWords in the rules", "bold")
+    _show_terms(words["terms"])
     for section in words["sections"]:
         say(f"\n{section['difficulty']} {section['title']}", "bold")
         _paragraph(section["figures"])
+        _show_terms(section["terms"])
         for number, rule in enumerate(section["rules"], 1):
             _paragraph(f"  {number}. {rule}", 5)
         if short := section["short"]:
@@ -34,10 +46,6 @@ def show_sheet(sheet: Sheet) -> None:
         if example := section["example"]:
             text = "Example: Stack {stack}. Pool {pool}. Discards {discards}. {working}"
             _paragraph(text.format_map(example), 2)
-    if words["terms"]:
-        say("\nWords in the rules", "bold")
-    for term in words["terms"]:
-        _paragraph(f"{term['name']}: {term['meaning']}", 2)
     say("")
     headings = ("Difficulty", "Best play", "List", "Short", "Crystals", "List", "Short")
     print_table(headings, words["odds"], 1)

@@ -38,29 +38,41 @@
 #let first-move = {
   bar[Your first move]
   block(enum(..sheet.game, dressed(sheet.method)))
-  par(sheet.key)
+}
+
+#let learn-first = if sheet.learn_first != () {
+  bar[What to learn first]
+  for advice in sheet.learn_first { par(advice) }
+}
+
+// A pocket card has room for its terms only if they run on in one paragraph.
+#let defined(terms) = {
+  let lines = terms.map(term => [*#term.name.* #term.meaning])
+  if pocket { par(lines.join(" ")) } else {
+    for line in lines { par(hanging-indent: 0.9em, spacing: 0.5em, line) }
+  }
 }
 
 #let glossary = if sheet.terms != () {
-  let terms = sheet.terms.map(term => [*#term.name.* #term.meaning])
-  if pocket { par(sheet.method) + par(terms.join(" ")) } else {
-    bar[Words in the rules]
-    for term in terms { par(hanging-indent: 0.9em, term) }
-  }
+  if pocket { par(sheet.method) } else { bar[Words in the rules] }
+  defined(sheet.terms)
 }
 
 #let entry(section) = {
   bar[#section.difficulty #h(0.4em) #section.title]
   par(emph(section.figures))
+  if section.terms != () { defined(section.terms) }
   if section.short != none {
     block(enum(..section.rules.map(dressed)))
     par[*#section.short.name* (#emph(section.short.figures)). #section.short.rules]
   }
   let example = section.example
   if example != none {
+    // A no-break space keeps each chosen card on the line of its verb.
+    let working = example.working.replace(regex("(take|up) "), verb => verb.captures.at(0) + "\u{a0}")
     block(stroke: (left: 1pt + luma(120)), inset: (left: 0.5em), outset: (y: 0.1em))[
       *Example.* #box[Stack #example.stack.] #box[Pool #example.pool.]
-      #box[Discards #example.discards.] #dressed(example.working)
+      #box[Discards #example.discards.] #dressed(working)
     ]
   }
 }
@@ -112,12 +124,13 @@
 } else {
   let title = text(size: 1.7em, weight: "bold")[Stackpool cheat sheet]
   let opening = title + par(sheet.deck)
-  (opening, first-move, ..sheet.sections.map(entry), glossary, odds, discards)
+  let parts = (opening, first-move, learn-first, glossary, ..sheet.sections.map(entry))
+  parts.filter(part => part != none) + (odds, discards)
 }
 
 #let set-in(size, body) = {
   set text(size: size)
-  set par(leading: 0.45em, spacing: if pocket { 0.55em } else { 0.7em })
+  set par(leading: if pocket { 0.33em } else { 0.45em }, spacing: if pocket { 0.55em } else { 0.7em })
   body
 }
 #let gap = if pocket { 6pt } else { 12pt }

@@ -25,7 +25,7 @@ from stackpool.solver.targets import Target
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.odds import standard_odds
 from stackpool.strategies.sheet.entries import standard_rules
-from stackpool.strategies.sheet.terms import METHOD, SHORT_METHOD, terms
+from stackpool.strategies.sheet.terms import METHOD, shared_terms, target_terms
 
 
 class _Line(NamedTuple):
@@ -86,9 +86,16 @@ def _page(briefing: _Briefing, url: str) -> dict[str, Any]:
         if deck
         else "The GM may have changed it. The chances below are for a standard deck.",
         "tasks": [_cells(line, purse) for line in lines],
-        "lists": [{"title": rules.target.label, "rules": rules.texts} for rules in lists],
+        "lists": [
+            {
+                "title": rules.target.label,
+                "terms": [term._asdict() for term in target_terms(deck or STANDARD, [rules])],
+                "rules": rules.texts,
+            }
+            for rules in lists
+        ],
         "method": METHOD,
-        "terms": [t._asdict() for t in terms(deck or STANDARD, lists) if t.meaning != SHORT_METHOD],
+        "terms": [term._asdict() for term in shared_terms(deck or STANDARD)],
         "link": link,
         "qr": link and qr_code(link),
     }

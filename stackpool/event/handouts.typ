@@ -22,9 +22,12 @@
   ..rows.flatten(),
 )
 
+#let defined(terms) = for term in terms { par(hanging-indent: 0.9em)[*#term.name.* #term.meaning] }
+
 #let rules(list) = block(breakable: false, {
   show regex("\b([Tt]ake|[Gg]ive up)\b"): strong
   bar(list.title)
+  defined(list.terms)
   enum(..list.rules)
 })
 
@@ -60,7 +63,7 @@
       }
       bar[How to follow a list]
       par(player.method)
-      for term in player.terms { par(hanging-indent: 0.9em)[*#term.name.* #term.meaning] }
+      defined(player.terms)
     }
   })
 }

@@ -4,7 +4,8 @@ A *rule* is one sentence, such as "take a card of a live rank". A *list* is a fe
 which together choose a swap.
 
 - vocabulary.py holds every condition that a rule may use, with its words.
-- rules.py is a list, which gives both the printed sentences and the moves. kernels.py plays it.
+- rules.py is a list, which gives both the printed sentences and the moves.
+- counts.py counts what the conditions ask about, and choosing.py picks a card by those counts.
 - terms.py defines, for the reader of the sheet, the words that the rules use.
 - entries.py stores a target's lists with their measured chances.
 

@@ -12,9 +12,6 @@ from stackpool.solver.batch import Batch, Ints, count_unseen
 from stackpool.solver.targets import Target
 from stackpool.strategies.sheet.vocabulary import Condition, vocabulary
 
-# These tell `kernels.choose` whether to look for the card to take, or the card to give up.
-BEST, WORST = 1, -1
-
 
 @dataclass(frozen=True)
 class RuleList:
@@ -44,7 +41,7 @@ class RuleList:
         return [
             f"If a swap makes {self.target.phrase}, make it.",
             *(
-                f"If tied, {text}" if index else text.capitalize()
+                f"If tied, {text}" if index else text[0].upper() + text[1:]
                 for texts in (takes, gives)
                 for index, text in enumerate(texts)
             ),
@@ -58,14 +55,15 @@ class RuleList:
         return replace(batch, unseen=count_unseen(batch.deck, on_table))
 
     def moves(self, batch: Batch) -> Ints:
-        """Return the move that these rules make in each row."""
+        """Return the move that these rules make in each row. It is never a pass."""
         # Printing the words should not wait for numba to start.
-        from stackpool.strategies.sheet.kernels import NO_WIN, choose, count_cards, winning_moves
+        from stackpool.strategies.sheet.choosing import NO_WIN, choose, winning_moves
+        from stackpool.strategies.sheet.counts import count_cards
 
         moves = winning_moves(batch)
         if len(undecided := np.flatnonzero(moves == NO_WIN)):
             seen = self.view(batch.rows(undecided))
-            takes = choose(count_cards(seen), self.conditions(self.take), BEST)
-            gives = choose(count_cards(seen, takes), self.conditions(self.give), WORST)
-            moves[undecided] = 5 * gives + takes
+            takes = choose(count_cards(seen), self.conditions(self.take), "take")
+            gives = choose(count_cards(seen, takes), self.conditions(self.give), "give up")
+            moves[undecided] = batch.pools.shape[1] * gives + takes
         return moves

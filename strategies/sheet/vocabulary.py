@@ -1,45 +1,27 @@
 """The conditions that a rule may use, each with its words.
 
-Every condition counts something about one card, which a person at the table could count too. It
-then either ranks the cards by that count, or tests whether the count lies in a span. A higher
-count, or passing the test, is always better. So the same condition picks the best card of the Pool
-to take, and the worst card of the Stack to give up.
+Every condition counts one thing about one card: something that a person can see on the table or in
+the grid of discards, and count on their fingers. None weighs one count against another, since
+readers could not follow a sum of points. A condition either ranks the cards by its count, or tests
+whether the count lies in a span. A higher count, or passing the test, always makes a card better to
+hold. So the same condition picks the best card of the Pool to take, and the worst card of the Stack
+to give up.
 
-terms.py defines the words, and kernels.py does the counting.
+terms.py defines the words, and counts.py does the counting.
 """
 
 from functools import cache
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from stackpool.solver.plans import plans_for
 from stackpool.solver.rules import Goal
 from stackpool.solver.targets import Target
 
-# These number the counts in `kernels.Counts`. A target uses either the first four or the next
-# eight, so the two sets share their numbers.
-#
-# Where a plan is made of ranks or of a suit, these are counted for the card's own group.
-HELD = 0  # Its cards in the Stack, with the card taken as a sixth.
-LIVE = 1  # 1 if enough of it is in play to serve the target, and otherwise 0.
-UNSEEN = 2  # Its unseen cards.
-KEPT = 3  # Its cards in play, which are those held and those unseen.
+Step = Literal["take", "give up"]  # The two choices that make a swap.
 
-# Where a plan is a run of five ranks, these are counted over the live runs through the card.
-STRENGTH = 0  # The most cards held in any one of them.
-BEST_RUNS = 1  # How many of them hold that many.
-OUTS = 2  # The unseen cards that fill a gap in one of those best runs, whether or not they win.
-PARTNERS = 3  # The other held cards that lie in any of them.
-MIDDLE = 4  # How near the card's rank is to an eight.
-SCORE = 5  # Their points, which are more for a fuller run.
-SUIT_RUNS = 6  # All the live runs of the card's suit, through the card or not.
-RUNS = 7  # The first of four counts. RUNS + k is the runs with more than k cards held.
-
-JOKER_WORTH = RUNS + 4  # 0 for a blank joker, 1 for a plain card, and 2 for a wild joker.
-COUNTS = JOKER_WORTH + 1
-
-MOST = 127  # The top of a span that has no upper limit.
+_NO_LIMIT = 255  # The top of a span that has no upper limit. No count can be higher.
 RUN_TARGETS = tuple(target for target in Target if plans_for(Goal(target)).least == 1)
-# The cards, held or unseen, that keep a rank or suit live.
+# For each other target, the cards of a rank or suit, held or unseen, that keep it live.
 LIVE_AT = {target: plans_for(Goal(target)).least for target in Target if target not in RUN_TARGETS}
 
 
@@ -47,11 +29,15 @@ class Condition(NamedTuple):
     """Ranks cards by a count or, given a `span`, by whether the count lies in it."""
 
     name: str  # What a stored list calls it.
-    counted: int  # The number of its count, from those above.
+    counted: str  # The name of its count, which is a field of `GroupCounts` or `RunCounts`.
     take: str  # The words that follow "take".
     give: str  # The words that follow "give up".
     shown: str = ""  # How a worked example quotes the count.
     span: tuple[int, int] | None = None  # The least and the greatest count that pass.
+
+
+# Every list begins with this, so it is printed once among the terms and not as a numbered rule.
+JOKER_RULE = Condition("joker", "joker", "", "")
 
 
 def _group_conditions(group: str) -> list[Condition]:
@@ -59,49 +45,49 @@ def _group_conditions(group: str) -> list[Condition]:
     return [
         Condition(
             "held",
-            HELD,
+            "held",
             f"a card of the {group} you would hold most of",
             f"a card of the {group} you hold fewest of",
             "{} held",
         ),
         Condition(
             "unseen",
-            UNSEEN,
+            "unseen",
             f"a card of the {group} with most unseen",
             f"a card of the {group} with fewest unseen",
             "{} unseen",
         ),
         Condition(
             "live",
-            LIVE,
+            "live",
             f"a card of a live {group}",
             f"a card of a dead {group}",
-            span=(1, MOST),
+            span=(1, _NO_LIMIT),
         ),
         Condition(
-            "kept",
-            KEPT,
-            f"a card of the {group} with most in play",
-            f"a card of the {group} with fewest in play",
-            "{} in play",
+            "held-or-unseen",
+            "held_or_unseen",
+            f"a card of the {group} with most held or unseen",
+            f"a card of the {group} with fewest held or unseen",
+            "{} held or unseen",
         ),
         *(
             Condition(
                 f"unseen-{least}",
-                UNSEEN,
+                "unseen",
                 f"a card of a {group} with {least} or more unseen",
                 f"a card of a {group} with {f'under {least}' if least > 1 else 'none'} unseen",
-                span=(least, MOST),
+                span=(least, _NO_LIMIT),
             )
             for least in ((1, 2) if group == "rank" else (3, 4, 5, 6))
         ),
         *(
             Condition(
                 f"held-{least}",
-                HELD,
+                "held",
                 f"a card of a {group} you would hold {least} or more of",
-                f"a card of a {group} you hold {f'under {least}' if least > 2 else 'just one'} of",
-                span=(least, MOST),
+                f"a card of a {group} you hold {f'under {least}' if least > 2 else 'just 1'} of",
+                span=(least, _NO_LIMIT),
             )
             for least in (2, 3)
         ),
@@ -111,22 +97,22 @@ def _group_conditions(group: str) -> list[Condition]:
 _RANK_CONDITIONS = [
     Condition(
         "pair",
-        HELD,
-        "a card that makes exactly a pair",
-        "a single, or one of three or more of a rank",
+        "held",
+        "a card of a rank you would hold exactly 2 of",
+        "a card of a rank you hold just 1 of, or 3 or more",
         span=(2, 2),
     ),
     Condition(
         "pair-or-three",
-        HELD,
-        "a card that makes a pair or a triple",
-        "a single, or one of four or more of a rank",
+        "held",
+        "a card of a rank you would hold 2 or 3 of",
+        "a card of a rank you hold just 1 of, or 4 or more",
         span=(2, 3),
     ),
     *(
         Condition(
             f"at-most-{most}",
-            HELD,
+            "held",
             f"a card of a rank you would hold at most {most} of",
             f"a card of a rank you hold over {most} of",
             span=(0, most),
@@ -134,83 +120,95 @@ _RANK_CONDITIONS = [
         for most in (2, 3)
     ),
     Condition(
-        "kept-3",
-        KEPT,
-        "a card of a rank with 3 or more in play",
-        "a card of a rank with under 3 in play",
-        span=(3, MOST),
+        "held-or-unseen-3",
+        "held_or_unseen",
+        "a card of a rank with at least 3 held or unseen",
+        "a card of a rank with under 3 held or unseen",
+        span=(3, _NO_LIMIT),
     ),
 ]
 
-_RUN_CONDITIONS = [
-    Condition(
-        "strength",
-        STRENGTH,
-        "the strongest card",
-        "a card in no live run, or else the weakest",
-        "strength {}",
-    ),
-    Condition("live", STRENGTH, "a card in a live run", "a card in no live run", span=(1, MOST)),
-    Condition("outs", OUTS, "the card with most outs", "the card with fewest outs", "outs: {}"),
-]
+_FULLEST = Condition(
+    "fullest",
+    "fullness",
+    "the card in the live run with most held",
+    "a card in no live run, or else the card whose best run has fewest held",
+    "{} held in a run",
+)
+_IN_LIVE_RUN = Condition(
+    "live", "fullness", "a card in a live run", "a card in no live run", span=(1, _NO_LIMIT)
+)
 
 # These matter only where a card can lie in several runs, so the royal flush has none of them.
 _OVERLAP_CONDITIONS = [
     Condition(
-        "runs", RUNS, "the card in most live runs", "the card in fewest live runs", "runs: {}"
-    ),
-    Condition(
         "best-runs",
-        BEST_RUNS,
-        "the card with most best runs",
-        "the card with fewest best runs",
+        "best_runs",
+        "the card that has the most best runs",
+        "the card that has the fewest best runs",
         "best runs: {}",
     ),
     Condition(
-        "partners",
-        PARTNERS,
-        "the card with most partners",
-        "the card with fewest partners",
-        "partners: {}",
+        "runs",
+        "runs",
+        "the card in the most live runs",
+        "the card in the fewest live runs",
+        "live runs: {}",
     ),
     Condition(
         "middle",
-        MIDDLE,
+        "middle",
         "the card nearest to an 8 (ace high)",
         "the card furthest from an 8 (ace high)",
+    ),
+    Condition(
+        "partners",
+        "partners",
+        "the card with the most partners",
+        "the card with the fewest partners",
+        "partners: {}",
     ),
     *(
         Condition(
             f"runs-{held}",
-            RUNS + held - 1,
-            f"the card in most live runs with {held} or more held",
-            f"the card in fewest live runs with {held} or more held",
-            "runs: {}",
+            f"runs_of_{held}",
+            f"the card in the most live runs with {held} or more held",
+            f"the card in the fewest live runs with {held} or more held",
+            "such runs: {}",
         )
         for held in (2, 3, 4)
     ),
     *(
         Condition(
-            f"strength-{least}",
-            STRENGTH,
-            f"a card of strength {least} or more",
-            f"a card of strength under {least}",
-            span=(least, MOST),
+            f"fullest-{held}",
+            "fullness",
+            f"a card in a live run with {held} or more held",
+            f"a card in no live run with {held} or more held",
+            span=(held, _NO_LIMIT),
         )
-        for least in (2, 3, 4)
+        for held in (2, 3, 4)
     ),
 ]
 
-_SUITED_CONDITIONS = [
+_SUIT_RUNS = Condition(
+    "suit-runs",
+    "suit_runs",
+    "a card of the suit with the most live runs",
+    "a card of the suit with the fewest live runs",
+    "live runs in its suit: {}",
+)
+
+# For a royal flush a card is in one run at most, which makes the words simpler.
+_ROYAL_CONDITIONS = [
+    _FULLEST._replace(give="a card in no live run, or else the card whose run has fewest held"),
+    _IN_LIVE_RUN,
+    # No other target has this one. Over several runs, it would be a long addition.
     Condition(
-        "suit-runs",
-        SUIT_RUNS,
-        "a card of the suit with most live runs",
-        "a card of the suit with fewest live runs",
-        "suit's runs: {}",
-    ),
-    Condition(
-        "score", SCORE, "the card with the top score", "the card with the lowest score", "score {}"
+        "fillers",
+        "fillers",
+        "the card whose live run has most unseen cards to fill its gaps",
+        "a card in no live run, or else one whose run has fewest unseen cards to fill its gaps",
+        "{} unseen",
     ),
 ]
 
@@ -218,11 +216,15 @@ _SUITED_CONDITIONS = [
 @cache
 def vocabulary(target: Target) -> dict[str, Condition]:
     """Return a target's conditions by name, the easiest to follow first."""
-    if target in RUN_TARGETS:
-        conditions = _RUN_CONDITIONS + _OVERLAP_CONDITIONS * (target != Target.ROYAL_FLUSH)
-        conditions += _SUITED_CONDITIONS * (target == Target.STRAIGHT_FLUSH)
-    elif target == Target.FLUSH:
-        conditions = _group_conditions("suit")
-    else:
-        conditions = _group_conditions("rank") + _RANK_CONDITIONS
+    match target:
+        case Target.STRAIGHT:
+            conditions = [_FULLEST, _IN_LIVE_RUN, *_OVERLAP_CONDITIONS]
+        case Target.STRAIGHT_FLUSH:
+            conditions = [_FULLEST, _IN_LIVE_RUN, *_OVERLAP_CONDITIONS, _SUIT_RUNS]
+        case Target.ROYAL_FLUSH:
+            conditions = _ROYAL_CONDITIONS
+        case Target.FLUSH:
+            conditions = _group_conditions("suit")
+        case _:
+            conditions = [*_group_conditions("rank"), *_RANK_CONDITIONS]
     return {condition.name: condition for condition in conditions}

@@ -6,10 +6,13 @@ from dataclasses import replace
 
 import pytest
 
+import stackpool
 from stackpool.cheat_sheet.content import Sheet, make_sheet
 from stackpool.experiments.sheets import making
 from stackpool.solver.deck import STANDARD
 from stackpool.solver.deck_options import make_deck
+from stackpool.solver.errors import InputError
+from stackpool.solver.rules import RULE_NAMES
 from stackpool.solver.targets import Target
 from stackpool.strategies.sheet.entries import standard_rules
 from stackpool.strategies.sheet.vocabulary import vocabulary
@@ -61,8 +64,8 @@ def test_the_page_needs_no_other_file():
 
 def test_it_opens_with_the_game_and_explains_its_odd_figures_in_place():
     text = make_sheet(STANDARD).document.markdown()
-    opening = ("minus your rank", "Deal five cards", "Read your target's rules", "Unseen means")
-    marks = (*opening, "## 1 Two pair", "**Live, dead.**")
+    opening = ("minus your rank", "Deal five cards", "Follow your target's", "**Unseen, gone.**")
+    marks = (*opening, "## 1 Two pair", "## 7", "Five in a row of one suit", "## 8")
     assert sorted(marks, key=text.index) == list(marks)
     assert "waits for a surer win" in text.partition("## 5")[2].partition("\n1. ")[0]
     assert "If you do not track discards" in text.partition("## 8")[2]
@@ -121,6 +124,24 @@ def test_a_changed_deck_is_searched_once_and_a_damaged_copy_is_remade(cli, cache
     assert sheets(cli, "quads", *SMALL) == first
     monkeypatch.delattr(making, "make_entry")
     assert sheets(cli, "quads", *SMALL) == first
+
+
+def test_a_shorter_game_gets_its_own_figures_and_is_named(cache):
+    deck = make_deck("aces kings queens jacks 2c 3d 4h 5s 6c")
+    whole, short = (make_sheet(each, [Target(6)]) for each in (deck, deck.under(max_pools=2)))
+    (before,), (after,) = whole.sheets, short.sheets
+    assert after["optimal"] - 0.015 < after["win"] <= after["optimal"] < before["win"] - 0.1
+    assert after["pools"] <= 2
+    assert len(list((cache / "sheets").iterdir())) == 2
+    assert "House rule: at most 2 Pools." in short.document.markdown()
+    assert short.to_dict()["rules"] == {"max_pools": 2}
+    assert "rules" not in whole.to_dict()
+
+
+@pytest.mark.parametrize("rule", [name for name in RULE_NAMES if name != "max_pools"])
+def test_any_other_house_rule_is_refused_by_name(rule):
+    with pytest.raises(InputError, match="--" + rule.replace("_", "-")):
+        stackpool.sheet("quads", max_pools=4, **{rule: 3 if rule == "pool_size" else True})
 
 
 def test_a_file_is_replaced_only_when_forced(cli, tmp_path):

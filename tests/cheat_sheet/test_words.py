@@ -13,7 +13,7 @@ from stackpool.solver.rules import wins
 from stackpool.solver.targets import Target
 from stackpool.strategies.sheet.entries import standard_rules
 from stackpool.strategies.sheet.rules import RuleList
-from stackpool.strategies.sheet.terms import terms
+from stackpool.strategies.sheet.terms import shared_terms, target_terms
 from stackpool.strategies.sheet.vocabulary import vocabulary
 from stackpool.strategies.simulator import play, shuffles
 
@@ -35,71 +35,64 @@ class Reader:
         self.in_play = self.held + self.unseen
         self.wilds = self.in_play["joker"] if deck.jokers == "wild" else 0
         lows = {3: range(-deck.ace_low, 9), 7: range(-deck.ace_low, 8), 8: [8]}.get(self.target, [])
+        if deck.rules.wraparound and self.target in (3, 7):
+            lows = [low for low in range(13) if self.target == 3 or low != 8]
         self.runs = [
             {self.key(4 * (rank % 13) + suit) for rank in range(low, low + 5)}
             for low in lows
             for suit in range(1 if self.target == 3 else 4)
         ]
         self.live = [run for run in self.runs if len(run - set(self.in_play)) <= self.wilds]
-        self.pools_to_come = position.pools_left
 
     def key(self, card):
         if card == JOKER:
             return "joker"
         return {4: card % 4, 7: card, 8: card}.get(self.target, card // 4)
 
-    def run_score(self, key, runs):
-        total, covered = 0, [run - set(self.held) for run in self.live if key not in run]
-        for gaps in sorted((run - set(self.held) for run in runs), key=len):
-            if len(gaps) <= self.pools_to_come and not any(other <= gaps for other in covered):
-                total += {1: 27, 2: 9, 3: 3, 4: 1}.get(len(gaps), 0)
-                covered.append(gaps)
-        return total
-
     def score(self, text, card):
         """Higher for a card that the sentence prefers."""
         key, mine = self.key(card), set(self.held)
         held, unseen, in_play = self.held[key], self.unseen[key], self.in_play[key]
         live = [run for run in self.live if key in run and held == 1]
-        strength = max((len(run & mine) for run in live), default=0)
-        best = [run for run in live if len(run & mine) == strength]
+        fullness = max((len(run & mine) for run in live), default=0)
+        best = [run for run in live if len(run & mine) == fullness]
+        gaps = set().union(*best) - mine
         n = int(found[0]) if (found := re.search(r"\d", text)) else 0
         alive = in_play + self.wilds >= ENOUGH.get(self.target, 0)
         counts = {
             r"(most|fewest) of\.": held,
-            r"(most|fewest) unseen": unseen,
-            r"(most|fewest) in play": in_play,
-            r"(most|fewest) outs": sum(self.unseen[gap] for gap in set().union(*best) - mine),
+            r"(most|fewest) unseen\.": unseen,
+            r"(most|fewest) held or unseen": in_play,
+            r"(most|fewest) unseen cards to fill": sum(self.unseen[gap] for gap in gaps),
             r"(most|fewest) best runs": len(best),
             r"(most|fewest) partners": len(set().union(*live) & mine - {key}),
-            r"(top|lowest) score": self.run_score(key, live),
-            r"suit with (most|fewest) live runs": sum(min(r) % 4 == card % 4 for r in self.live),
+            r"suit with the (most|fewest)": sum(min(run) % 4 == card % 4 for run in self.live),
             r"(most|fewest) live runs": sum(len(run & mine) >= n for run in live),
-            r"(strongest|weakest)": strength,
-            r"(nearest to|furthest from) an 8": -abs(card // 4 + 2 - 8),
+            r"(most|fewest) held\.": fullness,
+            r"(nearest|furthest) (to|from) an 8": -abs(card // 4 + 2 - 8),
         }
         for pattern, count in counts.items():
             if match := re.search(pattern, text):
-                return count if match[1] in ("most", "top", "strongest", "nearest to") else -count
+                return count if match[1] in ("most", "nearest") else -count
         tests = {
             r"a live (rank|suit)": alive,
             r"a dead (rank|suit)": not alive,
-            r"in a live run": bool(live),
-            r"in no live run": not live,
+            r"in a live run\.": bool(live),
+            r"in no live run\.": not live,
             r"\d or more unseen": unseen >= n,
             r"under \d unseen|none unseen": unseen < max(n, 1),
-            r"\d or more in play": in_play >= n,
-            r"under \d in play": in_play < n,
+            r"at least \d held or unseen": in_play >= n,
+            r"under \d held or unseen": in_play < n,
             r"hold \d or more of": held >= n,
-            r"hold (under \d|just one) of": held < max(n, 2),
+            r"hold (under \d|just 1) of\.": held < max(n, 2),
             r"hold at most \d of": held <= n,
             r"hold over \d of": held > n,
-            r"exactly a pair": held == 2,
-            r"a pair or a triple": held in (2, 3),
-            r"a single, or one of three or more": held == 1 or held >= 3,
-            r"a single, or one of four or more": held == 1 or held >= 4,
-            r"strength \d or more": strength >= n,
-            r"strength under \d": strength < n,
+            r"hold exactly 2 of": held == 2,
+            r"hold 2 or 3 of": held in (2, 3),
+            r"just 1 of, or 3 or more": held == 1 or held >= 3,
+            r"just 1 of, or 4 or more": held == 1 or held >= 4,
+            r"a live run with \d or more held": fullness >= n,
+            r"no live run with \d or more held": fullness < n,
         }
         (fits,) = (fits for pattern, fits in tests.items() if re.search(pattern, text))
         return fits
@@ -129,8 +122,7 @@ def check(deck, rules, games, rng):
         moves = rules.moves(batch)
         for row, move in enumerate(moves):
             position = batch.position(row)
-            made = Swap(position.stack[move // 5], position.pool[move % 5])
-            assert made == read(position, rules), (position, rules.texts)
+            assert position.swap_of(move) == read(position, rules), (position, rules.texts)
         return moves
 
     return play(both, deck, rules.target, shuffles(deck.cards, games, rng)).pools.sum()
@@ -151,23 +143,41 @@ def test_every_condition_plays_as_it_reads(deck, target):
         check(DECKS[deck], RuleList(target, take, give), 2, rng)
 
 
+@pytest.mark.parametrize("target", Target, ids=str)
+@pytest.mark.parametrize(
+    "rules",
+    [
+        {"pool_size": 2, "may_pass": True, "or_better": True},
+        {"pool_size": 7, "short_last_pool": True, "wraparound": True},
+    ],
+)
+def test_the_standard_lists_play_as_they_read_under_house_rules(rules, target):
+    assert check(make_deck(**rules), standard_rules(target), 5, np.random.default_rng(3))
+
+
 def names_of_terms(deck, *lists):
-    return [term.name for term in terms(deck, lists)]
+    return [term.name for term in target_terms(deck, lists)]
 
 
 def test_only_the_terms_in_use_are_defined():
-    always = ["Held", "Unseen", "In play"]
     plain = RuleList(Target.FLUSH, ("held",), ("held",))
-    outs = RuleList(Target.STRAIGHT, ("outs",), ("outs",))
-    assert names_of_terms(DECKS["standard"], plain) == [*always, "Short list"]
-    assert names_of_terms(DECKS["wild"], outs, outs) == [
-        *always,
-        *("Run", "Best runs", "Outs", "Jokers", "Short list"),
-    ]
+    partners = RuleList(Target.STRAIGHT, ("partners",), ("runs",))
+    assert names_of_terms(DECKS["standard"], plain) == []
+    assert names_of_terms(DECKS["standard"], plain, RuleList(Target.FLUSH, ("live",))) == ["Live"]
+    assert names_of_terms(DECKS["wild"], partners) == ["Run", "Live", "Pairs", "Partners"]
+    assert "Jokers" not in dict(shared_terms(DECKS["standard"]))
 
 
 def test_the_terms_follow_the_rulings():
-    meanings = dict(terms(DECKS["blank"], [standard_rules(Target.STRAIGHT_FLUSH)]))
+    meanings = dict(target_terms(DECKS["blank"], [standard_rules(Target.STRAIGHT_FLUSH)]))
     assert "from 2–6 up to 9–K" in meanings["Run"]
-    assert "held twice" in meanings["Run"]
-    assert meanings["Jokers"].startswith("Blank")
+    assert "A–5" not in meanings["Run"]
+    assert "held twice" in meanings["Pairs"]
+    assert dict(shared_terms(DECKS["blank"]))["Jokers"].startswith("Blank")
+
+
+@pytest.mark.parametrize("target", Target, ids=str)
+@pytest.mark.parametrize("deck", DECKS)
+def test_one_card_gone_is_said_to_kill_only_where_it_does(deck, target):
+    terms = target_terms(DECKS[deck], [RuleList(target, ("live",))])
+    assert ("kills" in dict(terms)["Live"]) == (deck == "standard" and target >= 6)

@@ -7,6 +7,7 @@ from stackpool.experiments.sheets.named import sheet_strategy
 from stackpool.experiments.sheets.search import search
 from stackpool.solver.deck import STANDARD
 from stackpool.solver.deck_options import make_deck
+from stackpool.solver.errors import InputError
 from stackpool.solver.targets import Target
 from stackpool.strategies.sheet.entries import standard_rules
 from stackpool.strategies.sheet.rules import RuleList
@@ -29,6 +30,15 @@ def test_a_changed_deck_gets_rules_that_beat_the_standard_ones():
     assert len(deck_rules(deck, QUADS, True)) <= 8
     assert own.pools.mean() < standard.pools.mean() - 0.02
     assert own.won.mean() >= standard.won.mean()
+
+
+def test_only_the_standard_rules_play_a_variant_that_has_no_sheet():
+    deck, rng = STANDARD.under(pool_size=3), np.random.default_rng(5)
+    with pytest.raises(InputError, match=r"--pool-size 3.*standard = true"):
+        sheet_strategy().start(deck, QUADS, 0, rng)
+    player = sheet_strategy(standard=True).start(deck, QUADS, 0, rng)
+    # The optimum under this rule is 93.1%.
+    assert 0.9 < play(player, deck, QUADS, shuffles(deck.cards, 5_000, rng)).won.mean() < 0.945
 
 
 def test_summed_regret_measures_even_a_bad_list():
