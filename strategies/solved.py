@@ -12,7 +12,7 @@ import numpy as np
 
 from stackpool.solver.batch import Batch, Flags, Values
 from stackpool.solver.chance import Basis, Chance
-from stackpool.solver.deck import Deck
+from stackpool.solver.deck import Deck, Twist
 from stackpool.solver.machine import cores
 from stackpool.solver.methods import Allowance, Effort, Method
 from stackpool.solver.methods.runs import values as runs
@@ -70,11 +70,12 @@ def _solved_now(deck: Deck, target: Target) -> Tablebase | None:
 class Tablebases(Method):
     """Looks the straight flush up in a tablebase.
 
-    It supports no twist, since a tablebase has positions only for the numbers of unseen cards that
-    its own deck can lead to.
+    A tablebase has positions only for the numbers of unseen cards that its own deck can lead to. So
+    the one twist that it supports is a limit on the Pools, if it was solved with that limit.
     """
 
     basis: Basis = "bounded"
+    supports = Twist.MAX_POOLS
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
         return np.full(len(batch), _named(batch.deck, batch.target) is not None)

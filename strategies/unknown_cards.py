@@ -25,7 +25,7 @@ from stackpool.solver.machine import on_all_cores
 from stackpool.solver.reach import why_impossible, within_reach
 from stackpool.solver.rules import STACK_SIZE
 from stackpool.solver.targets import Target
-from stackpool.strategies.learned import shipped_policy
+from stackpool.strategies.learned import shipped_forecaster
 from stackpool.strategies.simulator import shuffles
 
 # Completions in the sample. The true one lies between the worst and the best of n others with a
@@ -53,7 +53,7 @@ def moves_with_unknown_cards(batch: Batch, answer: Callable[[Batch], list[Chance
         deck=deck.identifying(cards[0].tolist()),
         unseen=unseen + _counts(cards),
     )
-    forecasts = 1 - shipped_policy(batch.target).values(sample, every=True).fail
+    forecasts = 1 - shipped_forecaster(batch.goal).values(sample, every=True).fail
 
     def answer_for(row: int) -> list[Chance]:
         return answer(
@@ -85,7 +85,7 @@ def opening_with_unknown_cards(
         stacks.append(shuffles(listed, _OPENINGS, np.random.default_rng(0))[:, :STACK_SIZE])
         unseen.append(count_unseen(completion, stacks[-1]))
     opened = Batch.opening(completions[0], target, np.vstack(stacks), np.vstack(unseen))
-    fails = shipped_policy(target).values(opened, every=True).fail[:, 0]
+    fails = shipped_forecaster(opened.goal).values(opened, every=True).fail[:, 0]
     forecasts = 1 - fails.reshape(len(completions), -1).mean(axis=1, keepdims=True)
 
     def answer_for(row: int) -> list[Chance]:

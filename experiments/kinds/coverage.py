@@ -28,7 +28,7 @@ from stackpool.strategies.advisor.hints import rank_swaps, swap_chances
 from stackpool.strategies.estimates import Estimates
 from stackpool.strategies.estimates.openings import estimate_opening
 from stackpool.strategies.estimates.rollouts import Rollouts
-from stackpool.strategies.learned import shipped_policy
+from stackpool.strategies.learned import shipped_forecaster
 from stackpool.strategies.methods import appraise, look_up_method
 from stackpool.strategies.simulator import play_out
 
@@ -104,7 +104,7 @@ def _race(target: Target, shard: Shard) -> dict[str, Floats]:
         if look_up_method(one.deck, target):
             fail, pools = np.array(appraise(one)[:2])[:, 0, moves]
         else:
-            rollouts = Rollouts(shipped_policy(target), rng, lambda work: None)
+            rollouts = Rollouts(shipped_forecaster(one.goal), rng, lambda work: None)
             waiting = one.rows(np.zeros(len(moves) * _RACE_ROLLOUTS, int))
             seeds = np.tile(rollouts.seeds(_RACE_ROLLOUTS), len(moves))
             played = rollouts.play(waiting.after(moves.repeat(_RACE_ROLLOUTS)), seeds)

@@ -18,6 +18,10 @@ Allowance = Effort | Literal["bulk"]
 # With these twists every unseen card is still as likely as the next to be dealt. They only shorten
 # the game, so a method that takes the number of Pools left as given supports them for nothing.
 EVEN_TWISTS = Twist.FORGOTTEN | Twist.MISSING | Twist.MAX_POOLS
+# The house rules that change more than the number of Pools.
+VARIANT_TWISTS = (
+    Twist.POOL_SIZE | Twist.MAY_PASS | Twist.SHORT_LAST_POOL | Twist.OR_BETTER | Twist.WRAPAROUND
+)
 
 
 class Method(Protocol):
@@ -39,7 +43,7 @@ class Method(Protocol):
         if (values := self.values(batch, effort)) is None:
             return None
         by_move = list(zip(values.fail[0].tolist(), values.pools[0].tolist(), strict=True))
-        # Many moves share a value, and making 25 objects is a tenth of a quick hint's time.
+        # Many moves share a value, and an object for each would take a tenth of a quick hint.
         different = {value: Chance.exact(*value) for value in set(by_move)}
         return [different[value] for value in by_move]
 

@@ -1,4 +1,4 @@
-"""The estimator: the method of last resort, which answers on any deck and under any ruling.
+"""The estimator: the method of last resort, which answers on any deck and under any rules.
 
 The best play's chance is any player's chance, plus the regret of that player's swaps. So the
 estimator measures both for the learned player. docs/method.md teaches it with a worked position.
@@ -15,17 +15,17 @@ import numpy as np
 from stackpool.solver.batch import Batch, Flags, Values
 from stackpool.solver.chance import Basis, Chance
 from stackpool.solver.deck import Deck, Twist
-from stackpool.solver.methods import EVEN_TWISTS, Allowance, Effort, Method
+from stackpool.solver.methods import EVEN_TWISTS, VARIANT_TWISTS, Allowance, Effort, Method
 from stackpool.solver.targets import Target
 from stackpool.strategies.estimates.moves import estimate_moves
 from stackpool.strategies.estimates.openings import estimate_opening
-from stackpool.strategies.learned import shipped_policy
+from stackpool.strategies.learned import shipped_forecaster
 from stackpool.strategies.learned.policy import POOL_COST, costs_of
 
 
 class Estimates(Method):
     basis: Basis = "estimated"
-    supports = EVEN_TWISTS | Twist.SEEN
+    supports = EVEN_TWISTS | VARIANT_TWISTS | Twist.SEEN
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
         return np.ones(len(batch), np.bool_)
@@ -36,7 +36,7 @@ class Estimates(Method):
         Callers rank moves by the chance of failing, but the learned player ranks them by cost. So
         each move's extra Pools over the best one are added to its chance of failing, at their cost.
         """
-        values = shipped_policy(batch.target).values(batch, every=True)
+        values = shipped_forecaster(batch.goal).values(batch, every=True)
         costs = costs_of(values)
         fewest = np.take_along_axis(values.pools, costs.argmin(axis=1)[:, None], axis=1)
         return Values(costs - POOL_COST * fewest, values.pools)

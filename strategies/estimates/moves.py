@@ -15,7 +15,8 @@ import numpy as np
 
 from stackpool.solver.batch import Batch, Floats, Ints
 from stackpool.solver.chance import Chance, RacedChance
-from stackpool.solver.methods import Effort
+from stackpool.solver.deck import Deck
+from stackpool.solver.methods import VARIANT_TWISTS, Effort
 from stackpool.solver.methods.hands import alike_moves
 from stackpool.solver.reach import within_reach
 from stackpool.strategies.estimates.racing import Belief, Race, error_scales, race
@@ -27,8 +28,9 @@ from stackpool.strategies.estimates.sampling import (
     estimated_chance,
     regret_rate,
     seeded_rollouts,
+    variant_room,
 )
-from stackpool.strategies.learned import shipped_policy
+from stackpool.strategies.learned import shipped_forecaster
 from stackpool.strategies.learned.policy import POOL_COST
 
 # The work is chosen for the wait: about 0.05 s, 0.3 s and 30 s of one core.
@@ -74,9 +76,9 @@ class _Measured(NamedTuple):
 
 
 def estimate_moves(batch: Batch, effort: Effort) -> list[Chance]:
-    """The chance after each of the 25 moves, for a batch of one row."""
+    """The chance after each move, for a batch of one row."""
     moves, alike = alike_moves(batch)
-    forecasts = np.array(shipped_policy(batch.target).values(batch, every=True))[:, 0, moves]
+    forecasts = np.array(shipped_forecaster(batch.goal).values(batch, every=True))[:, 0, moves]
     # These are the different Stacks just after their swaps, waiting for the next Pool.
     waiting = batch.rows(np.zeros(len(moves), np.int64)).after(moves)
     waiting = replace(waiting, stacks=np.sort(waiting.stacks))
@@ -93,7 +95,9 @@ def estimate_moves(batch: Batch, effort: Effort) -> list[Chance]:
 
     if in_doubt := [row for row in range(len(moves)) if row not in chances]:
         stacks = waiting.rows(np.array(in_doubt)), forecasts[:, in_doubt]
-        found = None if effort == "deep" else _all_but_certain(*stacks)
+        # In a variant the forecasts are too rough to be taken on trust.
+        always_race = effort == "deep" or batch.twists & VARIANT_TWISTS
+        found = None if always_race else _all_but_certain(*stacks)
         found = found or _raced(*stacks, BUDGETS[effort])
         chances |= dict(zip(in_doubt, found, strict=True))
     return [chances[row] for row in alike.tolist()]
@@ -103,7 +107,7 @@ def _all_but_certain(waiting: Batch, forecasts: Floats) -> list[Chance] | None:
     """The forecasts as chances, or None unless they and a few rollouts show next to no risk."""
     if forecasts[0].min() > _CERTAIN_BEST or forecasts[0].max() > _CERTAIN_WORST:
         return None
-    with seeded_rollouts(waiting.target, waiting.pools_left, waiting.unseen[0], 1) as rollouts:
+    with seeded_rollouts(waiting.goal, waiting.pools_left, waiting.unseen[0], 1) as rollouts:
         # This is the commonest estimate, and so a first run need not compile the search for it.
         rollouts.solving = False
         worst = waiting.rows(forecasts[0].argmax().repeat(_TRIAL_ROLLOUTS))
@@ -118,7 +122,7 @@ def _all_but_certain(waiting: Batch, forecasts: Floats) -> list[Chance] | None:
 
 def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
     """The chances of different Stacks that share their unseen cards. `forecasts` is 2 × Stacks."""
-    question = waiting.target, waiting.pools_left, waiting.unseen[0]
+    question = waiting.goal, waiting.pools_left, waiting.unseen[0]
     with seeded_rollouts(*question, budget.work) as rollouts:
 
         def race_by(play: Callable[[Batch, Ints], Floats], prior: Belief, work: float) -> Race:
@@ -143,7 +147,8 @@ def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
         fail, pools = _ranked_by_cost(fail, pools)
     pools = pools.clip(1, waiting.pools_left)
     columns = np.array([fail, pools, ahead.means[0], played.sampled, played.errors, importance])
-    chances = [_optimal_chance(_Measured(*column), rate) for column in columns.T.tolist()]
+    measured = [_Measured(*column) for column in columns.T.tolist()]
+    chances = [_optimal_chance(player, rate, waiting.deck) for player in measured]
     gap_errors = played.belief.deviations[0].tolist()
     return [
         RacedChance(c.win, c.low, c.high, c.basis, c.pools, gap_error)
@@ -151,7 +156,7 @@ def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
     ]
 
 
-def _optimal_chance(player: _Measured, rate: RegretRate) -> Chance:
+def _optimal_chance(player: _Measured, rate: RegretRate, deck: Deck) -> Chance:
     """The best play's chance: the learned player's, plus its regret."""
     reach = STANDARD_ERRORS * player.error
     # A few rollouts can be far luckier than their spread shows. So the interval also takes in the
@@ -165,6 +170,7 @@ def _optimal_chance(player: _Measured, rate: RegretRate) -> Chance:
         player.sampled + reach,
     )
     most_regret = player.importance * (_UNFOUND_FACTOR * rate.high + 2 * rate.error)
+    most_regret += variant_room(deck, player.fail)
     regret = player.importance * rate.likely
     return estimated_chance(player.fail, regret, min(ends) - most_regret, max(ends), player.pools)
 

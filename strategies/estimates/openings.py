@@ -22,6 +22,7 @@ from stackpool.strategies.estimates.sampling import (
     estimated_chance,
     regret_rate,
     seeded_rollouts,
+    variant_room,
 )
 from stackpool.strategies.simulator import deals
 
@@ -59,7 +60,8 @@ def estimate_opening(deck: Deck, target: Target, effort: float = 1, seed: int = 
     budget = Budget(int(BUDGET.work * effort), BUDGET.error / effort**0.5, BUDGET.pools)
     count = int(np.clip(_ROUND * effort, _SMALLEST_ROUND, _LARGEST_ROUND))
     goals, found = budget.error * np.array([1, _POOLS_ERROR_FACTOR]), np.empty((3, 0))
-    with seeded_rollouts(target, deck.pools, np.array(deck.counts), budget.work, seed) as rollouts:
+    question = deck.goal(target), deck.pools, np.array(deck.counts)
+    with seeded_rollouts(*question, budget.work, seed) as rollouts:
 
         def play_until(work: float) -> None:
             nonlocal found
@@ -71,7 +73,7 @@ def estimate_opening(deck: Deck, target: Target, effort: float = 1, seed: int = 
         rate = regret_rate(rollouts, budget, importance)
         if importance * rate.low < _errors(found)[0]:
             play_until(rollouts.work - played + _LOW_REGRET_FACTOR * budget.work)
-    return _optimal_chance(found, rate)
+    return _optimal_chance(found, rate, deck)
 
 
 def _errors(found: Floats) -> Floats:
@@ -79,7 +81,7 @@ def _errors(found: Floats) -> Floats:
     return standard_error(found[:2], EXPECTED_SPREAD * error_scales(found[0].mean()))
 
 
-def _optimal_chance(found: Floats, rate: RegretRate) -> Chance:
+def _optimal_chance(found: Floats, rate: RegretRate, deck: Deck) -> Chance:
     """The best play's chance. `found` is as from `_play_openings`."""
     sampled, pools, importance = found.mean(axis=1).tolist()
     error = _errors(found)[0].item()
@@ -88,7 +90,7 @@ def _optimal_chance(found: Floats, rate: RegretRate) -> Chance:
     reach, regret_reach = STANDARD_ERRORS * error, 2 * importance * rate.error
     most = min(sampled + reach, sampled - importance * rate.low + math.hypot(reach, regret_reach))
     least = sampled - _WHOLE_GAME_MOST * importance * rate.likely
-    least -= math.hypot(reach, _WHOLE_GAME_FACTOR * regret_reach)
+    least -= math.hypot(reach, _WHOLE_GAME_FACTOR * regret_reach) + variant_room(deck, sampled)
     regret = _WHOLE_GAME_FACTOR * importance * rate.likely
     # Noise can take the mean below zero, which is no sign that success is certain.
     fail = max(sampled, error / 2 + regret)

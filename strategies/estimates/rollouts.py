@@ -25,9 +25,11 @@ from stackpool.solver.batch import TIE, Batch, Floats, Ints, Values
 from stackpool.solver.machine import cores, on_all_cores
 from stackpool.solver.methods import hands
 from stackpool.solver.progress import Advance
+from stackpool.solver.rules import winning_goals
 from stackpool.strategies.estimates.decisions import Decisions, note_decisions
+from stackpool.strategies.learned.better_hands import Forecaster
 from stackpool.strategies.learned.lookahead import best_values, deal
-from stackpool.strategies.learned.policy import POOL_COST, Policy
+from stackpool.strategies.learned.policy import POOL_COST
 
 # The Pools dealt at one step of a rollout. Late steps hold more of a game's luck and are cheaper
 # to forecast, so they get more. These were tuned by trial, for the least noise in a given time.
@@ -70,7 +72,7 @@ class _Step(NamedTuple):
 class Rollouts:
     """Plays rollouts for one question, and keeps count of their work and their decisions."""
 
-    policy: Policy
+    policy: Forecaster
     rng: np.random.Generator
     advance: Advance
     solving: bool = True  # Without it the last Pools are played too, which only adds noise.
@@ -131,7 +133,8 @@ class Rollouts:
         values = _joined(on_all_cores(partial(self.policy.values, every=every), _parts(batch)))
         # Moves with equal features are forecast once. Every seventh row is enough to count them.
         different = np.count_nonzero(np.diff(np.sort(values.fail[::7])), axis=1).mean()
-        self._count(work := round(len(batch) * (_POSITION_WORK + different)))
+        hands_forecast = len(winning_goals(batch.goal))
+        self._count(work := round(len(batch) * hands_forecast * (_POSITION_WORK + different)))
         self._forecasts += len(batch)
         self._forecast_work += work
         return values
@@ -147,8 +150,7 @@ class Rollouts:
         return _Step(ahead, dealt, values, best, misses, solved)
 
     def _can_solve(self, batch: Batch) -> bool:
-        late = hands.is_late(batch.unseen_count, batch.pools_left)
-        return late and self.solving and not batch.deck.uneven
+        return hands.is_late(batch) and self.solving and not batch.deck.uneven
 
     def _solve(self, batch: Batch) -> Values:
         found, tried = zip(*on_all_cores(hands.late_values, _parts(batch)), strict=True)

@@ -3,6 +3,7 @@
 For each move, features.py describes the Stack that it leaves as a row of numbers. network.py turns
 the row into a forecast of the cost still to come, and policy.py picks the cheapest move. weights.py
 stores the networks, and experiments/learning/ trains them. docs/learning.md has the method.
+better_hands.py combines several targets' networks where a better hand wins too.
 """
 
 from functools import cache
@@ -12,8 +13,10 @@ import numpy as np
 
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError
+from stackpool.solver.rules import Goal, winning_goals
 from stackpool.solver.targets import Target
-from stackpool.strategies.learned.policy import Policy
+from stackpool.solver.wording import listed
+from stackpool.strategies.learned.better_hands import BetterHands, Forecaster
 from stackpool.strategies.learned.weights import SHIPPED, read_weights
 from stackpool.strategies.simulator import Player
 
@@ -25,12 +28,18 @@ class Learned:
         self.path = SHIPPED if weights is None else Path(weights)
         self.policies = read_weights(self.path)
 
-    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        if target not in self.policies:
+    def forecaster(self, goal: Goal) -> Forecaster:
+        """The networks that play for a goal. Raises InputError if the weights lack some."""
+        targets = [Target(each.target) for each in winning_goals(goal)]
+        if lacking := [str(target) for target in targets if target not in self.policies]:
             held = ", ".join(map(str, self.policies))
-            message = f"{self.path} has no weights for {target}, only for {held}."
+            message = f"{self.path} has no weights for {listed(lacking, 'or')}, only for {held}."
             raise InputError("bad-weights", "weights", message)
-        return self.policies[target].start(deck, target, games, rng)
+        policies = tuple(self.policies[target] for target in targets)
+        return BetterHands(policies) if len(policies) > 1 else policies[0]
+
+    def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
+        return self.forecaster(deck.goal(target)).start(deck, target, games, rng)
 
 
 @cache
@@ -38,6 +47,7 @@ def _shipped() -> Learned:
     return Learned()
 
 
-def shipped_policy(target: Target) -> Policy:
-    """Return the networks that ship for a target. The estimator's forecasts come from them."""
-    return _shipped().policies[target]
+@cache
+def shipped_forecaster(goal: Goal) -> Forecaster:
+    """The networks that ship for a goal. The estimator's forecasts come from them."""
+    return _shipped().forecaster(goal)

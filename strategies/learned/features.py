@@ -370,7 +370,9 @@ class Afterstates(NamedTuple):
 
 
 def describe(batch: Batch, *, every: bool = False, blind: bool = False) -> Afterstates:
-    """The features of every move's afterstate.
+    """The features of every move's afterstate, for Pools of five with no pass.
+
+    `Batch.by_fives` serves other Pools. The Pools still to come may be of any size.
 
     With `every`, moves that pass over a win are described too. `blind` gives the features that
     weights of format 1 were trained on, which take any five cards of a suit for a flush.
@@ -383,11 +385,13 @@ def describe(batch: Batch, *, every: bool = False, blind: bool = False) -> After
         unseen = np.ceil(shares * (unseen - absent)).astype(np.int64)
     if batch.target == Target.FLUSH and max(batch.deck.counts) > 1 and not blind:
         unseen[:, :JOKER] *= suits.could_flush(batch)
-    supply = new_supply(count, batch.pools_left, shares, batch.goal.wild)
+    sizes = batch.sizes_ahead
+    pace = (sum(sizes) / len(sizes) if sizes else POOL_SIZE) / max(1, count)
+    supply = new_supply(count, sizes, shares, batch.goal.wild)
     width = _FIRST + _WIDTH * len(patterns.gaps_at) + len(OF_THE_HAND)
     features = np.empty((MOVES * len(batch), width), np.float32)
     row_of = np.empty((len(batch), MOVES), np.int64)
     game = patterns, fifth_cards(batch.goal), supply, _new_scratch(patterns)
-    positions = batch.stacks, batch.pools, unseen, POOL_SIZE / max(1, count)
+    positions = batch.stacks, batch.pools, unseen, pace
     used = _describe_rows(*game, *positions, every, features, row_of)
     return Afterstates(features[:used], row_of)

@@ -20,7 +20,6 @@ from stackpool.solver.cards import KINDS
 from stackpool.solver.compiled.kernel import in_place_kernel, inner
 from stackpool.solver.compiled.outs import count_of, fifth_cards, outs_of
 from stackpool.solver.compiled.stacks import CHOOSE, five
-from stackpool.solver.rules import POOL_SIZE
 from stackpool.strategies.learned.policy import POOL_COST, Policy
 
 _POSITIONS_AT_ONCE = 20_000  # This keeps the arrays of a look-ahead to a few tens of megabytes.
@@ -59,7 +58,7 @@ def _shuffle(counts: CountArray, skip: int, seed: int, order: Ints) -> int:
 class _Dealt(NamedTuple):
     """What `_deal` fills. Each Stack has several rows of Pools, one after another."""
 
-    pools: CardArray  # (Stacks × Pools) × 5.
+    pools: CardArray  # (Stacks × Pools) × the cards in a Pool.
     unseen: CountArray  # (Stacks × Pools) × 53: the cards unseen once that Pool is dealt.
     misses: Floats  # Stacks × Pools: the chance that a Pool holds no out.
     order: Ints  # Room for one shuffle of the unseen cards.
@@ -79,6 +78,7 @@ def _deal(
 ) -> None:
     """`count` unseen cards are really there. `missing` more are drawn from the `candidates`."""
     each, order, there = dealt.misses.shape[1], dealt.order, dealt.there
+    pool_size = dealt.pools.shape[1]
     for row in range(len(stacks)):
         outs, miss = outs_of(fifth_cards, five(stacks[row])), 0.0
         size = served = serves = 0  # One shuffle of `size` cards serves several Pools.
@@ -92,16 +92,16 @@ def _deal(
                     for place in range(missing):
                         there[order[place]] -= 1
                 size = count - count_of(outs, there)
-                miss = CHOOSE[size, POOL_SIZE] / CHOOSE[count, POOL_SIZE]
+                miss = CHOOSE[size, pool_size] / CHOOSE[count, pool_size]
                 # If every Pool holds an out, any Pool will do, since it gets no weight.
                 size = _shuffle(there, outs if miss else 0, seed, order)
-                served, serves = 0, 1 if missing else (size + 2) // POOL_SIZE
+                served, serves = 0, 1 if missing else (size + (pool_size - 1) // 2) // pool_size
             at, first = row * each + number, served * size // serves
             served += 1
             dealt.misses[row, number] = miss
             for card in range(KINDS):
                 dealt.unseen[at, card] = unseen[row, card]
-            for place in range(POOL_SIZE):
+            for place in range(pool_size):
                 dealt.pools[at, place] = order[(first + place) % size]
                 dealt.unseen[at, dealt.pools[at, place]] -= 1
 
@@ -112,9 +112,9 @@ def deal(waiting: Batch, each: int, seeds: Ints) -> tuple[Batch, Floats]:
     The Stacks in `waiting` have just swapped, so their own Pools are ignored. Returns the new
     positions, `each` rows to a Stack, and as Stacks × `each` the chance that a Pool holds no out.
     """
-    rows, missing = len(waiting) * each, waiting.deck.missing * waiting.deck.uneven
+    rows, missing = len(waiting) * each, waiting.deck.missing if waiting.deck.uneven else 0
     found = _Dealt(
-        pools=np.empty((rows, POOL_SIZE), np.int8),
+        pools=np.empty((rows, waiting.sizes_ahead[0]), np.int8),
         unseen=np.empty((rows, KINDS), np.uint8),
         misses=np.empty((len(waiting), each)),
         order=np.empty(waiting.unseen_count, np.int64),

@@ -12,6 +12,7 @@
 A set of needs, or of patterns, is an integer with a bit for each.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -22,7 +23,7 @@ from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.cards import JOKER, KINDS
 from stackpool.solver.compiled.kernel import inner, trailing_zeros
 from stackpool.solver.plans import plans_for
-from stackpool.solver.rules import POOL_SIZE, STACK_SIZE, Goal
+from stackpool.solver.rules import STACK_SIZE, Goal
 from stackpool.solver.shorthand import MAX_CARDS
 from stackpool.solver.targets import Target
 
@@ -108,18 +109,21 @@ class Supply(NamedTuple):
     wild: bool
 
 
-def new_supply(unseen: int, pools_left: int, shares: int, wild: bool) -> Supply:
+def new_supply(unseen: int, sizes_ahead: Sequence[int], shares: int, wild: bool) -> Supply:
     """A supply with no cards counted yet, for positions with `unseen` cards really left."""
     held, left, off_suit = np.zeros((3, KINDS), np.int64)
-    factors = _factors(unseen, pools_left, shares)
-    return Supply(held, left, off_suit, *factors, shares, pools_left, wild)
+    factors = _factors(unseen, sum(sizes_ahead), len(sizes_ahead), shares)
+    return Supply(held, left, off_suit, *factors, shares, len(sizes_ahead), wild)
 
 
 @cache
-def _factors(unseen: int, pools_left: int, shares: int) -> tuple[Floats, Floats, Floats, Floats]:
-    """The arrays `exists`, `in_time`, `soon` and `apart` of a `Supply`."""
+def _factors(
+    unseen: int, to_deal: int, pools_left: int, shares: int
+) -> tuple[Floats, Floats, Floats, Floats]:
+    """The arrays `exists`, `in_time`, `soon` and `apart` of a `Supply`. `to_deal` of the unseen
+    cards will be dealt, in `pools_left` Pools."""
     cards, parts = np.arange(MAX_CARDS + 1), np.arange((MAX_CARDS + 1) * shares) / shares
-    undealt = np.maximum(0, unseen - POOL_SIZE * pools_left - cards) / np.maximum(1, unseen - cards)
+    undealt = np.maximum(0, unseen - to_deal - cards) / np.maximum(1, unseen - cards)
     in_time = np.interp(parts, cards, 1 - np.cumprod([1, *undealt[:-1]]))
     soon = np.interp(parts, cards, cards / (cards + max(1, unseen) / _HALF_SOON))
     apart = np.cumprod([1, *np.maximum(0, 1 - np.arange(STACK_SIZE) / max(1, pools_left))])

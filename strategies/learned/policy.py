@@ -4,6 +4,8 @@ A game *costs* 1 if it fails, and POOL_COST for each Pool dealt. So chance comes
 decides where success is all but certain. Each network predicts the logarithm of a Stack's expected
 cost, which gives a chance of 1 in 10,000 the same precision as a chance of 1 in 2. Two rougher
 outputs, the logarithms of the chance of failing and of the Pools, say how that cost divides.
+
+The networks know only Pools of five, so `Batch.by_fives` shows them any other five cards at a time.
 """
 
 import math
@@ -71,17 +73,27 @@ class Policy:
     networks: tuple[Network, ...]
 
     def log_costs(self, batch: Batch) -> Singles:
-        """Rows × 25. A win is -inf. A lost cause, or a move that passes over a win, is inf."""
-        parts = self._outputs(batch, every=False)
-        return np.concatenate([np.append(out[0], _SETTLED)[row_of] for out, row_of in parts])
+        """Rows × moves. A win is -inf. A lost cause, or a move that passes over a win, is inf."""
+
+        def of_fives(fives: Batch) -> Singles:
+            parts = self._outputs(fives, every=batch.deck.rules.may_pass)
+            return np.concatenate([np.append(out[0], _SETTLED)[row_of] for out, row_of in parts])
+
+        return batch.by_fives(of_fives)
 
     def values(self, batch: Batch, *, every: bool = False) -> Values:
-        """Each move's forecast. Without `every`, a move that passes over a win counts as lost."""
-        fails, pools = np.empty((2, len(batch), MOVES))
-        for number, (outputs, row_of) in enumerate(self._outputs(batch, every=every)):
-            rows = slice(number * _CHUNK, (number + 1) * _CHUNK)
-            _read_outputs(outputs, row_of, batch.pools_left, fails[rows], pools[rows])
-        return Values(fails, pools)
+        """Each move's forecast. Without `every`, one that passes over a win may count as lost."""
+        # `by_fives` shows a pass beside moves that do not exist, and one of those may win.
+        every = every or batch.deck.rules.may_pass
+
+        def of_fives(fives: Batch) -> Floats:
+            values = np.empty((2, len(fives), MOVES))
+            for number, (outputs, row_of) in enumerate(self._outputs(fives, every=every)):
+                fails, pools = values[:, number * _CHUNK : (number + 1) * _CHUNK]
+                _read_outputs(outputs, row_of, fives.pools_left, fails, pools)
+            return values
+
+        return Values(*batch.by_fives(of_fives))
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
         return lambda batch: np.asarray(self.log_costs(batch).argmin(axis=1))

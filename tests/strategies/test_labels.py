@@ -9,10 +9,10 @@ from pathlib import Path
 
 import oracle
 import pytest
-from drawing import drawn_position, knowledge
+from drawing import drawn_position, drawn_rules, knowledge
 
 import stackpool
-from stackpool import Position, Swap, make_deck
+from stackpool import Position, make_deck
 from stackpool.solver.batch import Batch
 from stackpool.solver.cards import spread
 from stackpool.solver.deck import Twist
@@ -24,24 +24,38 @@ from stackpool.strategies.optimal import optimal_moves
 PARTLY_KNOWN = json.loads(Path(__file__).with_name("partly-known.json").read_text())
 
 
-@pytest.fixture(scope="module")
-def tablebase_deck(tmp_path_factory):
-    deck, path = make_deck(remove="eights nines tens faces As"), tmp_path_factory.mktemp("solved")
+def solved(deck, path):
     folder = Folder.for_solving(path, deck)
     with folder.locked():
         Solver(deck, folder).solve(1)
     return replace(deck, tablebase=path)
 
 
-def test_every_label_is_true_under_every_mix_of_twists(tablebase_deck):
+@pytest.fixture(scope="module")
+def tablebase_deck(tmp_path_factory):
+    return solved(make_deck(remove="eights nines tens faces As"), tmp_path_factory.mktemp("solved"))
+
+
+def test_every_label_is_true_under_every_mix_of_twists(tablebase_deck, tmp_path):
     rng, in_doubt, estimates = random.Random(20), Counter(), []
-    for case in range(100):
-        position = drawn_position(rng, *((tablebase_deck, 7) if case % 3 == 0 else ()))
-        batch, swaps = Batch.of([position]), rng.sample(position.swaps, 1)
-        best = optimal_moves(batch)[0]
-        swaps.append(Swap(position.stack[best // 5], position.pool[best % 5]))
-        value = oracle.secret_solver(position.target, position.goal.wild, position.deck.ace_low)
-        rest = *knowledge(position), position.pools_left
+    shorter = solved(tablebase_deck.under(max_pools=3), tmp_path)
+    cases = [
+        *[{}] * 40,
+        *[{"deck": tablebase_deck, "target": 7}] * 25,
+        *[{"deck": shorter, "target": 7}] * 15,
+        *[{"rules": drawn_rules, "most_unseen": 10}] * 90,
+        *[{"rules": drawn_rules, "most_unseen": 10, "target": 8}] * 15,
+    ]
+    for case in cases:
+        position = drawn_position(rng, **case)
+        batch, deck = Batch.of([position]), position.deck
+        # The last swap is the pass, if there is one.
+        swaps = [rng.choice(position.swaps), position.swaps[-1]]
+        swaps.append(position.swap_of(optimal_moves(batch)[0]))
+        rules = deck.rules.changes
+        value = oracle.secret_solver(position.target, position.goal.wild, deck.ace_low, **rules)
+        sizes = oracle.pool_sizes(deck.real_size - 5, **rules)[position.pool_number :]
+        rest = *knowledge(position), sizes
         truths = {position.move(swap): value(position.after(swap)[0], *rest) for swap in swaps}
         for method in methods(batch.twists):
             effort = "quick" if method.basis == "estimated" else "normal"

@@ -1,4 +1,4 @@
-"""The search over hands: exact values for any target, deck and ruling, late in a game.
+"""The search over hands: exact values for any target, deck and rules, late in a game.
 
 It knows nothing of ranks or suits, only which sets of five cards win. With one or two Pools left,
 last_pools.py settles a position by counting outs. With more, kernels.py tries every Pool
@@ -21,14 +21,17 @@ from stackpool.solver.batch import (
     openings,
 )
 from stackpool.solver.chance import Chance
+from stackpool.solver.compiled.dealing import Dealing
 from stackpool.solver.compiled.memo import empty_slots
 from stackpool.solver.compiled.outs import fifth_cards
 from stackpool.solver.compiled.search import Search
 from stackpool.solver.deck import Deck
-from stackpool.solver.methods import EVEN_TWISTS, Allowance, Method
+from stackpool.solver.methods import EVEN_TWISTS, VARIANT_TWISTS, Allowance, Method
 from stackpool.solver.methods.hands import kernels
 from stackpool.solver.methods.hands.last_pools import new_scratch
-from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE, Goal, wins
+from stackpool.solver.rules import MOVES as MOVES
+from stackpool.solver.rules import POOL_SIZE as POOL_SIZE
+from stackpool.solver.rules import STACK_SIZE, Goal, wins
 from stackpool.solver.targets import Target, races
 
 # Work is counted in Pools tried, so that the clock decides nothing. Each takes about ten
@@ -44,32 +47,35 @@ _GROWTH = (0, 0, 1, 1.5, 2, 2.3, 2.6)
 # positions this cut the time wasted by over half, and lost about 1 in 100 of the searches that fit.
 _HEAD_START = 0.12
 _PACE = 2
+# Fewer cards than this are a short deck: under the written rules, they last at most three Pools.
+_SHORT = 20
 
 
-def _deals_nearly_all(unseen: int, pools_left: int) -> bool:
-    """Whether under a Pool's worth of the unseen cards will stay undealt. Forgotten discards and
-    missing cards leave more, and make a search far larger."""
-    return unseen < POOL_SIZE * (pools_left + 1)
+def _deals_nearly_all(batch: Batch) -> bool:
+    """Whether under a Pool's worth of the unseen cards will stay undealt. Forgotten discards,
+    missing cards and a limit on the Pools leave more, and make a search far larger."""
+    return batch.unseen_count - sum(batch.sizes_ahead) < batch.deck.rules.pool_size
 
 
-def is_late(unseen: int, pools_left: int) -> bool:
-    """Whether such positions are settled by counting outs, in a few microseconds each."""
-    return pools_left <= 1 or (pools_left == 2 and _deals_nearly_all(unseen, pools_left))
+def is_late(batch: Batch) -> bool:
+    """Whether these positions are settled by counting outs, in a few microseconds each."""
+    return batch.pools_left <= 1 or (batch.pools_left == 2 and _deals_nearly_all(batch))
 
 
 def late_values(batch: Batch) -> tuple[Values, int]:
     """The value of each move in a batch for which `is_late` holds, and the Pools tried."""
-    values, work = _late_values(batch.goal, batch.stacks_after(), batch.unseen, batch.pools_left)
+    ahead = batch.stacks_after(), batch.unseen, batch.pools_left
+    values, work = _late_values(batch.deck, batch.target, *ahead)
     return Values(*values), work
 
 
 def _late_values(
-    goal: Goal, stacks: CardArray, unseen: CountArray, pools_left: int
+    deck: Deck, target: Target, stacks: CardArray, unseen: CountArray, pools_left: int
 ) -> tuple[Floats, int]:
     """Values as 2 × rows × Stacks, from `stacks` (rows × Stacks × 5) and `unseen` (rows × 53)."""
     values, counts = np.zeros((2, *stacks.shape[:2])), unseen.astype(np.int64)
-    work = kernels.late_values(fifth_cards(goal), stacks, counts, pools_left, new_scratch(), values)
-    return values, work
+    game = fifth_cards(deck.goal(target)), Dealing.of(deck)
+    return values, kernels.late_values(*game, stacks, counts, pools_left, new_scratch(), values)
 
 
 @lru_cache(maxsize=8)
@@ -81,10 +87,10 @@ def _winning_hands(goal: Goal, in_play: bytes) -> Ints:
 
 
 def _roots(batch: Batch) -> tuple[Ints, Ints]:
-    """For a batch of one row: its winning hands, and the position after each of its 25 moves in the
+    """For a batch of one row: its winning hands, and the position after each of its moves in the
     form that the search takes, with the dead cards marked."""
     hands = _winning_hands(batch.goal, batch.in_play()[0].tobytes())
-    roots = np.empty((MOVES, kernels.ROW), np.int64)
+    roots = np.empty((batch.moves, kernels.ROW), np.int64)
     roots[:, kernels.UNSEEN], roots[:, kernels.HELD] = batch.unseen[0], batch.stacks_after()[0]
     roots[:, kernels.COUNT], roots[:, kernels.POOLS_LEFT] = batch.unseen_count, batch.pools_left
     kernels.mark_dead_in_rows(hands, roots, np.zeros(kernels.DEAD + 1, np.int64))
@@ -95,8 +101,8 @@ def _roots(batch: Batch) -> tuple[Ints, Ints]:
 def alike_moves(batch: Batch) -> tuple[Ints, Ints]:
     """Merge the moves of a batch of one row that differ only in dead cards.
 
-    Returns one move for each different result, and for each of the 25 moves its place in that
-    list. The list's order does not depend on the order in which the cards were typed.
+    Returns one move for each different result, and for each move its place in that list.
+    The list's order does not depend on the order in which the cards were typed.
     """
     order = np.lexsort(np.sort(batch.stacks_after()[0]).T)
     stacks = _roots(batch)[1][order, kernels.HELD]
@@ -106,16 +112,17 @@ def alike_moves(batch: Batch) -> tuple[Ints, Ints]:
 
 
 def search(batch: Batch, work: int, *, paced: bool = False) -> Floats | None:
-    """For a batch of one row, 2 × 25: the chance of failing after each move, and the Pools
+    """For a batch of one row, 2 × moves: the chance of failing after each move, and the Pools
     expected. None if `work` is not enough to find them."""
     hands, roots = _roots(batch)
     unwon = [not wins(batch.goal, stack) for stack in batch.stacks_after()[0].tolist()]
-    if not _may_fit(roots[unwon], work):
+    if not _may_fit(roots[unwon], work, batch.deck.rules.pool_size):
         return None
     # The memo for the last two Pools gets about one slot for every hundred units of work.
     late = empty_slots(1 << min(20, work.bit_length() - 7) if batch.pools_left > 2 else 1)
     work_left = np.zeros(1, np.int64)
-    question = kernels.Question(fifth_cards(batch.goal), hands, late, work_left, new_scratch())
+    game = fifth_cards(batch.goal), Dealing.of(batch.deck)
+    question = kernels.Question(*game, hands, late, work_left, new_scratch())
     # They are sorted so that the work does not depend on how the cards were typed.
     different, memo, granted = np.unique(roots[unwon], axis=0)[::-1], Search(), 0
     for number, root in enumerate(different, 1):
@@ -131,10 +138,10 @@ def search(batch: Batch, work: int, *, paced: bool = False) -> Floats | None:
     return values
 
 
-def _may_fit(roots: Ints, work: int) -> bool:
+def _may_fit(roots: Ints, work: int, pool_size: int) -> bool:
     """Whether a search is worth starting, going by the root with the most different Pools."""
     live = int(np.count_nonzero(roots[:, kernels.UNSEEN], axis=1).max(initial=0))
-    pools = sum(comb(live, size) for size in range(POOL_SIZE + 1))
+    pools = sum(comb(live, size) for size in range(pool_size + 1))
     depth = min(int(roots[:, kernels.POOLS_LEFT].max(initial=0)), len(_GROWTH) - 1)
     return bool(pools ** _GROWTH[depth] <= work)
 
@@ -142,27 +149,27 @@ def _may_fit(roots: Ints, work: int) -> bool:
 def _work(batch: Batch, allowance: Allowance) -> int:
     # With three Pools left, targets 6 to 8 have few live cards. Their search seldom takes a tenth
     # of a second, so it is always allowed to finish.
-    short = batch.pools_left == 3 and _deals_nearly_all(batch.unseen_count, 3)
+    short = batch.pools_left == 3 and _deals_nearly_all(batch) and batch.unseen_count < _SHORT
     hard = batch.target >= Target.FOUR_OF_A_KIND
     return WORK["deep" if short and hard and allowance == "normal" else allowance]
 
 
 class Hands(Method):
-    supports = EVEN_TWISTS
+    supports = EVEN_TWISTS | VARIANT_TWISTS
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
         worth_searching = len(batch) == 1 and allowance != "bulk"
-        return np.full(len(batch), worth_searching or is_late(batch.unseen_count, batch.pools_left))
+        return np.full(len(batch), worth_searching or is_late(batch))
 
     def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values | None:
-        if is_late(batch.unseen_count, batch.pools_left):
+        if is_late(batch):
             return late_values(batch)[0]
         paced = races(batch.target) and allowance != "deep"
         values = search(batch, _work(batch, allowance), paced=paced)
         return None if values is None else Values(*values[:, None])
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:
-        if not (deck.pools <= 2 and _deals_nearly_all(deck.size - STACK_SIZE, 2)):
+        if deck.pools > 2 or deck.size >= _SHORT:
             return None
-        (fail, pools), _ = _late_values(deck.goal(target), *openings(deck), deck.pools)
+        (fail, pools), _ = _late_values(deck, target, *openings(deck), deck.pools)
         return Chance.exact(float(fail.mean()), float(pools.mean()))

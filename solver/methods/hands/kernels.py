@@ -7,7 +7,8 @@ Trying every Pool card by card would take too long, so three things cut it down:
 - A card is *dead* once it lies in no winning hand still within reach. Dead cards are all alike, so
   a Pool is just its live cards and a number of dead ones.
 - Any live card is at least as good to hold as a dead one. So a dead card is given up whenever the
-  Stack has one, and taken only when the Pool has nothing else.
+  Stack has one, and taken only when the Pool has nothing else. For the same reason, a pass is
+  tried only when the Stack has no dead card.
 - A Pool with an out is a win, and is not visited.
 
 compiled/search.py explains the list of pending positions and the bursts.
@@ -19,6 +20,7 @@ import numpy as np
 
 from stackpool.solver.batch import TIE, CardArray, Floats, Ints
 from stackpool.solver.cards import KINDS
+from stackpool.solver.compiled.dealing import Dealing
 from stackpool.solver.compiled.kernel import in_place_kernel, inner, kernel, trailing_zeros
 from stackpool.solver.compiled.memo import STAGE_KEYS, Slots, find, scatter
 from stackpool.solver.compiled.outs import fifths, outs_of, outs_without, present
@@ -31,7 +33,7 @@ from stackpool.solver.methods.hands.last_pools import (
     one_pool,
     two_pools,
 )
-from stackpool.solver.rules import ANY, BLANK, POOL_SIZE, STACK_SIZE
+from stackpool.solver.rules import ANY, BLANK, STACK_SIZE
 
 # A position is a row of numbers, in these parts.
 UNSEEN = slice(KINDS)  # For each card, its unseen copies. It is 0 for a dead card.
@@ -56,6 +58,7 @@ class Question(NamedTuple):
     """What stays the same through one search."""
 
     fifth_cards: Ints  # The table from compiled/outs.py.
+    dealing: Dealing
     hands: Ints  # Hands × 5, as `list_winning_hands` writes them.
     late: Slots  # A memo of positions with two Pools left. A new one overwrites an old one.
     work: Ints  # One number: the work that may still be done.
@@ -131,6 +134,7 @@ def _late_value(
 ) -> tuple[float, float]:
     fail, pools, work = two_pools(
         question.fifth_cards,
+        question.dealing,
         stack,
         position,
         cards,
@@ -163,9 +167,12 @@ def _try_swaps(
     gives = 0
     for card in stack:
         gives |= 1 << card
+    may_pass = question.dealing.may_pass and not gives >> DEAD
     gives = 1 << DEAD if gives >> DEAD else gives
     for place in range(STACK_SIZE):
         rest = takes if gives >> stack[place] & 1 else 0
+        if place == 0 and may_pass:
+            rest |= 1 << stack[0]  # To pass is to swap the first card for itself.
         gives &= ~(1 << stack[place])
         while rest:
             take = trailing_zeros(rest)
@@ -208,7 +215,9 @@ def _visit(
         return fail, pools, top
     for column in range(ROW):
         after[column] = position[column]
-    after[COUNT], after[POOLS_LEFT] = count - POOL_SIZE, position[POOLS_LEFT] - 1
+    pool_size = question.dealing.size  # With three or more left, the next is not the last.
+    moves = STACK_SIZE * pool_size + question.dealing.may_pass
+    after[COUNT], after[POOLS_LEFT] = count - pool_size, position[POOLS_LEFT] - 1
     key, drawable, dead = _key(after), cards & ~outs_of(question.fifth_cards, stack), count
     for card in range(KINDS):
         dead -= position[card]
@@ -216,12 +225,12 @@ def _visit(
     # The live cards of a Pool are drawn in rising order, and `drawn` holds them, a byte each.
     size = drawn = takes = card = 0
     ways[0] = 1
-    while top <= row + FAN - STACK_SIZE * POOL_SIZE and question.work[0] > 0:
-        weight = ways[size] * CHOOSE[dead, POOL_SIZE - size]
+    while top <= row + FAN - moves and question.work[0] > 0:
+        weight = ways[size] * CHOOSE[dead, pool_size - size]
         if weight:
             best = _try_swaps(question, slots, pending, top, after, key, cards, takes or 1 << DEAD)
             fail, pools, top = fail + weight * best[0], pools + weight * best[1], best[2]
-        choices = (drawable & cards) >> card << card if size < POOL_SIZE else 0
+        choices = (drawable & cards) >> card << card if size < pool_size else 0
         while size and not choices:  # Put the last card back, and try the next one instead.
             size, card, drawn = size - 1, drawn & 255, drawn >> 8
             after[card] += 1
@@ -235,7 +244,7 @@ def _visit(
         size, drawn, takes = size + 1, drawn << 8 | card, takes | 1 << card
         after[card] -= 1
         key, cards = key - _UNSEEN_KEYS[card], cards & ~((after[card] == 0) << card)
-    return fail / CHOOSE[count, POOL_SIZE], 1 + pools / CHOOSE[count, POOL_SIZE], top
+    return fail / CHOOSE[count, pool_size], 1 + pools / CHOOSE[count, pool_size], top
 
 
 @kernel
@@ -285,6 +294,7 @@ def read(slots: Slots, positions: Ints) -> Floats:
 @in_place_kernel
 def late_values(
     fifth_cards: Ints,
+    dealing: Dealing,
     stacks: CardArray,
     unseen: Ints,
     pools_left: int,
@@ -304,10 +314,10 @@ def late_values(
             if outs_without(fifth_cards, stack, 0) >> stack[0] & 1:  # The Stack has already won.
                 fail = pools = 0.0
             elif pools_left == 1:
-                fail = one_pool(fifth_cards, stack, counts, count)
+                fail = one_pool(fifth_cards, stack, counts, count, dealing.last_size)
             elif pools_left == 2:
                 fail, pools, tried = two_pools(
-                    fifth_cards, stack, counts, cards, count, TOO_MUCH, work
+                    fifth_cards, dealing, stack, counts, cards, count, TOO_MUCH, work
                 )
                 done += tried - SETTING_OUT
             values[0, row, which], values[1, row, which] = fail, pools

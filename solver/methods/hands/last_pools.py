@@ -14,10 +14,11 @@ import numpy as np
 
 from stackpool.solver.batch import Ints
 from stackpool.solver.cards import KINDS
+from stackpool.solver.compiled.dealing import Dealing
 from stackpool.solver.compiled.kernel import bit_count, inner, trailing_zeros
 from stackpool.solver.compiled.outs import count_of, fifths, outs_of, outs_without, three_kept
 from stackpool.solver.compiled.stacks import CHOOSE, Stack
-from stackpool.solver.rules import ANY, POOL_SIZE, STACK_SIZE
+from stackpool.solver.rules import ANY, STACK_SIZE
 
 MOST_USEFUL = 62  # Each useful unseen card gets a bit of a 64-bit integer, and two are kept spare.
 TOO_MUCH = 1 << 50  # This is more work than any search is allowed.
@@ -94,22 +95,32 @@ def _list_options(take: int, bit: int, winners: int, unseen: Ints, work: Scratch
 
 @inner
 def two_pools(
-    table: Ints, stack: Stack, unseen: Ints, cards: int, count: int, most_work: int, work: Scratch
+    table: Ints,
+    dealing: Dealing,
+    stack: Stack,
+    unseen: Ints,
+    cards: int,
+    count: int,
+    most_work: int,
+    work: Scratch,
 ) -> tuple[float, float, int]:
     """With two Pools left: the chance of failing, the expected Pools and the work done.
 
     `count` cards are unseen. `cards` is the set of those that may matter, and `unseen` has their
     counts. If it would take over `most_work`, the work is TOO_MUCH and the values mean nothing.
     """
-    winners = least = 0
+    first_size, last_size = dealing.size, dealing.last_size
+    winners = least = 0  # `least` is the outs that the Stack can keep whatever the first Pool is.
     for place in range(STACK_SIZE):
         work.kept[place] = outs_without(table, stack, place) & cards
         winners |= work.kept[place]
         least = max(least, count_of(work.kept[place], unseen))
+    if dealing.may_pass:
+        least = count_of(winners, unseen)
     takes, added = _find_new_outs(table, stack, cards & ~winners, cards, work)
     useful = (takes | added) & ~winners
     bits, losers = count_of(useful, unseen), count - count_of(winners, unseen)
-    if bits > MOST_USEFUL or CHOOSE[bits, POOL_SIZE] > most_work:
+    if bits > MOST_USEFUL or CHOOSE[bits, first_size] > most_work:
         return 1.0, 2.0, TOO_MUCH
     bit, rest = 0, useful
     while rest:
@@ -125,7 +136,7 @@ def two_pools(
             if takes >> card & 1:
                 _list_options(card, bit, winners, unseen, work)
     fail, tried = 0.0, SETTING_OUT
-    for size in range(max(0, POOL_SIZE - (losers - bits)), min(POOL_SIZE, bits) + 1):
+    for size in range(max(0, first_size - (losers - bits)), min(first_size, bits) + 1):
         pool, ways = (1 << size) - 1, 0.0
         while pool < 1 << bits:
             most, rest = least, pool
@@ -135,20 +146,20 @@ def two_pools(
                 for option in range(work.choices[bit]):
                     outs = work.certain[bit, option] + bit_count(work.options[bit, option] & ~pool)
                     most = max(most, outs)
-            ways += CHOOSE[count - POOL_SIZE - most, POOL_SIZE]
+            ways += CHOOSE[count - first_size - most, last_size]
             tried += 1
             if not pool:
                 break
             carried = pool + (pool & -pool)  # on to the next number with as many bits set
             pool = carried | ((pool ^ carried) >> (trailing_zeros(pool) + 2))
-        fail += ways * CHOOSE[losers - bits, POOL_SIZE - size]
-    pools = CHOOSE[count, POOL_SIZE]
-    fail /= pools * CHOOSE[count - POOL_SIZE, POOL_SIZE]
-    return fail, 1 + CHOOSE[losers, POOL_SIZE] / pools, tried
+        fail += ways * CHOOSE[losers - bits, first_size - size]
+    pools = CHOOSE[count, first_size]
+    fail /= pools * CHOOSE[count - first_size, last_size]
+    return fail, 1 + CHOOSE[losers, first_size] / pools, tried
 
 
 @inner
-def one_pool(table: Ints, stack: Stack, unseen: Ints, count: int) -> float:
-    """The chance that the next Pool holds no out."""
+def one_pool(table: Ints, stack: Stack, unseen: Ints, count: int, size: int) -> float:
+    """The chance that a Pool of `size` cards holds no out."""
     losers = count - count_of(outs_of(table, stack), unseen)
-    return float(CHOOSE[losers, POOL_SIZE] / CHOOSE[count, POOL_SIZE])
+    return float(CHOOSE[losers, size] / CHOOSE[count, size])

@@ -42,8 +42,14 @@ def is_served(deck: Deck) -> bool:
 
 
 def check_tablebase(deck: Deck) -> Deck:
-    """Return `deck`, or raise InputError if it names a tablebase that does not serve it."""
-    if not deck.tablebase or is_served(deck):
+    """Return `deck`, or raise InputError if it names a tablebase that does not serve it.
+
+    A tablebase for the whole game is no error in a shorter one, where the other methods answer.
+    """
+    if not deck.tablebase:
+        return deck
+    deck.check_rules("a tablebase")
+    if is_served(deck) or is_served(deck.under(max_pools=None)):
         return deck
     from stackpool.solver.methods.tablebase.lookup import open_tablebase
 

@@ -24,7 +24,7 @@ import filelock
 import numpy as np
 
 from stackpool.solver.cards import parse_cards, spell, tally
-from stackpool.solver.deck import Deck
+from stackpool.solver.deck import Deck, Twist
 from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import InputError
 from stackpool.solver.files import write_whole
@@ -55,6 +55,11 @@ def _as_layer(numbers: Shorts, trios: int) -> Layer:
     return Layer(starts, *np.split(positions, 2))
 
 
+def _solved_for(deck: Deck) -> tuple[object, ...]:
+    """All that a tablebase's values depend on."""
+    return deck.counts, deck.ace_low, deck.pools
+
+
 @dataclass(frozen=True)
 class Folder:
     """The folder of one deck's tablebase, which may be unfinished or not yet begun."""
@@ -72,6 +77,7 @@ class Folder:
             if (version := index["format"]) == FORMAT:
                 counts = tuple(tally(parse_cards(index["deck"])))
                 deck = Deck(counts, index["jokers"], index["ace_low"])
+                deck = deck.under(max_pools=index.get("max_pools"))
                 return cls(path, deck, dict(index["crc32"]))
         except OSError:
             message = f"There is no tablebase in {path}. Make one with: stackpool tablebase --out"
@@ -104,7 +110,7 @@ class Folder:
                 message = f"{path} already exists, and is not a tablebase. Name a new folder."
                 raise InputError("file-exists", "out", message) from None
             return cls(path, deck)
-        if (folder.deck.counts, folder.deck.ace_low) != (deck.counts, deck.ace_low):
+        if _solved_for(folder.deck) != _solved_for(deck):
             message = f"{path} holds the tablebase for another deck: {describe(folder.deck)}."
             raise InputError("tablebase-for-other-deck", "out", f"{message} Name a new folder.")
         return folder
@@ -131,13 +137,15 @@ class Folder:
             "deck": spell(self.deck.cards),
             "jokers": self.deck.jokers,
             "ace_low": self.deck.ace_low,
+            **({"max_pools": self.deck.pools} if Twist.MAX_POOLS in self.deck.twists else {}),
             "crc32": self.checksums,
         }
         write_whole(self.path / INDEX, json.dumps(index, indent=1) + "\n")
 
     def _checksum(self, name: str, numbers: Shorts) -> int:
         # Starting from the deck and the name, it also catches a file from elsewhere.
-        start = zlib.crc32(f"{spell(self.deck.cards)} {self.deck.ace_low} {name}".encode())
+        limit = f" {self.deck.pools}" if Twist.MAX_POOLS in self.deck.twists else ""
+        start = zlib.crc32(f"{spell(self.deck.cards)} {self.deck.ace_low}{limit} {name}".encode())
         return zlib.crc32(numbers.data, start)
 
     def _write(self, name: str, *parts: Shorts | Counts) -> None:

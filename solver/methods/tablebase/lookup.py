@@ -17,7 +17,7 @@ import numpy as np
 
 from stackpool.solver.batch import Floats, Ints
 from stackpool.solver.compiled.kernel import kernel
-from stackpool.solver.deck import Deck
+from stackpool.solver.deck import Deck, Twist
 from stackpool.solver.methods.runs.positions import (
     MASK_BITS,
     POSITION,
@@ -87,13 +87,13 @@ class Tablebase:
         """Whether it holds every position of `deck`.
 
         It does for its own deck, and for that deck with 5, 10, ... cards removed, which is the same
-        as if they had been discarded.
+        as if they had been discarded. Both games must leave the same number of cards undealt.
         """
         own, goal = self.deck, Target.STRAIGHT_FLUSH
         return (
             deck.goal(goal) == own.goal(goal)
-            and not deck.twists
-            and (own.size - deck.size) % POOL_SIZE == 0
+            and deck.twists in Twist.MAX_POOLS
+            and own.size - deck.size == POOL_SIZE * (own.pools - deck.pools)
             and all(count <= most for count, most in zip(deck.counts, own.counts, strict=True))
         )
 

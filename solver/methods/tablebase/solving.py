@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
 from itertools import pairwise
 from threading import local
@@ -43,6 +44,7 @@ from stackpool.solver.methods.tablebase.suits import SIZES, describe_suits
 from stackpool.solver.methods.tablebase.sums import new_workspace
 from stackpool.solver.methods.tablebase.vectors import aligned
 from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
+from stackpool.solver.wording import listed
 
 SAVE_SECONDS = 20  # The time between saves of an unfinished layer, chosen by judgement.
 # The trios that a thread lays out at a time, chosen by judgement.
@@ -71,6 +73,8 @@ class Needs(NamedTuple):
 
 def why_unsolvable(deck: Deck) -> str | None:
     """Why a deck can have no tablebase, as a clause for a message, or None if it can."""
+    if refused := replace(deck.rules, max_pools=None).words:
+        return f"it is played with {listed(refused)}"
     if deck.missing:
         return "some of its cards are missing, and which is not known"
     if deck.unknown:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stackpool.solver.batch import Ints
-from stackpool.solver.cards import ACE, JOKER, KINDS, TEN
+from stackpool.solver.cards import JOKER, KINDS, TEN
 from stackpool.solver.compiled.memo import scatter
 from stackpool.solver.plans import Plans, plans_for
 from stackpool.solver.rules import BLANK, STACK_SIZE, Goal
@@ -65,6 +65,8 @@ def group_cards(goal: Goal, counts: Sequence[int], missing: int = 0) -> Grouping
     plans = plans_for(goal)
     if goal.target == Target.ROYAL_FLUSH:
         groups = [group for suit in range(4) for group in _royal(suit, counts, wilds)]
+    elif goal.or_better:
+        return None  # A straight flush would win too, and it tells every card from every other.
     elif len(plans.plans[0]) == STACK_SIZE or _overshoots(goal, counts):
         return None  # A plan of five ranks in a row makes each rank unlike the others.
     else:
@@ -113,13 +115,13 @@ def _overshoots(goal: Goal, counts: Sequence[int]) -> bool:
         return any(suit[0] > 2 and suit[2] for suit in suits)
     if goal.target != Target.FLUSH:
         return False
-    ranks = [ACE] * goal.ace_low + list(range(13))
-    suits_in_order = (
-        "".join("x" if counts[4 * r + suit] else " " for r in ranks) for suit in range(4)
+    windows = plans_for(goal._replace(target=Target.STRAIGHT.value)).plans
+    holds_straight_flush = any(
+        all(counts[4 * rank + suit] for rank, _ in window)
+        for window in windows
+        for suit in range(4)
     )
-    return any("xxxxx" in held for held in suits_in_order) or any(
-        suit[0] > 3 or suit[0] + suit[1] > 4 for suit in suits
-    )
+    return holds_straight_flush or any(suit[0] > 3 or suit[0] + suit[1] > 4 for suit in suits)
 
 
 @cache

@@ -9,7 +9,7 @@ unless the search is *thorough*: that is, unless it should also value the swaps 
 On a partly known deck, with C candidates of which m are missing and n cards really left, a given
 Pool that holds j candidates has the chance
 
-    choose(C − m, j) / choose(C, j) / choose(n, 5)
+    choose(C − m, j) / choose(C, j) / choose(n, the size of a Pool)
 
 The first ratio is the chance that those j are all there. The remaining candidates are then alike
 again, so the recurrence is unchanged.
@@ -24,13 +24,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stackpool.solver.batch import CardArray, CountArray, Floats, Ints
+from stackpool.solver.compiled.dealing import Dealing
 from stackpool.solver.compiled.kernel import in_place_kernel, inner
 from stackpool.solver.compiled.memo import Slots, empty_slots, find
 from stackpool.solver.compiled.search import BURST, store
 from stackpool.solver.compiled.stacks import CHOOSE, best_of, swapped
 from stackpool.solver.methods.tables.grouping import JUNK, Grouping
 from stackpool.solver.methods.tables.lookup import Cards, look_up, stack_after, stage_key
-from stackpool.solver.rules import BLANK, POOL_SIZE, STACK_SIZE, Goal, wins
+from stackpool.solver.rules import BLANK, LARGEST_POOL, STACK_SIZE, Goal, wins
 
 inner(stack_after)
 inner(stage_key)
@@ -73,8 +74,9 @@ _STEP = np.dtype(
 _PROGRESS = np.dtype(
     [
         ("key", np.int64),  # The position's key, or 0 if no visit is under way.
-        ("holders", np.int64),  # The number of them in use,
-        ("sources", np.int64),  # and of these.
+        ("size", np.int64),  # The cards in its next Pool.
+        ("holders", np.int64),  # The number of holders in use,
+        ("sources", np.int64),  # and of sources.
         ("steps", np.int64),  # The steps in the Pool at hand, or 0 once there are no more Pools.
         ("cards", np.int64),  # The cards that those steps draw,
         ("candidates", np.int64),  # and the candidates among them.
@@ -83,7 +85,7 @@ _PROGRESS = np.dtype(
         ("weight", np.float64),  # The weight of all Pools together.
     ]
 )
-# What follows from a Pool's holding each number of candidates, from 0 to 5.
+# What follows from a Pool's holding each number of candidates, from 0 up to its size.
 _DRAWN = np.dtype(
     [
         ("present", np.float64),  # The chance that all of them are there.
@@ -116,7 +118,7 @@ class Visit(NamedTuple):
 class Choices(NamedTuple):
     """Room to choose a swap in."""
 
-    fails: Floats  # The values of the takes from one Pool,
+    fails: Floats  # The values of the takes from one Pool and of the pass,
     pools: Floats
     discard_fails: Floats  # and of the discards after one take.
     discard_pools: Floats
@@ -131,8 +133,8 @@ def new_visits(most_pools: int) -> Visit:
         progress=np.zeros((rows, 1), _PROGRESS),
         groups=np.zeros((rows, _MOST_GROUPS), _GROUP),
         sources=np.zeros((rows, _MOST_GROUPS), _SOURCE),
-        steps=np.zeros((rows, POOL_SIZE + 1), _STEP),
-        drawn=np.zeros((rows, POOL_SIZE + 1), _DRAWN),
+        steps=np.zeros((rows, LARGEST_POOL + 1), _STEP),
+        drawn=np.zeros((rows, LARGEST_POOL + 1), _DRAWN),
         holders=np.zeros((rows, STACK_SIZE), np.int64),
     )
 
@@ -141,7 +143,7 @@ def new_choices(positions: float) -> Choices:
     """Room for a search of at most this many positions."""
     # It was timed: a memo larger than this misses the processor's cache more than it saves.
     memo = empty_slots(1 << min(max(int(positions).bit_length() + 1, 10), 17))
-    fails, pools, discard_fails, discard_pools = np.zeros((4, STACK_SIZE))
+    fails, pools, discard_fails, discard_pools = np.zeros((4, LARGEST_POOL + 1))
     return Choices(fails, pools, discard_fails, discard_pools, memo)
 
 
@@ -219,7 +221,12 @@ def _order_sources(grouping: Grouping, thorough: bool, visit: Visit) -> int:
 
 @inner
 def _weigh_pools(
-    grouping: Grouping, unseen: int, candidates: int, pools_left: int, visit: Visit
+    dealing: Dealing,
+    grouping: Grouping,
+    unseen: int,
+    candidates: int,
+    pools_left: int,
+    visit: Visit,
 ) -> float:
     """Fill in `drawn`, and return the weight of the Pools that hold no out."""
     sure_losers = candidate_losers = 0
@@ -228,16 +235,16 @@ def _weigh_pools(
         if not group["wins"]:
             sure_losers += group["unseen"] - group["candidates"]
             candidate_losers += group["candidates"]
-    weight, missing = 0.0, grouping.missing
-    for count in range(POOL_SIZE + 1):
+    weight, missing, size = 0.0, grouping.missing, visit.progress[0]["size"]
+    for count in range(size + 1):
         drawn = visit.drawn[count]
         drawn["present"] = 0
         if count <= candidates - missing:
             drawn["present"] = CHOOSE[candidates - missing, count] / CHOOSE[candidates, count]
             drawn["stage_key"] = stage_key(
-                unseen - POOL_SIZE, candidates - count, missing, pools_left - 1
+                dealing, unseen - size, candidates - count, missing, pools_left - 1
             )
-            ways = CHOOSE[sure_losers, POOL_SIZE - count] * CHOOSE[candidate_losers, count]
+            ways = CHOOSE[sure_losers, size - count] * CHOOSE[candidate_losers, count]
             weight += ways * drawn["present"]
     return weight
 
@@ -249,7 +256,7 @@ def _next_pool(grouping: Grouping, visit: Visit) -> None:
     Within a block the steps go in order, and none draws more than the step before. So each Pool
     stands for all those that exchanging alike groups would give, and its ways count them all.
     """
-    progress, keys = visit.progress[0], grouping.keys
+    progress, keys, size = visit.progress[0], grouping.keys, visit.progress[0]["size"]
     depth, drawn, doubtful = progress["steps"] - 1, progress["cards"], progress["candidates"]
     while depth >= 0:
         step = visit.steps[depth]
@@ -270,15 +277,11 @@ def _next_pool(grouping: Grouping, visit: Visit) -> None:
             candidates += 1
         else:
             must_fill = not cards and step["source"] == progress["sources"] - 1
-            cards = POOL_SIZE - drawn if must_fill else cards + 1
+            cards = size - drawn if must_fill else cards + 1
             candidates = cards - sure if cards > sure else 0
         # This is positive if the draw is larger than the one before, and 0 if they are the same.
         excess = 8 * (cards - before["cards"]) + candidates - before["candidates"]
-        if (
-            cards > group["unseen"]
-            or drawn + cards > POOL_SIZE
-            or (source["follows"] and excess > 0)
-        ):
+        if cards > group["unseen"] or drawn + cards > size or (source["follows"] and excess > 0):
             step["source"], step["cards"], step["candidates"] = source["end"], 0, 0
             group["left"] = whole
             continue
@@ -303,7 +306,7 @@ def _next_pool(grouping: Grouping, visit: Visit) -> None:
         after["source"], after["cards"], after["candidates"] = step["source"] + 1, 0, 0
         after["key"] = step["key"] + part - keys[number, held, whole]
         after["ways"] = ways / step["repeats"] if step["repeats"] > 1 else ways
-        if drawn == POOL_SIZE:
+        if drawn == size:
             break
         depth += 1
     progress["steps"], progress["cards"], progress["candidates"] = depth + 1, drawn, doubtful
@@ -325,7 +328,9 @@ def _write_successor(visit: Visit, taken: int, given: int, row: Ints) -> None:
 
 
 @inner
-def _add_pool(keys: Ints, slots: Slots, visit: Visit, choices: Choices, unsolved: Ints) -> int:
+def _add_pool(
+    may_pass: bool, keys: Ints, slots: Slots, visit: Visit, choices: Choices, unsolved: Ints
+) -> int:
     """Add the value of the best swap from the Pool at hand to the visit's sums.
 
     If some swaps lead to unsolved positions it adds nothing, but writes those into the rows of
@@ -358,7 +363,15 @@ def _add_pool(keys: Ints, slots: Slots, visit: Visit, choices: Choices, unsolved
             fail, pools = best_of(choices.discard_fails, choices.discard_pools, progress["holders"])
             best["key"], best["fail"], best["pools"] = memo_key, fail, pools
         choices.fails[depth], choices.pools[depth] = best["fail"], best["pools"]
-    fail, pools = best_of(choices.fails, choices.pools, progress["steps"])
+    options = progress["steps"]
+    if may_pass:
+        kept = slots[find(slots, key)]
+        if not kept["key"]:
+            _write_successor(visit, JUNK, JUNK, unsolved[0])  # Junk for junk changes nothing.
+            return 1
+        choices.fails[options], choices.pools[options] = kept["fail"], kept["pools"]
+        options += 1
+    fail, pools = best_of(choices.fails, choices.pools, options)
     progress["fail"] += pool["ways"] * drawn["present"] * fail
     progress["pools"] += pool["ways"] * drawn["present"] * pools
     return 0
@@ -366,19 +379,26 @@ def _add_pool(keys: Ints, slots: Slots, visit: Visit, choices: Choices, unsolved
 
 @inner
 def _begin(
-    goal: Goal, grouping: Grouping, thorough: bool, slots: Slots, position: Ints, visit: Visit
+    goal: Goal,
+    dealing: Dealing,
+    grouping: Grouping,
+    thorough: bool,
+    slots: Slots,
+    position: Ints,
+    visit: Visit,
 ) -> bool:
     """Set up a visit with no Pool drawn. Returns False if the position is solved or has won."""
     groups_key, unseen, candidates = _unpack(grouping, position, visit.groups)
-    key = groups_key + stage_key(unseen, candidates, grouping.missing, position[-1])
+    key = groups_key + stage_key(dealing, unseen, candidates, grouping.missing, position[-1])
     if slots[find(slots, key)]["key"]:
         return False
     progress, first = visit.progress[0], visit.steps[0]
     progress["holders"] = _find_wins(goal, grouping, visit)
     if not progress["holders"]:
         return False
-    progress["key"], progress["weight"] = key, CHOOSE[unseen - grouping.missing, POOL_SIZE]
-    progress["fail"] = _weigh_pools(grouping, unseen, candidates, position[-1], visit)
+    progress["size"] = dealing.last_size if position[-1] == 1 else dealing.size
+    progress["key"], progress["weight"] = key, CHOOSE[unseen - grouping.missing, progress["size"]]
+    progress["fail"] = _weigh_pools(dealing, grouping, unseen, candidates, position[-1], visit)
     progress["pools"] = progress["steps"] = progress["cards"] = progress["candidates"] = 0
     if position[-1] > 1:  # At the last Pool the sums are already right, since only an out wins.
         progress["fail"], progress["steps"] = 0, 1
@@ -391,6 +411,7 @@ def _begin(
 @in_place_kernel
 def burst(
     goal: Goal,
+    dealing: Dealing,
     grouping: Grouping,
     thorough: bool,
     visits: Visit,
@@ -412,14 +433,17 @@ def burst(
             visits.holders[left],
         )
         progress, unsolved = visit.progress[0], 0
+        position = pending[count - 1]
         if not (
-            progress["key"] or _begin(goal, grouping, thorough, slots, pending[count - 1], visit)
+            progress["key"] or _begin(goal, dealing, grouping, thorough, slots, position, visit)
         ):
             count -= 1
             continue
         while progress["steps"]:
             if progress["cards"]:
-                unsolved = _add_pool(grouping.keys, slots, visit, choices, pending[count:])
+                unsolved = _add_pool(
+                    dealing.may_pass, grouping.keys, slots, visit, choices, pending[count:]
+                )
             if unsolved:
                 break
             _next_pool(grouping, visit)
@@ -437,6 +461,7 @@ def burst(
 @in_place_kernel
 def look_up_rows(
     goal: Goal,
+    dealing: Dealing,
     grouping: Grouping,
     slots: Slots,
     stacks: CardArray,
@@ -448,11 +473,11 @@ def look_up_rows(
     left: Ints,
     values: Floats,
 ) -> bool:
-    """`look_up` for each row of a batch, into `values`, which is 2 × rows × 25."""
+    """`look_up` for each row of a batch, into `values`, which is 2 × rows × moves."""
     complete = True
     for row in range(len(stacks)):
         cards = Cards(stacks[row], pools[row], unseen[row], candidates[row], pools_left)
         complete &= look_up(
-            goal, grouping, slots, cards, held, left, values[0, row], values[1, row]
+            goal, dealing, grouping, slots, cards, held, left, values[0, row], values[1, row]
         )
     return complete

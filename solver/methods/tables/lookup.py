@@ -1,4 +1,4 @@
-"""Reading the values of a position's 25 moves from a table.
+"""Reading the values of a position's moves from a table.
 
 This runs compiled for a batch, and as plain Python for a lone hint, which then need not wait for
 numba to load. So it keeps to what both can do.
@@ -10,9 +10,10 @@ import numpy as np
 
 from stackpool.solver.batch import CardArray, CountArray, Floats, Ints
 from stackpool.solver.cards import KINDS
+from stackpool.solver.compiled.dealing import Dealing
 from stackpool.solver.compiled.memo import STAGE_KEYS, Slots, find, scatter
 from stackpool.solver.methods.tables.grouping import Grouping
-from stackpool.solver.rules import POOL_SIZE, STACK_SIZE, Goal, wins
+from stackpool.solver.rules import LARGEST_POOL, POOL_SIZE, STACK_SIZE, Goal, wins
 from stackpool.solver.shorthand import MAX_CARDS
 
 UNKNOWN = -1.0  # This stands for the chance of failing after a move that the table lacks.
@@ -20,6 +21,10 @@ UNKNOWN = -1.0  # This stands for the chance of failing after a move that the ta
 # The key for each number of candidates left and each number of them missing. It is 0 if none is.
 CANDIDATE_KEYS = scatter(np.arange((MAX_CARDS + 1) ** 2), 5).reshape(MAX_CARDS + 1, -1)
 CANDIDATE_KEYS[:, 0] = 0
+# The key for each way of dealing, by the fields of `Dealing`. It is 0 for the written rules.
+_DEALINGS = LARGEST_POOL + 1, LARGEST_POOL + 1, 2
+DEALING_KEYS = scatter(np.arange(np.prod(_DEALINGS)), 6).reshape(_DEALINGS)
+DEALING_KEYS[POOL_SIZE, POOL_SIZE, 0] = 0
 
 
 class Cards(NamedTuple):
@@ -32,13 +37,18 @@ class Cards(NamedTuple):
     pools_left: int
 
 
-def stage_key(unseen: int, candidates: int, missing: int, pools_left: int) -> int:
-    """The part of a position's key that its groups do not give. It tells how much junk there is."""
-    return STAGE_KEYS[unseen, pools_left] + CANDIDATE_KEYS[candidates, missing]  # type: ignore[no-any-return]
+def stage_key(dealing: Dealing, unseen: int, candidates: int, missing: int, pools_left: int) -> int:
+    """The part of a position's key that its groups do not give.
+
+    It tells how much junk there is, and how the rest of the game is dealt.
+    """
+    rules = DEALING_KEYS[dealing.size, dealing.last_size, int(dealing.may_pass)]
+    return STAGE_KEYS[unseen, pools_left] + CANDIDATE_KEYS[candidates, missing] + rules  # type: ignore[no-any-return]
 
 
 def look_up(
     goal: Goal,
+    dealing: Dealing,
     grouping: Grouping,
     slots: Slots,
     cards: Cards,
@@ -47,7 +57,7 @@ def look_up(
     fail: Floats,
     pools: Floats,
 ) -> bool:
-    """Fill `fail` and `pools` for the 25 moves. Returns False if any of them is UNKNOWN.
+    """Fill `fail` and `pools` for each move. Returns False if any of them is UNKNOWN.
 
     `held` and `left` are room for each group's two indices into `Grouping.keys`.
     """
@@ -63,16 +73,19 @@ def look_up(
     for card in range(KINDS if grouping.missing else 0):
         left[group_of[card]] += grouping.steps[group_of[card]] * cards.candidates[card]
         candidates += cards.candidates[card]
-    key = stage_key(unseen, candidates, grouping.missing, cards.pools_left)
+    key = stage_key(dealing, unseen, candidates, grouping.missing, cards.pools_left)
     for group in range(len(keys)):
         key += keys[group, held[group], left[group]]
 
-    complete = True
-    for place in range(STACK_SIZE):
+    complete, size = True, len(pool)
+    # A pass is tried as one more row of moves, in which the first card is swapped for itself.
+    for row in range(STACK_SIZE + dealing.may_pass):
+        place, passing = row % STACK_SIZE, row == STACK_SIZE
         given = group_of[stack[place]]
         without = keys[given, held[given] - 1, left[given]] - keys[given, held[given], left[given]]
-        for take in range(POOL_SIZE):
-            taken, after, move = group_of[pool[take]], key, POOL_SIZE * place + take
+        for take in range(1 if passing else size):
+            card = stack[place] if passing else pool[take]
+            taken, after, move = group_of[card], key, size * row + take
             if taken != given:
                 now = held[taken]
                 after += without + keys[taken, now + 1, left[taken]] - keys[taken, now, left[taken]]
@@ -80,7 +93,7 @@ def look_up(
             # A table holds no Stack that has won, so only one that is missing needs judging.
             if slot["key"]:
                 fail[move], pools[move] = slot["fail"], slot["pools"]
-            elif wins(goal, stack_after(stack, place, pool[take])):
+            elif wins(goal, stack_after(stack, place, card)):
                 fail[move], pools[move] = 0.0, 0.0
             elif cards.pools_left == 0:
                 fail[move], pools[move] = 1.0, 0.0

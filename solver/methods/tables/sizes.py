@@ -20,7 +20,9 @@ def by_group(grouping: Grouping, counts: Sequence[int]) -> Ints:
     return np.bincount(grouping.group_of, counts, len(grouping.kinds)).astype(np.int64)
 
 
-def count_positions(grouping: Grouping, counts: Sequence[int], unseen: int, pools: int) -> float:
+def count_positions(
+    grouping: Grouping, counts: Sequence[int], unseen: int, pools: int, pool_size: int = POOL_SIZE
+) -> float:
     """The positions that these cards allow, from `unseen` cards and `pools` Pools left onward."""
     sizes = by_group(grouping, counts)
     spare = np.minimum(sizes, grouping.least - 1)  # This is the most that a group keeps as junk.
@@ -47,7 +49,7 @@ def count_positions(grouping: Grouping, counts: Sequence[int], unseen: int, pool
             (unseen_live <= n)
             & (n + STACK_SIZE - held_live - unseen_live <= spare.sum() - given_up)
         ].sum()
-        for n in range(unseen, unseen - POOL_SIZE * pools, -POOL_SIZE)
+        for n in range(unseen, unseen - pool_size * pools, -pool_size)
     )
 
 
@@ -57,6 +59,7 @@ def partly_known_size(
     unseen: Sequence[int],
     candidates: Sequence[int],
     pools: int,
+    pool_size: int,
 ) -> float:
     """A measure of the work to solve a partly known position, given by its counts of each card.
 
@@ -86,5 +89,5 @@ def partly_known_size(
     spread = sum(candidates) - grouping.missing
     return sum(
         float(ways[:, : total - dealt + 1].sum()) * (1 + min(spread, dealt // 2))
-        for dealt in range(POOL_SIZE, POOL_SIZE * (pools - 1), POOL_SIZE)
+        for dealt in range(pool_size, pool_size * (pools - 1), pool_size)
     )

@@ -11,14 +11,15 @@ import numpy as np
 from stackpool.solver.batch import Batch, Flags, Floats, Ints, Values
 from stackpool.solver.cards import tally
 from stackpool.solver.chance import Chance
-from stackpool.solver.compiled.memo import STAGE_KEYS, Slots, filled
+from stackpool.solver.compiled.dealing import AS_WRITTEN, Dealing
+from stackpool.solver.compiled.memo import Slots, filled
 from stackpool.solver.deck import NO_CARDS, Deck, Twist
-from stackpool.solver.methods import EVEN_TWISTS, Allowance, Method
+from stackpool.solver.methods import EVEN_TWISTS, VARIANT_TWISTS, Allowance, Method
 from stackpool.solver.methods.tables import store
 from stackpool.solver.methods.tables.grouping import Grouping, group_cards
-from stackpool.solver.methods.tables.lookup import CANDIDATE_KEYS, UNKNOWN, Cards, look_up
+from stackpool.solver.methods.tables.lookup import UNKNOWN, Cards, look_up, stage_key
 from stackpool.solver.methods.tables.sizes import by_group, count_positions, partly_known_size
-from stackpool.solver.rules import MOVES, STACK_SIZE, Goal, wins
+from stackpool.solver.rules import STACK_SIZE, Goal, wins
 from stackpool.solver.targets import Target
 
 # The largest table that is solved, in positions as sizes.py counts them. It takes a few seconds,
@@ -39,6 +40,7 @@ class DeckTable:
     """
 
     goal: Goal
+    dealing: Dealing
     grouping: Grouping
     positions: float  # Roughly how many this game can reach. It is seldom too low.
 
@@ -48,8 +50,10 @@ class DeckTable:
 
     @property
     def name(self) -> str:
-        """The table's name in the store. The many positions of partly known decks are kept apart,
-        so that they do not crowd out the others."""
+        """The table's name in the store. The many positions of variants and of partly known decks
+        are kept apart, so that they do not crowd out the others."""
+        if self.dealing != AS_WRITTEN:
+            return f"{self.target}-variants"
         return f"{self.target}-partly-known" if self.grouping.missing else str(self.target)
 
     def move_values(self, batch: Batch) -> Values:
@@ -60,11 +64,12 @@ class DeckTable:
         before = store.to_extend(self.name)
         rows, moves = np.nonzero(self._look_up(batch, before)[0].fail == UNKNOWN)
         members = np.eye(len(self.grouping.kinds), dtype=np.int64)[self.grouping.group_of]
+        candidates = batch.candidates() if self.grouping.missing else np.zeros_like(batch.unseen)
         positions = np.column_stack(
             [
                 members[batch.stacks_after()[rows, moves]].sum(axis=1),
                 (batch.unseen @ members)[rows],
-                (batch.candidates() @ members)[rows] * bool(self.grouping.missing),
+                (candidates @ members)[rows],
                 np.full(len(rows), batch.pools_left),
             ]
         )
@@ -119,7 +124,7 @@ class DeckTable:
         search = Search(slots.copy(), filled(slots))
         depth = int(positions[:, -1].max(initial=0))
         scratch = new_visits(depth), new_choices(self.positions)
-        step = partial(burst, self.goal, self.grouping, thorough, *scratch)
+        step = partial(burst, self.goal, self.dealing, self.grouping, thorough, *scratch)
         label = f"Solving {self.target.phrase} for this deck"
         search.solve(positions, depth, step, label, self.positions)
         return search.slots
@@ -143,14 +148,19 @@ class DeckTable:
         held, unseen, candidates = np.split(positions[:, :-1], 3, axis=1)
         left = unseen + self.grouping.steps * candidates
         of_groups = self.grouping.keys[np.arange(held.shape[1]), held, left].sum(axis=1)
-        of_stage = STAGE_KEYS[unseen.sum(axis=1), positions[:, -1]]
-        of_candidates = CANDIDATE_KEYS[candidates.sum(axis=1), self.grouping.missing]
-        return np.asarray(of_groups + of_stage + of_candidates)
+        # `stage_key` works on whole arrays too.
+        stage: Any = (
+            unseen.sum(axis=1),
+            candidates.sum(axis=1),
+            self.grouping.missing,
+            positions[:, -1],
+        )
+        return np.asarray(of_groups + stage_key(self.dealing, *stage))
 
     def _look_up(self, batch: Batch, slots: Slots) -> tuple[Values, bool]:
         """The value of each move, and whether the table had them all."""
-        values, groups = np.empty((2, len(batch), MOVES)), len(self.grouping.kinds)
-        table = self.goal, self.grouping, slots
+        values, groups = np.empty((2, len(batch), batch.moves)), len(self.grouping.kinds)
+        table = self.goal, self.dealing, self.grouping, slots
         candidates = batch.candidates() if self.grouping.missing else batch.unseen
         rows: Any = batch.stacks, batch.pools, batch.unseen, candidates
         if len(batch) == 1:
@@ -170,44 +180,51 @@ class DeckTable:
 
 
 @lru_cache(maxsize=16)
-def _known_table(goal: Goal, counts: tuple[int, ...], unseen: int, pools: int) -> DeckTable | None:
+def _known_table(
+    goal: Goal, dealing: Dealing, counts: tuple[int, ...], unseen: int, pools: int
+) -> DeckTable | None:
     """The table for a game with these cards, if the target has one and it is small enough."""
     if (grouping := group_cards(goal, counts)) is None:
         return None
-    positions = count_positions(grouping, counts, unseen, pools)
-    return DeckTable(goal, grouping, positions) if positions <= MOST_POSITIONS else None
+    positions = count_positions(grouping, counts, unseen, pools, dealing.size)
+    return DeckTable(goal, dealing, grouping, positions) if positions <= MOST_POSITIONS else None
 
 
 @lru_cache(maxsize=16)
 def _partly_known_table(
-    goal: Goal, missing: int, cards: tuple[tuple[int, ...], ...], pools: int, most: float
+    goal: Goal,
+    dealing: Dealing,
+    missing: int,
+    cards: tuple[tuple[int, ...], ...],
+    pools: int,
+    most: float,
 ) -> DeckTable | None:
     """Likewise. `cards` is the counts of those in play, held, unseen, and that are candidates."""
     in_play, held, unseen, candidates = cards
     if (grouping := group_cards(goal, in_play, missing)) is None:
         return None
-    size = partly_known_size(grouping, held, unseen, candidates, pools)
-    return DeckTable(goal, grouping, size) if size <= most else None
+    size = partly_known_size(grouping, held, unseen, candidates, pools, dealing.size)
+    return DeckTable(goal, dealing, grouping, size) if size <= most else None
 
 
 @lru_cache(maxsize=256)
 def deck_table(deck: Deck, target: Target) -> DeckTable | None:
     """The table for every position of a game, if there is one."""
-    goal = deck.goal(target)
+    game = deck.goal(target), Dealing.of(deck)
     if not deck.uneven:
-        return _known_table(goal, deck.counts, deck.size - STACK_SIZE, deck.pools)
+        return _known_table(*game, deck.counts, deck.size - STACK_SIZE, deck.pools)
     if any(0 < some < copies for some, copies in zip(deck.candidates, deck.counts, strict=True)):
         return None  # `Batch.has_mixed_copies` says why.
-    # Dealing the Stack takes as many cards as a Pool does, so it is counted as one.
+    # Dealing the Stack is about as much work as dealing a Pool, so it is counted as one.
     cards = deck.counts, NO_CARDS, deck.counts, deck.candidates
-    return _partly_known_table(goal, deck.missing, cards, deck.pools + 1, MOST_PARTLY_KNOWN)
+    return _partly_known_table(*game, deck.missing, cards, deck.pools + 1, MOST_PARTLY_KNOWN)
 
 
 def _position_table(batch: Batch, allowance: Allowance) -> DeckTable | None:
     """The table for just the cards that a batch of one row has in play, if there is one."""
-    in_play = tuple(batch.in_play()[0].tolist())
+    game, in_play = (batch.goal, Dealing.of(batch.deck)), tuple(batch.in_play()[0].tolist())
     if not batch.deck.uneven:
-        return _known_table(batch.goal, in_play, batch.unseen_count, batch.pools_left)
+        return _known_table(*game, in_play, batch.unseen_count, batch.pools_left)
     if batch.has_mixed_copies():
         return None
     held = tuple(tally(batch.stacks[0].tolist()))
@@ -217,14 +234,14 @@ def _position_table(batch: Batch, allowance: Allowance) -> DeckTable | None:
     promised = batch.target == Target.FOUR_OF_A_KIND and batch.pools_left < batch.deck.pools - 1
     deep = allowance == "deep" or (promised and max(in_play) == 1 and not batch.goal.wild)
     most = MOST_PARTLY_KNOWN_DEEP if deep else MOST_PARTLY_KNOWN
-    return _partly_known_table(batch.goal, batch.deck.missing, cards, batch.pools_left, most)
+    return _partly_known_table(*game, batch.deck.missing, cards, batch.pools_left, most)
 
 
 class Tables(Method):
     """Looks values up in the deck's table. If the whole deck has none, a lone position may still
     have one for the cards that it has in play."""
 
-    supports = EVEN_TWISTS | Twist.SEEN
+    supports = EVEN_TWISTS | VARIANT_TWISTS | Twist.SEEN
 
     def covers(self, batch: Batch, allowance: Allowance) -> Flags:
         return np.full(len(batch), self._table(batch, allowance) is not None)
