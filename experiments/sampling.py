@@ -7,7 +7,7 @@ import numpy as np
 from stackpool.solver.batch import Batch, Ints
 from stackpool.solver.cards import JOKER, KINDS, RANKS, SUITS, tally
 from stackpool.solver.deck import STANDARD, Deck, Jokers
-from stackpool.solver.rules import POOL_SIZE
+from stackpool.solver.rules import LARGEST_POOL, POOL_SIZE
 from stackpool.solver.targets import Target
 from stackpool.strategies.careless import Slipping
 from stackpool.strategies.counting import Counting
@@ -23,13 +23,26 @@ DECK_KINDS = (
     "forgotten discards",
     "partly known",
 )
+# Each kind of variant changes this rule, and then each other rule with a chance of _OTHER_RULES.
+VARIANT_KINDS = (
+    "small Pools",
+    "large Pools",
+    "most Pools",
+    "passing",
+    "short last Pool",
+    "or better",
+    "wraparound",
+)
+_OTHER_RULES = 0.15
 
 
 def odd_deck(kind: str, rng: np.random.Generator) -> Deck:
-    """A random deck of one of `DECK_KINDS`, under random rulings.
+    """A random deck of one of `DECK_KINDS` or `VARIANT_KINDS`, under random rulings.
 
     The numbers here were chosen to give a wide spread of decks, and nothing is tuned to them.
     """
+    if kind in VARIANT_KINDS:
+        return _variant(kind, rng)
     counts = np.array(STANDARD.counts)
     grid = counts[:JOKER].reshape(len(RANKS), len(SUITS))  # Changing this changes `counts`.
     low, missing = rng.integers(8), 0
@@ -56,6 +69,27 @@ def odd_deck(kind: str, rng: np.random.Generator) -> Deck:
     jokers: Jokers = "wild" if rng.random() < 0.75 and kind != "long" else "blank"
     deck = Deck(tuple(counts.tolist()), jokers, bool(rng.random() < 0.8), missing)
     return _partly_known(deck, rng) if kind == "partly known" else deck
+
+
+def _variant(kind: str, rng: np.random.Generator) -> Deck:
+    """A random deck under house rules of one of `VARIANT_KINDS`. A third are the standard deck."""
+    deck = STANDARD
+    if rng.random() < 2 / 3:
+        deck = odd_deck(str(rng.choice(["jokers", "duplicates", "short"])), rng)
+    choices: dict[str, dict[str, int]] = {
+        "small Pools": {"pool_size": int(rng.integers(2, POOL_SIZE))},
+        "large Pools": {"pool_size": int(rng.integers(POOL_SIZE + 1, LARGEST_POOL + 1))},
+        "most Pools": {"max_pools": int(rng.integers(4, 9))},
+        "passing": {"may_pass": True},
+        "short last Pool": {"short_last_pool": True},
+        "or better": {"or_better": True},
+        "wraparound": {"wraparound": True},
+    }
+    rules: dict[str, int] = {}
+    for other, rule in choices.items():
+        if other != kind and rng.random() < _OTHER_RULES:
+            rules |= rule
+    return replace(deck, ace_low=True).under(**rules | choices[kind])
 
 
 def _partly_known(deck: Deck, rng: np.random.Generator) -> Deck:

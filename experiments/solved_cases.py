@@ -31,13 +31,15 @@ _SETTLED_SHARE = 0.05
 
 
 def solved_position(kind: str, rng: np.random.Generator) -> tuple[Batch, Floats]:
-    """An open position from careless play, and the true chance after each of its 25 moves.
+    """An open position from careless play, and the true chance after each of its moves.
 
     It is at any Pool where a table covers the game, and elsewhere as early as can be solved.
     """
     while True:
         deck = odd_deck(kind, rng)
         target = Target(rng.choice(_PARTLY_KNOWN_TARGETS if deck.uneven else _TARGETS))
+        if not _rule_matters(kind, target):
+            continue
         batches = counting_batches(deck, target, _GAMES, rng, _SLIP)
         batches = [batch for batch in batches if batch.pools_left >= 3 - bool(deck.missing)]
         tabled = look_up_method(deck, target)
@@ -50,6 +52,13 @@ def solved_position(kind: str, rng: np.random.Generator) -> tuple[Batch, Floats]
         fail = _partly_known_fails(one) if deck.uneven else _fails(one, bool(tabled))
         if fail is not None and 0 < fail.min() < 1:
             return one, 1 - fail
+
+
+def _rule_matters(kind: str, target: Target) -> bool:
+    """False if a variant of this kind would be the usual game for this target."""
+    if kind == "wraparound":
+        return target in (Target.STRAIGHT, Target.FLUSH, Target.STRAIGHT_FLUSH)
+    return not (kind == "or better" and target == Target.ROYAL_FLUSH)
 
 
 def _fails(one: Batch, tabled: bool) -> Floats | None:

@@ -14,7 +14,7 @@ import numpy as np
 from stackpool.solver.batch import Batch, Flags, Floats
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import NO_CARDS, Deck, Twist
-from stackpool.solver.methods import VARIANT_TWISTS, Allowance, Effort, Method
+from stackpool.solver.methods import Allowance, Effort, Method
 from stackpool.solver.targets import Target
 
 # They are given by name and imported when first needed, because all but the first load numba,
@@ -101,16 +101,6 @@ def opening_chance(deck: Deck, target: Target) -> Chance:
 
         return opening_with_unknown_cards(deck, target, partial(opening_chance, target=target))
     return next(filter(None, (method.opening(deck, target) for method in methods(deck.twists))))
-
-
-def estimate_note(deck: Deck) -> str | None:
-    """What an estimate on this deck rests on, or None if its rules need no such warning."""
-    if not deck.twists & VARIANT_TWISTS:
-        return None
-    return (
-        "Estimates under these house rules rest on games of the `learned` player, which was "
-        "trained under the written rules. Their intervals leave room for better play."
-    )
 
 
 def look_up_method(deck: Deck, target: Target) -> Method | None:

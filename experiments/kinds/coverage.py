@@ -16,7 +16,7 @@ from stackpool.experiments.runner.config import Count, Settings
 from stackpool.experiments.runner.jobs import Job, Shard
 from stackpool.experiments.runner.report import Report, Row, Table
 from stackpool.experiments.runner.results import Results
-from stackpool.experiments.sampling import DECK_KINDS, counting_batches, odd_deck
+from stackpool.experiments.sampling import DECK_KINDS, VARIANT_KINDS, counting_batches, odd_deck
 from stackpool.experiments.solved_cases import SHORT_STRAIGHT_FLUSH, solved_deck, solved_position
 from stackpool.solver.batch import Batch, Floats
 from stackpool.solver.deck import STANDARD
@@ -35,7 +35,14 @@ from stackpool.strategies.simulator import play_out
 _EFFORTS: tuple[Effort, ...] = ("normal", "quick")
 _RACES = (Target.STRAIGHT, Target.FLUSH, Target.FULL_HOUSE)
 _RACE_ROLLOUTS = 200  # From each swap, where no table gives its Pools.
-_DECK_KINDS_FOR_ODDS = (*DECK_KINDS, SHORT_STRAIGHT_FLUSH)
+_DECK_KINDS_FOR_HINTS = (*DECK_KINDS, *VARIANT_KINDS)
+# No fresh shuffle is solved for a target that these two rules change.
+_UNSOLVED_VARIANTS = ("or better", "wraparound")
+_DECK_KINDS_FOR_ODDS = (
+    *DECK_KINDS,
+    SHORT_STRAIGHT_FLUSH,
+    *(kind for kind in VARIANT_KINDS if kind not in _UNSOLVED_VARIANTS),
+)
 _PLAYERS: tuple[tuple[str, dict[str, bool]], ...] = (
     ("optimal", {}),
     ("learned", {}),
@@ -55,7 +62,7 @@ class Config(Settings):
 
 
 def judge(batch: Batch, truth: Floats, effort: Effort) -> list[float]:
-    """Estimate one position, whose 25 moves have the chances in `truth`.
+    """Estimate one position, whose moves have the chances in `truth`.
 
     Returns the swaps estimated, those whose interval held, the worst miss of an interval, the
     chance that the advised swap gives up, and the width of its interval.
@@ -138,7 +145,7 @@ def _rivals(games: int, shard: Shard) -> dict[str, Floats]:
 def jobs(config: Config) -> Iterator[Job]:
     yield from (Job(target, partial(_race, target), config.races, 20) for target in _RACES)
     yield Job("rivals", partial(_rivals, config.games), config.rival_decks, 1)
-    for kind in DECK_KINDS:
+    for kind in _DECK_KINDS_FOR_HINTS:
         yield Job(("hint", kind), partial(_hints, kind), config.positions, 5)
     for kind in _DECK_KINDS_FOR_ODDS:
         yield Job(("odds", kind), partial(_odds, kind), config.decks, 1)
@@ -175,7 +182,7 @@ def _race_row(target: Target, swaps: Floats) -> Row:
 def report(config: Config, results: Results) -> Report:
     rows = [
         _row(f"hint, {effort}", kind, results.joined(("hint", kind))[effort])
-        for effort, kind in product(_EFFORTS, DECK_KINDS)
+        for effort, kind in product(_EFFORTS, _DECK_KINDS_FOR_HINTS)
     ]
     rows += [
         _row("odds", kind, results.joined(("odds", kind))["odds"]) for kind in _DECK_KINDS_FOR_ODDS

@@ -5,6 +5,7 @@ estimator measures both for the learned player. docs/method.md teaches it with a
 
 - rollouts.py measures the player's chance, by sampled games.
 - decisions.py and regret.py measure its regret, by checking a sample of its decisions.
+- players.py says what changes under house rules.
 - racing.py shares out the samples among the moves of a position.
 - sampling.py turns those measurements into a chance with an interval.
 - moves.py puts them together for a hint, and openings.py for a fresh shuffle.
@@ -19,7 +20,7 @@ from stackpool.solver.methods import EVEN_TWISTS, VARIANT_TWISTS, Allowance, Eff
 from stackpool.solver.targets import Target
 from stackpool.strategies.estimates.moves import estimate_moves
 from stackpool.strategies.estimates.openings import estimate_opening
-from stackpool.strategies.learned import shipped_forecaster
+from stackpool.strategies.estimates.players import forecaster_for
 from stackpool.strategies.learned.policy import POOL_COST, costs_of
 
 
@@ -36,7 +37,7 @@ class Estimates(Method):
         Callers rank moves by the chance of failing, but the learned player ranks them by cost. So
         each move's extra Pools over the best one are added to its chance of failing, at their cost.
         """
-        values = shipped_forecaster(batch.goal).values(batch, every=True)
+        values = forecaster_for(batch.deck, batch.target).values(batch, every=True)
         costs = costs_of(values)
         fewest = np.take_along_axis(values.pools, costs.argmin(axis=1)[:, None], axis=1)
         return Values(costs - POOL_COST * fewest, values.pools)

@@ -16,9 +16,11 @@ import numpy as np
 from stackpool.solver.batch import Batch, Floats, Ints
 from stackpool.solver.chance import Chance, RacedChance
 from stackpool.solver.deck import Deck
-from stackpool.solver.methods import VARIANT_TWISTS, Effort
+from stackpool.solver.methods import Effort
 from stackpool.solver.methods.hands import alike_moves
 from stackpool.solver.reach import within_reach
+from stackpool.solver.targets import Target
+from stackpool.strategies.estimates.players import forecaster_for, room_above
 from stackpool.strategies.estimates.racing import Belief, Race, error_scales, race
 from stackpool.strategies.estimates.regret import RegretRate
 from stackpool.strategies.estimates.sampling import (
@@ -28,10 +30,9 @@ from stackpool.strategies.estimates.sampling import (
     estimated_chance,
     regret_rate,
     seeded_rollouts,
-    variant_room,
 )
-from stackpool.strategies.learned import shipped_forecaster
 from stackpool.strategies.learned.policy import POOL_COST
+from stackpool.strategies.variants import changes_play
 
 # The work is chosen for the wait: about 0.05 s, 0.3 s and 30 s of one core.
 BUDGETS: dict[Effort, Budget] = {
@@ -78,7 +79,8 @@ class _Measured(NamedTuple):
 def estimate_moves(batch: Batch, effort: Effort) -> list[Chance]:
     """The chance after each move, for a batch of one row."""
     moves, alike = alike_moves(batch)
-    forecasts = np.array(shipped_forecaster(batch.goal).values(batch, every=True))[:, 0, moves]
+    forecaster = forecaster_for(batch.deck, batch.target)
+    forecasts = np.array(forecaster.values(batch, every=True))[:, 0, moves]
     # These are the different Stacks just after their swaps, waiting for the next Pool.
     waiting = batch.rows(np.zeros(len(moves), np.int64)).after(moves)
     waiting = replace(waiting, stacks=np.sort(waiting.stacks))
@@ -96,18 +98,23 @@ def estimate_moves(batch: Batch, effort: Effort) -> list[Chance]:
     if in_doubt := [row for row in range(len(moves)) if row not in chances]:
         stacks = waiting.rows(np.array(in_doubt)), forecasts[:, in_doubt]
         # In a variant the forecasts are too rough to be taken on trust.
-        always_race = effort == "deep" or batch.twists & VARIANT_TWISTS
+        always_race = effort == "deep" or changes_play(batch.deck)
         found = None if always_race else _all_but_certain(*stacks)
         found = found or _raced(*stacks, BUDGETS[effort])
         chances |= dict(zip(in_doubt, found, strict=True))
     return [chances[row] for row in alike.tolist()]
 
 
+def _question(waiting: Batch) -> tuple[Deck, Target, int, Ints]:
+    """What `seeded_rollouts` needs to know of Stacks that share their unseen cards."""
+    return waiting.deck, waiting.target, waiting.pools_left, waiting.unseen[0].astype(np.int64)
+
+
 def _all_but_certain(waiting: Batch, forecasts: Floats) -> list[Chance] | None:
     """The forecasts as chances, or None unless they and a few rollouts show next to no risk."""
     if forecasts[0].min() > _CERTAIN_BEST or forecasts[0].max() > _CERTAIN_WORST:
         return None
-    with seeded_rollouts(waiting.goal, waiting.pools_left, waiting.unseen[0], 1) as rollouts:
+    with seeded_rollouts(*_question(waiting), 1) as rollouts:
         # This is the commonest estimate, and so a first run need not compile the search for it.
         rollouts.solving = False
         worst = waiting.rows(forecasts[0].argmax().repeat(_TRIAL_ROLLOUTS))
@@ -122,8 +129,7 @@ def _all_but_certain(waiting: Batch, forecasts: Floats) -> list[Chance] | None:
 
 def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
     """The chances of different Stacks that share their unseen cards. `forecasts` is 2 × Stacks."""
-    question = waiting.goal, waiting.pools_left, waiting.unseen[0]
-    with seeded_rollouts(*question, budget.work) as rollouts:
+    with seeded_rollouts(*_question(waiting), budget.work) as rollouts:
 
         def race_by(play: Callable[[Batch, Ints], Floats], prior: Belief, work: float) -> Race:
             def sample(rows: Ints, seeds: Ints) -> Floats:
@@ -137,7 +143,7 @@ def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
         prior = Belief(ahead.means, np.hypot(ahead.deviations, _LOOK_AHEAD_DEVIATION * scale))
         played = race_by(rollouts.play, prior, budget.work - rollouts.work)
         importance = np.nanmean(played.samples[2], axis=1)
-        rate = regret_rate(rollouts, budget, importance.max())
+        rate = regret_rate(rollouts, waiting.deck, budget, importance.max())
 
     fail, pools = played.belief.means
     # A rollout's corrections can take it below zero. A mean that is within its own noise of zero
@@ -170,7 +176,7 @@ def _optimal_chance(player: _Measured, rate: RegretRate, deck: Deck) -> Chance:
         player.sampled + reach,
     )
     most_regret = player.importance * (_UNFOUND_FACTOR * rate.high + 2 * rate.error)
-    most_regret += variant_room(deck, player.fail)
+    most_regret += room_above(deck, player.fail)
     regret = player.importance * rate.likely
     return estimated_chance(player.fail, regret, min(ends) - most_regret, max(ends), player.pools)
 

@@ -13,6 +13,7 @@ from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
 from stackpool.solver.rules import STACK_SIZE
 from stackpool.solver.targets import Target, races
+from stackpool.strategies.estimates.players import room_above
 from stackpool.strategies.estimates.racing import EXPECTED_SPREAD, error_scales, standard_error
 from stackpool.strategies.estimates.regret import RegretRate
 from stackpool.strategies.estimates.rollouts import Rollouts
@@ -22,9 +23,9 @@ from stackpool.strategies.estimates.sampling import (
     estimated_chance,
     regret_rate,
     seeded_rollouts,
-    variant_room,
 )
 from stackpool.strategies.simulator import deals
+from stackpool.strategies.variants import changes_play
 
 # The work is chosen for the wait: about 2 s of one core. From 96 Pools to a check up to 256, the
 # regret found was much the same, and its error was least with few Pools and many decisions.
@@ -60,7 +61,7 @@ def estimate_opening(deck: Deck, target: Target, effort: float = 1, seed: int = 
     budget = Budget(int(BUDGET.work * effort), BUDGET.error / effort**0.5, BUDGET.pools)
     count = int(np.clip(_ROUND * effort, _SMALLEST_ROUND, _LARGEST_ROUND))
     goals, found = budget.error * np.array([1, _POOLS_ERROR_FACTOR]), np.empty((3, 0))
-    question = deck.goal(target), deck.pools, np.array(deck.counts)
+    question = deck, target, deck.pools, np.array(deck.counts)
     with seeded_rollouts(*question, budget.work, seed) as rollouts:
 
         def play_until(work: float) -> None:
@@ -70,8 +71,8 @@ def estimate_opening(deck: Deck, target: Target, effort: float = 1, seed: int = 
 
         play_until(budget.work)
         played, importance = rollouts.work, found[2].mean()
-        rate = regret_rate(rollouts, budget, importance)
-        if importance * rate.low < _errors(found)[0]:
+        rate = regret_rate(rollouts, deck, budget, importance)
+        if not changes_play(deck) and importance * rate.low < _errors(found)[0]:
             play_until(rollouts.work - played + _LOW_REGRET_FACTOR * budget.work)
     return _optimal_chance(found, rate, deck)
 
@@ -90,7 +91,7 @@ def _optimal_chance(found: Floats, rate: RegretRate, deck: Deck) -> Chance:
     reach, regret_reach = STANDARD_ERRORS * error, 2 * importance * rate.error
     most = min(sampled + reach, sampled - importance * rate.low + math.hypot(reach, regret_reach))
     least = sampled - _WHOLE_GAME_MOST * importance * rate.likely
-    least -= math.hypot(reach, _WHOLE_GAME_FACTOR * regret_reach) + variant_room(deck, sampled)
+    least -= math.hypot(reach, _WHOLE_GAME_FACTOR * regret_reach) + room_above(deck, sampled)
     regret = _WHOLE_GAME_FACTOR * importance * rate.likely
     # Noise can take the mean below zero, which is no sign that success is certain.
     fail = max(sampled, error / 2 + regret)

@@ -27,7 +27,7 @@ from stackpool.solver.methods import hands
 from stackpool.solver.progress import Advance
 from stackpool.solver.rules import winning_goals
 from stackpool.strategies.estimates.decisions import Decisions, note_decisions
-from stackpool.strategies.learned.better_hands import Forecaster
+from stackpool.strategies.estimates.players import Forecaster
 from stackpool.strategies.learned.lookahead import best_values, deal
 from stackpool.strategies.learned.policy import POOL_COST
 

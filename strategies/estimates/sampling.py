@@ -11,13 +11,11 @@ from stackpool.solver import progress
 from stackpool.solver.batch import Ints
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
-from stackpool.solver.methods import VARIANT_TWISTS
-from stackpool.solver.rules import Goal
 from stackpool.solver.targets import Target
-from stackpool.strategies.estimates.decisions import error_scale
+from stackpool.strategies.estimates.players import forecaster_for
 from stackpool.strategies.estimates.regret import UNCHECKED, RegretRate, measure_regret
 from stackpool.strategies.estimates.rollouts import Rollouts
-from stackpool.strategies.learned import shipped_forecaster
+from stackpool.strategies.variants import changes_play
 
 # The standard errors either side of a sample's mean. A normal 95% interval takes 1.96, but rollouts
 # are skewed and often few. It was tuned by trial against solved positions.
@@ -29,10 +27,6 @@ _LEAST_WIDTH = 1e-6
 # Taking the regret off a small chance of failing could leave nothing. It leaves at least half of
 # that chance, or half of this if that is less.
 _SMALL_FAILURE = 1e-4
-# `variant_room`, as a share of the `error_scale`. Both were tuned by trial on solved variants like
-# those in results/coverage. The second is for "or better", where the player is weakest.
-_VARIANT_ROOM = 0.06
-_BETTER_HAND_ROOM = 0.2
 
 
 class Budget(NamedTuple):
@@ -43,28 +37,19 @@ class Budget(NamedTuple):
 
 @contextmanager
 def seeded_rollouts(
-    goal: Goal, pools_left: int, unseen: Ints, work: int, seed: int = 0
+    deck: Deck, target: Target, pools_left: int, unseen: Ints, work: int, seed: int = 0
 ) -> Iterator[Rollouts]:
     """Rollouts whose deals depend on the question alone, with their progress shown."""
-    question = zlib.crc32(bytes([goal.target, pools_left, *unseen.tolist()]))
-    with progress.working(f"Playing out {Target(goal.target).phrase}", work) as advance:
-        yield Rollouts(shipped_forecaster(goal), np.random.default_rng([question, seed]), advance)
+    question = zlib.crc32(bytes([target, pools_left, *unseen.tolist()]))
+    with progress.working(f"Playing out {target.phrase}", work) as advance:
+        rng = np.random.default_rng([question, seed])
+        yield Rollouts(forecaster_for(deck, target), rng, advance)
 
 
-def variant_room(deck: Deck, player_fail: float) -> float:
-    """How much further the best play may lie above the learned player's chance, in a variant.
-
-    The player was trained under the written rules. Under others it can make mistakes that looking
-    one Pool ahead does not show, because the look-ahead relies on the same forecasts.
-    """
-    if not deck.twists & VARIANT_TWISTS:
-        return 0.0
-    share = _BETTER_HAND_ROOM if deck.rules.or_better else _VARIANT_ROOM
-    return share * float(error_scale(np.array(player_fail)))
-
-
-def regret_rate(rollouts: Rollouts, budget: Budget, importance: float) -> RegretRate:
+def regret_rate(rollouts: Rollouts, deck: Deck, budget: Budget, importance: float) -> RegretRate:
     """The rate of regret in the rollouts so far. It is measured only if it could matter."""
+    if changes_play(deck):
+        return RegretRate(low=0.0, high=0.0, error=0.0)  # players.py says why.
     if importance < budget.error:
         return UNCHECKED
     work = np.clip(rollouts.work, budget.work / 4, budget.work) / 3

@@ -16,7 +16,8 @@ from stackpool.solver.errors import InputError
 from stackpool.solver.rules import Goal, winning_goals
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import listed
-from stackpool.strategies.learned.better_hands import BetterHands, Forecaster
+from stackpool.strategies.learned.better_hands import BetterHands
+from stackpool.strategies.learned.policy import Policy
 from stackpool.strategies.learned.weights import SHIPPED, read_weights
 from stackpool.strategies.simulator import Player
 
@@ -28,7 +29,7 @@ class Learned:
         self.path = SHIPPED if weights is None else Path(weights)
         self.policies = read_weights(self.path)
 
-    def forecaster(self, goal: Goal) -> Forecaster:
+    def forecaster(self, goal: Goal) -> Policy | BetterHands:
         """The networks that play for a goal. Raises InputError if the weights lack some."""
         targets = [Target(each.target) for each in winning_goals(goal)]
         if lacking := [str(target) for target in targets if target not in self.policies]:
@@ -48,6 +49,6 @@ def _shipped() -> Learned:
 
 
 @cache
-def shipped_forecaster(goal: Goal) -> Forecaster:
+def shipped_forecaster(goal: Goal) -> Policy | BetterHands:
     """The networks that ship for a goal. The estimator's forecasts come from them."""
     return _shipped().forecaster(goal)

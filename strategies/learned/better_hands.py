@@ -18,8 +18,9 @@ from stackpool.strategies.simulator import Player, have_won
 
 # Independent hands would multiply their chances of failing. But a Stack can chase few plans at
 # once, so each hand's chance counts to this power of the one before, from the likeliest hand down.
-# It was tuned by trial, for the most wins at four of a kind and the straight flush.
-_FADING = 0.5
+# Values from 0.2 to 1 were tried on four of a kind and the straight flush. The low end won most in
+# whole games, and 0.5 did in short ones.
+_FADING = 0.3
 _LEAST_FAIL = 1e-10  # A forecast of 0 is kept for a Stack that has won.
 
 
@@ -51,6 +52,3 @@ class BetterHands:
             return np.asarray(costs_of(self.values(batch)).argmin(axis=1))
 
         return player
-
-
-Forecaster = Policy | BetterHands
