@@ -44,7 +44,8 @@ def any_move(moves: int, draw: float) -> int:
 
 
 @kernel
-def _any_moves(sets: Ints, draws: Floats) -> Ints:
+def any_moves(sets: Ints, draws: Floats) -> Ints:
+    """Return one move from each row's set, as `any_move` picks it with that row's draw."""
     moves = np.empty(len(sets), np.int64)
     for row in range(len(sets)):
         moves[row] = any_move(sets[row], draws[row])
@@ -82,4 +83,4 @@ class Habit(ABC):
         return as_flags(self.favourite_sets(batch), batch.moves)
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
-        return lambda batch: _any_moves(self.favourite_sets(batch), rng.random(len(batch)))
+        return lambda batch: any_moves(self.favourite_sets(batch), rng.random(len(batch)))
