@@ -29,6 +29,7 @@ _MODELS = {
     "counting": "remembers every card, and weighs each way of making the hand by the cards to come",
     "memory": "weighs each way of making the hand by the cards to come, but recalls only the last "
     "k discards",
+    "skills": "chases the nearest way of making the hand, with any skills that are switched on",
     "careless": _CLOSEST,
     "closest": _CLOSEST,
     "commit": "picks one way of making the hand at the first Pool, and sticks to it",
