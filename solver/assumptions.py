@@ -15,16 +15,20 @@ def deck_assumption(deck: Deck) -> str | None:
             f"The deck holds {counted(deck.unknown, 'added card')} that you have yet to see. "
             "Each could be any of the 52 standard cards, and the interval allows for which."
         )
-    return " ".join(sentences) or None
+    return joined(*sentences)
 
 
 def position_assumption(position: Position) -> str | None:
     """As `deck_assumption`, after what is assumed about any forgotten discards."""
     forgotten = position.forgotten
-    sentences = [
+    return joined(
         _any_of(counted(forgotten, "forgotten discard"), "did not name") if forgotten else None,
         deck_assumption(position.deck),
-    ]
+    )
+
+
+def joined(*sentences: str | None) -> str | None:
+    """Those of the sentences that are not None, as one text. It is None if they all are."""
     return " ".join(filter(None, sentences)) or None
 
 

@@ -16,7 +16,7 @@ from pydantic import BaseModel, Field, create_model
 from stackpool.solver.cards import Card
 from stackpool.solver.rules import Rules
 from stackpool.solver.targets import Target
-from stackpool.strategies.advisor.answers import OPTIONAL, SCHEMA
+from stackpool.strategies.advisor.answers import SCHEMA
 
 # The types that are sent as text.
 _SPELLED: dict[Any, Any] = {
@@ -28,8 +28,8 @@ _MEANINGS = {
     "win": "The chance of success under the best play.",
     "basis": "exact: low, win and high are equal. bounded: the chance is proved to lie from low "
     "to high. estimated: that is a 95% interval.",
-    "assumption": "What is assumed about cards that nobody can name, or null if nothing is. "
-    "basis holds under it.",
+    "assumption": "What is assumed about cards that nobody can name, and whose play an "
+    "estimate under house rules rests on. Null if there is nothing to say. basis holds under it.",
     "swaps": "Best first. Empty if the Stack has already won. "
     "A pass has null for its discard and its take.",
     "rules": "The house rules that differ from the written ones. Absent if none does.",
@@ -60,6 +60,7 @@ def schema(answer: Any) -> type[BaseModel]:
         getter = getattr(getattr(answer, name, None), "fget", None)
         kind = get_type_hints(getter)["return"] if getter else get_type_hints(answer)[name]
         # A default factory marks a field as one that may be absent, and publishes no default.
-        absent: Any = {"default_factory": dict} if name in OPTIONAL or answer is Rules else {}
+        optional = answer is Rules or name in getattr(answer, "OPTIONAL", ())
+        absent: Any = {"default_factory": dict} if optional else {}
         model[name] = (_in_json(kind), Field(description=_MEANINGS.get(name), **absent))
     return create_model(answer.__name__, **model)

@@ -192,4 +192,8 @@ def serve(deck: Deck, host: str, port: int, origins: Sequence[str], max_effort: 
         print(greeting(host, port), flush=True)
         if not deck.is_standard:
             say(f"Deck: {describe(deck)}.")
+        try:
+            deck.check_rules("The page")
+        except InputError as error:
+            say(f"{error} Only the API is served.")
         Server(app).run([listener])

@@ -1,8 +1,7 @@
 """The objects that `hint`, `odds` and `task` return, and their JSON.
 
 Every field of the JSON is also an attribute of the same name, so Python callers, `--json` and the
-service all see the same thing. A field in `OPTIONAL` is left out of the JSON where it has nothing
-to say, as under the written rules. These names are public: docs/hint.md and docs/api.md list them.
+service all see the same thing. These names are public: docs/hint.md and docs/api.md list them.
 """
 
 from dataclasses import dataclass, field
@@ -19,7 +18,6 @@ from stackpool.solver.wording import sentence
 SCHEMA = 1  # The version of the JSON's layout.
 Status = Literal["open", "won", "lost"]
 CHANCE = ("win", "low", "high", "basis", "pools")  # The fields of a Chance.
-OPTIONAL = ("rules",)
 
 
 def _plain(value: object) -> object:
@@ -34,14 +32,18 @@ def _plain(value: object) -> object:
 
 
 class Answer:
-    """The base of every answer. `JSON` names the attributes that `to_dict` returns, in order."""
+    """The base of every answer. `JSON` names the attributes that `to_dict` returns, in order.
+
+    Those in `OPTIONAL` speak of house rules, and are left out where they have nothing to say.
+    """
 
     JSON: ClassVar[tuple[str, ...]]
+    OPTIONAL: ClassVar[tuple[str, ...]] = ("rules",)
     schema: ClassVar[int] = SCHEMA
 
     def to_dict(self) -> dict[str, Any]:
         fields = {name: _plain(getattr(self, name)) for name in self.JSON}
-        for name in OPTIONAL:
+        for name in self.OPTIONAL:
             if not fields.get(name, True):
                 del fields[name]
         return fields
@@ -86,7 +88,8 @@ class Hint(Answer):
     pools_left: int
     reason: str
     swaps: tuple[RankedSwap, ...]  # The best comes first.
-    assumption: str | None = None  # What is assumed of cards that the player cannot name.
+    # What is assumed of cards that the player cannot name, and what any estimates rest on.
+    assumption: str | None = None
     rules: Rules = WRITTEN
 
     @property

@@ -10,6 +10,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+from stackpool.solver.assumptions import joined
 from stackpool.solver.batch import POOLS_TIE, TIE
 from stackpool.solver.game import Game
 from stackpool.solver.hand_words import already_won
@@ -17,7 +18,7 @@ from stackpool.solver.methods import Effort
 from stackpool.solver.position import Position, Swap
 from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.strategies.advisor.answers import Answer, Hint, RankedSwap
-from stackpool.strategies.advisor.hints import advise
+from stackpool.strategies.advisor.hints import advise, rests_on
 from stackpool.strategies.advisor.mistakes import Kind, diagnose
 
 Verdict = Literal[
@@ -50,16 +51,10 @@ class Grade(Answer):
     """A swap against the best one. It gave up a chance of `loss_low` to `loss_high`."""
 
     JSON = (
-        "verdict",
-        "played",
-        "best",
-        "loss_low",
-        "loss_high",
-        "delay",
-        "kind",
-        "reason",
-        "rules",
+        *("verdict", "played", "best", "loss_low", "loss_high", "delay", "kind", "reason"),
+        *("rules", "assumption"),
     )
+    OPTIONAL = ("rules", "assumption")
 
     verdict: Verdict
     played: RankedSwap
@@ -70,6 +65,7 @@ class Grade(Answer):
     kind: Kind | None = None  # of mistake, where another swap is shown to be better
     reason: str | None = None  # what was wrong with the swap
     rules: Rules = WRITTEN
+    assumption: str | None = None  # whose play the estimates rest on, under house rules
 
     @property
     def loss(self) -> float:
@@ -102,7 +98,7 @@ def game_advice(game: Game, effort: Effort = "normal") -> Hint:
     hint = advice(game.position, effort)
     if not game.deck_in_doubt:
         return hint
-    return replace(hint, assumption=" ".join(filter(None, (hint.assumption, _DOUBT))))
+    return replace(hint, assumption=joined(hint.assumption, _DOUBT))
 
 
 def _delay(played: RankedSwap, best: RankedSwap) -> tuple[float, float]:
@@ -153,7 +149,8 @@ def judge(position: Position, hint: Hint, swap: Swap) -> Grade:
         verdict = "slow"
     else:
         verdict = "good" if most < NEGLIGIBLE else "unclear"
-    grade = Grade(verdict, played, best, least, most, delay, rules=hint.rules)
+    note = rests_on(position.deck, hint.swaps)
+    grade = Grade(verdict, played, best, least, most, delay, rules=hint.rules, assumption=note)
     if not grade.bettered:
         return grade
     kind, reason = diagnose(position, swap, best.swap)

@@ -3,11 +3,13 @@
 methods.py supplies each move's chance. This module only orders the swaps and chooses the words.
 """
 
+from collections.abc import Iterable
 from typing import get_args
 
-from stackpool.solver.assumptions import position_assumption
+from stackpool.solver.assumptions import joined, position_assumption
 from stackpool.solver.batch import POOLS_TIE, TIE, Batch
 from stackpool.solver.chance import Chance, RacedChance
+from stackpool.solver.deck import Deck
 from stackpool.solver.errors import unknown_name
 from stackpool.solver.hand_words import already_won, wanted
 from stackpool.solver.methods import Effort
@@ -16,7 +18,7 @@ from stackpool.solver.reach import why_impossible
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.answers import Hint, RankedSwap, Status
 from stackpool.strategies.advisor.reasons import explain
-from stackpool.strategies.methods import move_chances
+from stackpool.strategies.methods import estimate_note, move_chances
 
 _EFFORTS: dict[str, Effort] = {effort: effort for effort in get_args(Effort)}
 
@@ -67,6 +69,15 @@ def _gap_error(chance: Chance) -> float | None:
     return chance.gap_error if isinstance(chance, RacedChance) else None
 
 
+def rests_on(deck: Deck, chances: Iterable[Chance]) -> str | None:
+    """Return the sentence that names the player behind any estimates among these chances.
+
+    It is None if they are all solved, or if the deck's rules are ones that need no such warning.
+    """
+    note = estimate_note(deck)
+    return note if note and any(chance.basis == "estimated" for chance in chances) else None
+
+
 def advise(position: Position, effort: Effort = "normal") -> Hint:
     """Return the hint for a position. It is "lost" only if no swap has any chance at all."""
     target = position.target
@@ -85,5 +96,5 @@ def advise(position: Position, effort: Effort = "normal") -> Hint:
             else "this is the last Pool, and nothing in it completes the hand"
         )
         status, reason = "lost", f"no swap can make {wanted(position.goal)}: {cause}"
-    assumption, rules = position_assumption(position), position.deck.rules
-    return Hint(target, status, position.pools_left, reason, swaps, assumption, rules)
+    assumption = joined(position_assumption(position), rests_on(position.deck, swaps))
+    return Hint(target, status, position.pools_left, reason, swaps, assumption, position.deck.rules)

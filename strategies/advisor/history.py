@@ -13,6 +13,7 @@ from stackpool.solver import progress
 from stackpool.solver.methods import Effort
 from stackpool.solver.recorded import Recorded, RecordedGame
 from stackpool.solver.recorded.table import played_text, table_rows
+from stackpool.solver.rules import Rules
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Answer
 from stackpool.strategies.advisor.grading import Grade
@@ -38,7 +39,8 @@ class Mistake(NamedTuple):
 
 @dataclass(frozen=True)
 class PastGame(Answer):
-    JSON = ("player", "file", "target", "outcome", "error", "delay")
+    JSON = ("player", "file", "target", "outcome", "error", "delay", "rules", "assumption")
+    OPTIONAL = ("rules", "assumption")
 
     recorded: RecordedGame
     review: Review
@@ -55,6 +57,14 @@ class PastGame(Answer):
     @property
     def target(self) -> Target:
         return self.review.target
+
+    @property
+    def rules(self) -> Rules:
+        return self.review.rules
+
+    @property
+    def assumption(self) -> str | None:
+        return self.review.assumption
 
     @property
     def outcome(self) -> Outcome:

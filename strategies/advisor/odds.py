@@ -13,7 +13,7 @@ from dataclasses import replace
 from functools import cache, lru_cache, partial
 from pathlib import Path
 
-from stackpool.solver.assumptions import deck_assumption
+from stackpool.solver.assumptions import deck_assumption, joined
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, quote, whole_number
@@ -21,6 +21,7 @@ from stackpool.solver.machine import on_all_cores
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Odds, TargetOdds, TaskOdds
+from stackpool.strategies.advisor.hints import rests_on
 from stackpool.strategies.methods import opening_chance
 
 STANDARD_ODDS = Path(__file__).parents[1] / "data" / "standard_odds.json"
@@ -57,7 +58,8 @@ def deck_odds(deck: Deck, targets: Sequence[Target] = tuple(Target)) -> Odds:
         return Odds(tuple(target_odds(deck, target) for target in targets))
     in_order = sorted(targets, key=_SLOWEST_FIRST.index)
     rows = dict(zip(in_order, on_all_cores(partial(target_odds, deck), in_order), strict=True))
-    return Odds(tuple(rows[target] for target in targets), deck_assumption(deck), deck.rules)
+    assumption = joined(deck_assumption(deck), rests_on(deck, rows.values()))
+    return Odds(tuple(rows[target] for target in targets), assumption, deck.rules)
 
 
 def task_odds(deck: Deck, task: str | int, rank: int, crystals: int | None = None) -> TaskOdds:
@@ -87,4 +89,5 @@ def task_odds(deck: Deck, task: str | int, rank: int, crystals: int | None = Non
     row = target_odds(deck, Target(min(net, max(Target))))
     chance = Chance(row.win, row.low, row.high, row.basis, row.pools)
     answer = TaskOdds(skill, net, row.target, chance, crystals, row.reason)
-    return replace(answer, assumption=deck_assumption(deck), rules=deck.rules)
+    assumption = joined(deck_assumption(deck), rests_on(deck, [chance]))
+    return replace(answer, assumption=assumption, rules=deck.rules)

@@ -19,6 +19,7 @@ from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Answer, Hint, RankedSwap
 from stackpool.strategies.advisor.grading import Grade, advice, judge
+from stackpool.strategies.advisor.hints import rests_on
 from stackpool.strategies.advisor.odds import target_odds
 
 Outcome = Literal["won", "lost", "unfinished"]
@@ -77,8 +78,9 @@ class Review(Answer):
 
     JSON = (
         *("schema", "target", "outcome", "start", "luck", "error", "result"),
-        *("outdated", "deck_in_doubt", "rules", "turns", "closing_luck"),
+        *("outdated", "deck_in_doubt", "rules", "assumption", "turns", "closing_luck"),
     )
+    OPTIONAL = ("rules", "assumption")
 
     target: Target
     outcome: Outcome
@@ -88,6 +90,7 @@ class Review(Answer):
     outdated: bool  # the deck was corrected after that chance was worked out
     deck_in_doubt: bool  # the chances rest on a deck that proved wrong, or may yet
     rules: Rules = WRITTEN  # as they stood at the end
+    assumption: str | None = None  # whose play the estimates rest on, under house rules
 
     @property
     def last_chance(self) -> Chance:
@@ -156,5 +159,8 @@ def review_game(game: Game, effort: Effort = "normal") -> Review:
     outdated = not game.over and decks[-1] != game.deck
     in_doubt = game.deck_in_doubt or any(deck != game.deck for deck in decks)
     ended = outcome(game, effort)
-    rules = game.deck.rules
-    return Review(game.target, ended, start, tuple(turns), result, outdated, in_doubt, rules)
+    notes = [rests_on(turn.position.deck, turn.hint.swaps) for turn in turns]
+    note = next(filter(None, (rests_on(game.opening.deck, [start]), *notes)), None)
+    return Review(
+        game.target, ended, start, tuple(turns), result, outdated, in_doubt, game.deck.rules, note
+    )

@@ -26,6 +26,8 @@ LAST_POOL = {"deck": "Ah Kh Qh Jh 2c 3c 4d 5s 6s", "add": "Jk", "jokers": "wild"
         ("hint", {"target": "royal", "stack": "Ah Kh Qh Jh 2c", "pool": "3c4d5s6sJk", **LAST_POOL}),
         ("hint", QUADS | {"missing": 5}),
         ("hint", QUADS | {"add": "Kc", "missing": 1, "seen": "standard"}),
+        ("hint", QUADS | {"pool": "Kd 4s Qd", "pool_size": 3, "max_pools": 2, "may_pass": True}),
+        ("odds", {"target": "quads", "max_pools": 1}),
         ("odds", {}),
         ("odds", {"target": "royal", "remove": "tens"}),
         ("task", {"task": "MECHANIC 10", "rank": 4, "crystals": 20}),
@@ -48,6 +50,10 @@ def test_replies_are_the_python_objects(client, call, body):
         ("hint", QUADS | {"forgotten": -5}),
         ("hint", QUADS | {"effort": "huge"}),
         ("hint", QUADS | {"missing": 43}),
+        ("hint", QUADS | {"pool_size": 3}),
+        ("odds", {"pool_size": 8}),
+        ("odds", {"max_pools": 0}),
+        ("odds", {"wraparound": True, "ace_low": False}),
         ("odds", {"add": "Jk"}),
         ("odds", {"deck": ""}),
         ("odds", {"add": "9999xAs"}),
@@ -74,6 +80,7 @@ def test_bad_input_is_the_python_error(client, call, body):
         ('{"target": 1, "stack": "", "pol": ""}', "unknown-field", "pol"),
         (json.dumps(QUADS | {"forgotten": True}), "bad-field", "forgotten"),
         (json.dumps(QUADS | {"target": float("nan")}), "bad-field", "target"),
+        (json.dumps(QUADS | {"max_pools": "4"}), "bad-field", "max_pools"),
         (json.dumps(QUADS | {"ace_low": "no"}), "bad-field", "ace_low"),
         (json.dumps(QUADS | {"stack": [1, 2, 3, 4, 5]}), "bad-field", "stack"),
         (json.dumps(QUADS | {"stack": "\ud800"}), "bad-field", "stack"),
@@ -215,6 +222,26 @@ def test_each_call_takes_the_python_arguments():
     for call, model in models.items():
         names = {*signature(getattr(stackpool, call)).parameters, *DeckOptions.__annotations__}
         assert set(model.model_fields) == names - {"options", "tablebase", "strategy"}
+
+
+def test_a_request_overrules_the_servers_house_rules_and_may_grade_a_pass():
+    house = stackpool.make_deck(may_pass=True, max_pools=1, or_better=True)
+    with serving(deck=house) as server:
+
+        def post(path, body):
+            return server.post(f"/v1/{path}", json=body).json()
+
+        assert post("deck", {})["rules"] == house.rules.changes
+        assert post("deck", {"max_pools": "none", "may_pass": False})["rules"] == {
+            "or_better": True
+        }
+        assert "rules" not in post("deck", {"deck": "standard"})
+        assert post("hand", {"target": "trips", "stack": "Kh Ks Kd Kc 2d"})["won"]
+        passing = QUADS | {"discard": None, "take": None}
+        assert post("grade", passing)["played"]["take"] is None
+        assert post("grade", passing | {"may_pass": False})["code"] == "illegal-swap"
+        assert post("grade", passing | {"take": "Kd"})["field"] == "discard"
+        assert server.get("/sheet").json()["code"] == "unsupported-rule"
 
 
 def test_an_unknown_path_or_method_is_refused_in_the_same_form(client):

@@ -246,6 +246,11 @@ def test_deck_files_as_people_write_them(tmp_path, text, options):
         ("- As\n- Ks\n- Qs\n- Js\n- Ts\njokers wild", "ambiguous"),
         ("- As\n- Zs", "line 2: 'Zs' is not a card"),
         ("missing some", "line 1: missing is a number of cards"),
+        ("pool-size 8", "line 1: A Pool has 2 to 7 cards"),
+        ("max-pools", "line 1: max-pools is a number of Pools or none"),
+        ("or better please", "line 1: or-better is yes or no"),
+        ("may-pass\nmay pass: no", "line 2: may-pass is set twice"),
+        ("wraparound\nace-low no", "cannot go with no low ace"),
         ("# nothing", "lists no cards"),
         ("jokers wild\njokers blank", "line 2: jokers is set twice"),
     ],
@@ -261,6 +266,24 @@ def test_a_written_deck_reads_back(tmp_path_factory, counts, ace_low, missing):
     deck = Deck((2,) * 5 + tuple(counts), "wild", ace_low, missing, (0,) * 5 + tuple(counts))
     (path := tmp_path_factory.getbasetemp() / "deck.txt").write_text(deck_file_text(deck))
     assert make_deck(path) == deck
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pool-size 3\nmax-pools 4\nwraparound yes\nshort-last-pool yes\nor-better no",
+        "- Pool size: 3 cards\n- Max pools: four\n- Wrap-around\n- Short last Pool",
+        "pool_size = 3\nmax_pools = 4\nwraparound = true\nshort_last_pool = True\nmay_pass = false",
+    ],
+)
+def test_house_rules_in_a_deck_file(tmp_path, text):
+    (path := tmp_path / "deck.txt").write_text(text)
+    deck = make_deck(pool_size=3, max_pools=4, wraparound=True, short_last_pool=True)
+    assert make_deck(path) == deck
+    path.write_text(deck_file_text(deck))
+    assert make_deck(path) == deck
+    lifted = make_deck(path, pool_size=5, max_pools="none", wraparound=False, short_last_pool=False)
+    assert lifted.is_standard
 
 
 def test_a_game_is_set_by_its_seed_or_order():

@@ -53,6 +53,7 @@ class Practice(Session):
         swapped = self.game.swapped(swap)
         self.advance(swapped.dealt_on(), step_name(swapped))
         show_grade(grade_swap(position, swap, self.effort), hint)
+        self.note_estimates(hint)
         self.show()
 
 

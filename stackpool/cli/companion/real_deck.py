@@ -94,6 +94,7 @@ class RealDeck(Session):
             say("No Pool is left. The attempt fails.", "bold")
         elif game.pool:
             show_advice(self.hint, game.deck_in_doubt)
+            self.note_estimates(self.hint)
 
     def save(self) -> None:
         try:

@@ -33,6 +33,7 @@ from stackpool.solver.rules import WRITTEN
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.answers import Hint
 from stackpool.strategies.advisor.grading import game_advice
+from stackpool.strategies.advisor.hints import rests_on
 from stackpool.strategies.advisor.review import outcome, review_game
 from stackpool.terminal import complain, say, styled, tell
 
@@ -103,7 +104,7 @@ class Session(ABC):
         self.past = [Earlier(moment.moments[-2], step_name(moment)) for moment in game.undoable]
         # The moment that the file holds. A game that has yet to begin leaves no file.
         self.saved = None if game.stack else game
-        self.done = self.warned = False
+        self.done = self.warned = self.noted = False
 
     @abstractmethod
     def show(self) -> None:
@@ -165,6 +166,12 @@ class Session(ABC):
         if reason := why_impossible(deck, target):
             say(f"That is impossible: {reason}.")
         say(f"{self.instructions}\nType help for undo and other commands.", "dim")
+
+    def note_estimates(self, hint: Hint) -> None:
+        """Say whose play the estimates under house rules rest on, the first time one is used."""
+        if not self.noted and (note := rests_on(self.game.deck, hint.swaps)):
+            say(note, "dim")
+            self.noted = True
 
     def obey(self, line: str) -> None:
         # The name of a rule may be typed as several words, as in "pool size 3".

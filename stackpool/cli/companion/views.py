@@ -144,6 +144,8 @@ def _show_totals(review: Review) -> None:
         say(f"Slow swaps cost {about}{sum(grade.delay for grade in slow):.2f} Pools.")
     if mark:
         say("~ marks a figure that is not exact.", "dim")
+    if review.assumption:
+        say(review.assumption, "dim")
     if any(grade.loss >= NEGLIGIBLE and not grade.exact for grade in review.grades):
         least = sum(grade.loss_low for grade in review.grades)
         most = sum(grade.loss_high for grade in review.grades)
@@ -214,6 +216,8 @@ def _show_player(history: History) -> None:
         game = f"game {habit.file}" if habit.file.isdigit() else habit.file
         tell(f"{habit.name}: see {game}, Pool {habit.pool}.")
         say(f"  {sentence(habit.reason)}")
-    for rules, count in Counter(game.review.rules for game in history.games).items():
+    for rules, count in Counter(game.rules for game in history.games).items():
         if rules.changes:
             say(f"House rules in {counted(count, 'game')}: {listed(rules.words)}.")
+    for note in dict.fromkeys(filter(None, (game.assumption for game in history.games))):
+        say(note, "dim")

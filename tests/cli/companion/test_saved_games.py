@@ -1,6 +1,8 @@
 from pathlib import Path
 
+import oracle
 import pytest
+from drawing import drawn_rules
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -76,6 +78,12 @@ def test_a_game_as_people_save_it(text):
         (HEAD + "pool: Kd 4s Qd 8c 8d", 3, "Stack must come first"),
         (HEAD + "seed: 3\nstack: Kh Ks 2h 9c 4d", 4, "Seed 3 deals 3h 8d 7d 3d Jd"),
         (HEAD + "seed: 3\nstack: 3h 8d 7d 3d Jd\nadd: As", 5, "practice game cannot change"),
+        (HEAD + "pool-size: 9", 3, "2 to 7 cards"),
+        (HEAD + "may-pass: maybe", 3, "yes or no"),
+        (HEAD + "pool-sise: 3", 3, "Did you mean pool-size?"),
+        (POOL + "swap: pass", 5, "no passing"),
+        (SWAP + "pool-size: 3", 6, "Pool 1 had 5 cards"),
+        (SWAP.replace(HEAD, HEAD + "max-pools: 1\n") + "pool: 3c 3d 3h 3s 5c", 7, "at most 1 Pool"),
         (STACK + "stack: Kh Ks 2h 9c 4d", 4, "already dealt"),
         (STACK + "seed: 3", 4, "before the Stack"),
         (STACK + "poll 1: Kd 4s Qd 8c 8d", 4, "Did you mean pool?"),
@@ -98,6 +106,22 @@ def test_a_bad_game_gives_the_line_and_the_cause(cli, tmp_path, text, line, caus
     assert (status, out) == (2, "")
     assert err.startswith(f"{path}, line {line}: ")
     assert cause in err
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "Pool size: 3\nMay pass\n{}swap: Pass",
+        "pool_size = three\nmay_pass = true\n{}pass",
+        "POOLSIZE 3 cards\nmaypass: on\n{}swap pass.",
+    ],
+)
+def test_house_rules_as_people_write_them(lines):
+    game = parse(HEAD + lines.format("stack: Kh Ks 2h 9c 4d\npool 1: Kd 4s Qd\n"))
+    assert game_text(game) == (
+        "stackpool game 3\ntarget: four-of-a-kind\ndeck: standard\npool-size: 3\nmay-pass: yes\n"
+        "\nstack: Kh Ks 2h 9c 4d\n\npool 1: Kd 4s Qd\nswap: pass\n"
+    )
 
 
 def test_damaged_bytes_give_their_line():
@@ -126,7 +150,8 @@ def test_any_damage_is_read_or_refused_with_a_line(start, length, junk):
 )
 def test_a_table_game_follows_a_dealt_one_and_both_read_back(cards, target, seed, rng):
     rulings = {"jokers": rng.choice(["blank", "wild"]), "ace_low": rng.random() < 0.5}
-    deck = make_deck(cards, missing=rng.choice([0, 4]), seen="As", **rulings)
+    rules = drawn_rules(rng, rulings["ace_low"]).changes if rng.random() < 0.7 else {}
+    deck = make_deck(cards, missing=rng.choice([0, 4]), seen="As", **rulings, **rules)
     game = Game.from_seed(deck, target, seed)
     game = rng.choice([game, Game.from_order(deck, target, game.order)])
     table = Game.from_table(deck, target).deal(game.stack)
@@ -137,6 +162,8 @@ def test_a_table_game_follows_a_dealt_one_and_both_read_back(cards, target, seed
         assert (game.play(swap).undo(), table.play(swap).undo()) == (game, table)
         game, table = game.play(swap), table.play(swap)
     assert (table.over, table.won) == (True, game.won)
+    sizes = oracle.pool_sizes(deck.real_size - 5, **rules)
+    assert len(game.discards) == sum(sizes[: game.pools_dealt if game.won else None])
     assert (parse(game_text(game)), parse(game_text(table))) == (game, table)
 
 

@@ -1,32 +1,40 @@
 """A true deck, a GM who changes it, and a player who does whatever the commands offer.
 
 After each action, with its slips put right, the deck file must allow the true deck, and must hold
-just the cards seen since the GM last had it. Set STACKPOOL_TABLES to play more sequences.
+just the cards seen since the GM last had it. At some tables the house rules change too, in the file
+or for one game. Set STACKPOOL_TABLES to play more sequences.
 """
 
 import json
 import os
 import random
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
+from itertools import pairwise
 from operator import or_
 
+import oracle
 import pytest
+from drawing import drawn_rules
 
-from stackpool.solver.deck_options import make_deck
+from stackpool import Game, make_deck
+from stackpool.solver.rules import WRITTEN, Rules
 
 SEQUENCES, ACTIONS = int(os.environ.get("STACKPOOL_TABLES", 20)), 10
 # With no royal flush to be made, advice costs nothing and each game runs to the end of the deck.
 CARDS = "twos threes fours fives sixes"
 FULL = list(map(str, make_deck(CARDS).cards))
+STRANGERS = ["As", "Ks", "Qs", "Js", "9d", "9h", "9c"]
 
 
 @dataclass
 class Played:
     path: object
     order: list
-    steps: list = field(default_factory=list)  # the cards of each deal, and [] for each swap
+    rules: Rules
+    # The cards of each deal, with [] for each swap and () for each pass.
+    steps: list = field(default_factory=list)
     stale: int = 0  # the steps from before the GM last had the deck
     counted: bool = False  # whether it has a count, which the model does not follow through undo
     live: bool = True  # whether its cards still lie on the table
@@ -35,6 +43,26 @@ class Played:
     def dealt(self):
         return sum(map(len, self.steps))
 
+    @property
+    def held(self):
+        """A card of the Stack. Each swap gives this one up, for the first card of its Pool."""
+        taken = [pool[0] for pool, step in pairwise(self.steps) if step == []]
+        return taken[-1] if taken else self.order[0]
+
+    @property
+    def due(self):
+        """The cards to deal next, or none if the game is over."""
+        sizes = (5, *oracle.pool_sizes(len(self.order) - 5, **self.rules.changes), 0)
+        return self.order[self.dealt :][: sizes[sum(map(bool, self.steps))]]
+
+
+def flags(rules):
+    """Options that set every rule, whatever a file says."""
+    switches = ("may_pass", "short_last_pool", "or_better", "wraparound")
+    off = [f"--no-{name.replace('_', '-')}" for name in switches if name not in rules.changes]
+    numbers = "--pool-size", rules.pool_size, "--max-pools", rules.max_pools or "none"
+    return [*numbers, *off, *replace(rules, pool_size=5, max_pools=None).flags]
+
 
 class Table:
     def __init__(self, seed, folder, cli, play):
@@ -42,6 +70,7 @@ class Table:
         folder.mkdir()
         self.file, self.games, self.listed, self.notes = folder / "my.deck", [], Counter(), []
         self.file.write_text(CARDS)
+        self.rules = WRITTEN
         self.true = self.draw.sample(FULL, self.draw.randint(16, 19))
         self.deck("--count", len(self.true))
 
@@ -66,6 +95,8 @@ class Table:
         assert known["size"] == len(self.true)
         assert not set(known["pulled"]) & set(true), "a card that is there is named as gone"
         assert Counter(known["seen"]) == self.seen
+        assert known.get("rules", {}) == self.rules.changes
+        assert all(Game.load(g.path).deck.rules == g.rules for g in self.games[-1:])
         assert not Counter(known["added"]) - (true - Counter(FULL)), "a phantom card"
         assert all(note in self.file.read_text() for note in self.notes)
 
@@ -74,15 +105,15 @@ class Table:
         lines = []
         for _ in range(self.draw.randint(1, 6)):
             if len(game.steps) > 1 and game.steps[-1]:
-                held = game.order[0] if len(game.steps) == 2 else game.steps[-3][0]
-                lines.append(f"give up {held}, take {game.steps[-1][0]}")
-                game.steps.append([])
-            elif len(cards := game.order[game.dealt :][:5]) == 5:
+                passes = game.rules.may_pass and self.draw.random() < 0.4
+                lines.append("pass" if passes else f"give up {game.held}, take {game.steps[-1][0]}")
+                game.steps.append(() if passes else [])
+            elif cards := game.due:
                 lines += self.dealing(game, cards)
         return lines
 
     def dealing(self, game, cards):
-        shown = Counter(game.order[: game.dealt + 5])
+        shown = Counter(game.order[: game.dealt + len(cards)])
         added = Counter(json.loads(self.deck("--json"))["added"]) if max(shown.values()) > 1 else {}
         surprise = ["y"] * bool(shown - (Counter(FULL) + Counter(added) | self.seen))
         # A slip that names a card which is known to be there gets no question.
@@ -90,9 +121,9 @@ class Table:
         lines, slip = [" ".join(cards), *surprise], self.draw.random()
         if others and not surprise and slip < 0.2:
             wrong = self.draw.choice(others)
-            lines = [" ".join([*cards[:4], wrong]), f"fix {wrong} {cards[4]}"]
+            lines = [" ".join([*cards[:-1], wrong]), f"fix {wrong} {cards[-1]}"]
         elif slip < 0.3:
-            lines = ["As Ks Qs Js 9d", "y", "undo", *lines]
+            lines = [" ".join(STRANGERS[: len(cards)]), "y", "undo", *lines]
         elif slip < 0.4:
             lines = ["count 40", self.draw.choice(["undo", f"count {len(self.true)}"]), *lines]
             game.counted = True
@@ -111,11 +142,13 @@ class Table:
 
     # The actions. Those down to `edit_the_file` use only what release 0.2 offered.
 
-    def new_game(self):
+    def new_game(self, rules=None):
         self.put_away()
         order = self.draw.sample(self.true, k=len(self.true))
-        self.games.append(game := Played(self.folder / f"{len(self.games)}.txt", order))
-        self.play(self.typing(game), "royal", "--learn", self.file, "--save", game.path)
+        game = Played(self.folder / f"{len(self.games)}.txt", order, rules or self.rules)
+        self.games.append(game)
+        options = "--learn", self.file, "--save", game.path, *(flags(rules) if rules else ())
+        self.play(self.typing(game), "royal", *options)
 
     def resume_and_go_on(self):
         if self.games and (game := self.games[-1]).live:
@@ -174,6 +207,13 @@ class Table:
         if games := self.games:
             self.deck("--game", self.draw.choice(games).path)
 
+    def gm_changes_the_rules(self):
+        self.rules = drawn_rules(self.draw)
+        self.deck(*flags(self.rules))
+
+    def game_under_its_own_rules(self):
+        self.new_game(drawn_rules(self.draw))
+
 
 OLD = [
     *(Table.new_game, Table.new_game, Table.new_game, Table.resume_and_go_on),
@@ -181,9 +221,14 @@ OLD = [
     *(Table.go_through_the_deck, Table.gm_pulls_a_card, Table.edit_the_file),
 ]
 NEW = [Table.gm_changes_anything, Table.slip_and_undo, Table.miscount_low, Table.add_a_game_again]
+RULES = [Table.gm_changes_the_rules, Table.game_under_its_own_rules] * 3
 
 
-@pytest.mark.parametrize("actions", [OLD, OLD + NEW], ids=["old-commands", "every-command"])
+@pytest.mark.parametrize(
+    "actions",
+    [OLD, OLD + NEW, OLD + NEW + RULES],
+    ids=["old-commands", "every-command", "house-rules"],
+)
 def test_the_file_always_allows_the_true_deck(actions, tmp_path, cli, play):
     for seed in range(SEQUENCES // 2):
         table = Table(seed, tmp_path / str(seed), cli, play)
