@@ -22,13 +22,15 @@ CHANCE = ("win", "low", "high", "basis", "pools")  # The fields of a Chance.
 
 def _plain(value: object) -> object:
     """Return a value in the types that JSON has."""
+    if isinstance(value, Chance):  # This comes first because a hint holds 25 of them.
+        return value.to_dict()
     if isinstance(value, Card | Target):
         return str(value)
     if isinstance(value, Rules):
         return {} if value is WRITTEN else value.changes
     if isinstance(value, tuple):
         return [_plain(item) for item in value]
-    return value.to_dict() if isinstance(value, Answer | Chance) else value
+    return value.to_dict() if isinstance(value, Answer) else value
 
 
 class Answer:

@@ -18,7 +18,8 @@ from stackpool.solver.reach import why_impossible
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.answers import Hint, RankedSwap, Status
 from stackpool.strategies.advisor.reasons import explain
-from stackpool.strategies.methods import estimate_note, move_chances
+from stackpool.strategies.methods import move_chances
+from stackpool.strategies.variants import estimate_note
 
 _EFFORTS: dict[str, Effort] = {effort: effort for effort in get_args(Effort)}
 

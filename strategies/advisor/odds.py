@@ -19,6 +19,7 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, quote, whole_number
 from stackpool.solver.machine import on_all_cores
 from stackpool.solver.reach import why_impossible
+from stackpool.solver.rules import WRITTEN
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Odds, TargetOdds, TaskOdds
 from stackpool.strategies.advisor.hints import rests_on
@@ -47,6 +48,9 @@ def target_odds(deck: Deck, target: Target) -> TargetOdds:
     standard = standard_odds()[target]
     if deck.is_standard:
         return TargetOdds(**standard.to_dict(), target=target)
+    if not deck.twists and replace(deck, rules=WRITTEN).is_standard:
+        # Its house rules can make no difference, as with a limit of 9 Pools or more.
+        return TargetOdds(**standard.to_dict(), target=target, standard=standard)
     reason = why_impossible(deck, target)
     chance = Chance.exact(1, float(deck.pools)) if reason else opening_chance(deck, target)
     return TargetOdds(**chance.to_dict(), target=target, reason=reason, standard=standard)

@@ -4,7 +4,7 @@ The chance moves twice at each Pool: when the cards fall, which is luck, and whe
 which can only lose some. So the opening chance, plus the luck, less the error, is the result.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -137,11 +137,14 @@ def review_game(game: Game, effort: Effort = "normal") -> Review:
     ]
     if game.choosing:
         choices.append((game, None))
+    # House rules that the player gave after the Stack, but before any choice, held from the start.
+    opening, rules = game.opening.deck, (choices[0][0] if choices else game).deck.rules
+    opening = replace(opening, ace_low=opening.ace_low or rules.wraparound, rules=rules)
     ending = Chance.exact(float(not game.won), 0.0)
     turns: list[Turn] = []
     with progress.working("Reviewing", len(choices) + 1) as advance:
         if not moments[0].pools_dealt:
-            start = _bare(target_odds(game.opening.deck, game.target))
+            start = _bare(target_odds(opening, game.target))
         elif choices:  # joined midway, so the luck before its first Pool is not on record
             start = _bare(advice(choices[0][0].position, effort).swaps[0])
         elif game.over:
@@ -155,12 +158,12 @@ def review_game(game: Game, effort: Effort = "normal") -> Review:
             turns.append(Turn(position, hint, before, swap and judge(position, hint, swap)))
             advance(1)
     result = ending if game.over else turns[-1].after if turns else start
-    decks = [game.opening.deck, *(moment.deck for moment, _ in choices)]
+    decks = [opening, *(moment.deck for moment, _ in choices)]
     outdated = not game.over and decks[-1] != game.deck
     in_doubt = game.deck_in_doubt or any(deck != game.deck for deck in decks)
     ended = outcome(game, effort)
     notes = [rests_on(turn.position.deck, turn.hint.swaps) for turn in turns]
-    note = next(filter(None, (rests_on(game.opening.deck, [start]), *notes)), None)
+    note = next(filter(None, (rests_on(opening, [start]), *notes)), None)
     return Review(
         game.target, ended, start, tuple(turns), result, outdated, in_doubt, game.deck.rules, note
     )

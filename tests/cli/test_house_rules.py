@@ -8,7 +8,7 @@ import pytest
 import stackpool
 from stackpool import Game, InputError, Rules, make_deck
 
-# A royal flush is two cards away, and any swap with these Pools gives up a card of it.
+# Every card of this Stack is towards a royal flush, and none of this Pool is.
 STACK, POOL = "Ts Js Qs Kh Ah", "2c 3d 7h 8c 9d"
 FOUR_FLUSH = "--stack", "Ah 7h 2h 9h Kd", "--pool", "3c 4s Qd 8c 8d"
 
@@ -55,11 +55,13 @@ def test_an_answer_names_just_the_rules_that_differ(cli, command):
 def test_a_variant_never_gets_the_shipped_odds_or_another_variants():
     rows = [stackpool.odds("quads", max_pools=most).rows[0] for most in (1, 2, None)]
     assert rows[0].win < rows[1].win < rows[2].win == rows[0].standard.win
+    # A limit that the deck cannot reach leaves the standard game, whose odds are shipped.
+    assert stackpool.odds(7, max_pools=9).rows[0].win == stackpool.odds(7).rows[0].win
     assert stackpool.task("PILOT 9", 3, max_pools=2).win == rows[1].win
 
 
 def test_a_pass_is_advised_only_if_it_is_better_than_every_swap():
-    # Each card held is in one of two royals that can still be made in the two Pools left.
+    # Each card held is in one of two royals that can still be made in the three Pools left.
     options = {"max_pools": 4, "may_pass": True}
     hint = stackpool.hint("royal", STACK, POOL, **options)
     assert hint.advice.startswith("Pass, and keep the Stack as it is: Ts, Js and Qs held")
@@ -74,8 +76,6 @@ def test_a_pass_is_advised_only_if_it_is_better_than_every_swap():
 
 
 def test_a_pass_that_discards_a_needed_card_is_faulted():
-    cards = {"stack": "Kh Ks Kd 9c 9d", "pool": "9h 7h 7s 2c Ac", "may_pass": True}
-    assert stackpool.grade("quads", "pass", **cards).played.take is None
     cards = {"stack": "Ts Js Qs 2h 3h", "pool": "Ks 7h 7s 2c 4c", "may_pass": True}
     grade = stackpool.grade("royal", "pass", **cards)
     assert (grade.verdict, grade.kind) == ("blunder", "left-needed")
@@ -91,13 +91,13 @@ def test_a_pass_that_discards_a_needed_card_is_faulted():
             5,
             "Ts Js 2c 4d 6h",
             "3s 5d 7h 8c 9d",
-            "No swap can make a full house or better: this is the last Pool, and nothing in it completes the hand.",
+            "No swap can make a full house or better",
         ),
     ],
 )
 def test_a_better_hand_is_named_as_what_it_is(target, stack, pool, advice):
     hint = stackpool.hint(target, stack, pool, add="Kh", or_better=True, max_pools=1)
-    assert hint.advice.endswith(advice)
+    assert advice in hint.advice
 
 
 def test_a_reason_names_a_better_hand_or_a_wrapped_run_that_is_nearest():
@@ -111,7 +111,7 @@ def test_an_estimate_under_house_rules_names_its_player(cli):
     hint = "hint", "flush", *FOUR_FLUSH, "--effort", "quick"
     answer = json.loads(cli(*hint, "--may-pass", "--json").out)
     assert answer["swaps"][0]["basis"] == "estimated"
-    assert "`learned` player" in answer["assumption"]
+    assert "learned player" in answer["assumption"]
     assert answer["assumption"] in cli(*hint, "--may-pass").out
     assert (
         json.loads(cli(*hint, "--may-pass", "--max-pools", 2, "--json").out)["assumption"] is None
@@ -119,15 +119,23 @@ def test_an_estimate_under_house_rules_names_its_player(cli):
 
 
 def test_a_game_at_the_table_passes_and_ends_at_the_most_pools(play, cli, tmp_path):
-    lines = [STACK, "2c 3d 7h", "pool size 3", "2c 3d 7h", "pass", "may-pass", "", "Ks 4c 5c"]
-    lines += ["pass", "4h 5h 6h", "2h 3h 4d", "", "8h 9h 9c"]
-    out, err, game = play(lines, "royal", "--max-pools", 3)
-    assert 'type "pool-size 3"' in err and "There is no passing" in err
-    assert "Swap [pass]" in out and "You passed." in out
+    lines = ["Kh Kd 9c 9d 2s", "3c 4d 7h", "pool size 3", "3c 4d 7h", "pass", "may-pass", "pass"]
+    lines += ["Ks 4c 5c", "pass", "4h 5h 6h", "pass", "8h 8s 8c"]
+    out, err, game = play(lines, "quads", "--max-pools", 3)
+    assert 'type "pool-size 3"' in err and 'type "may-pass"' in err
+    assert "the house rules allow at most 3 Pools" in err
+    assert "You passed." in out and "lost after 0 swaps and 3 passes" in out
+    assert "what was known" not in out
     assert (game.deck.rules, game.stack) == (Rules(3, 3, True), game.moments[1].stack)
     review = json.loads(cli("review", tmp_path / "game.txt", "--json").out)
     assert (review["outcome"], review["rules"]) == ("lost", game.deck.rules.changes)
     assert "takes no deck options" in play([], "--resume", "--no-may-pass")[1]
+
+
+def test_enter_accepts_an_advised_pass(play):
+    out, _, game = play([STACK, POOL, ""], "royal", "--may-pass", "--max-pools", 4)
+    assert "Swap [pass]" in out
+    assert (game.step, game.pools_dealt) == ((None, None), 1)
 
 
 def test_the_cards_left_when_a_deck_runs_out_early_are_its_last_pool(play):

@@ -55,7 +55,8 @@ def command(
             config, folder, processes(jobs), scheduler, replace=replace, tablebase=tablebase
         )
     except KeyboardInterrupt:
-        err.print("Stopped. To carry on, run it again" + " without --replace" * replace + ".")
+        how = " without --replace" if replace else ""
+        err.print(f"Stopped. To carry on, run it again{how}.")
         raise typer.Exit(130) from None
     _show(finished, folder)
 

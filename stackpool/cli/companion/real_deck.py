@@ -206,9 +206,12 @@ class RealDeck(Session):
         try:
             swap = hint.swaps[0].swap if line.lower() in ("", *_YES) else read_swap(line, position)
         except InputError as error:
-            if error.code != "bad-count":
+            if error.code == "bad-count":
+                mend = "Press Enter for the advised swap, or undo to retype the Pool."
+            elif error.code == "illegal-swap" and "pass" in line.lower():
+                mend = 'If yours do, type "may-pass".'
+            else:
                 raise
-            mend = "Press Enter for the advised swap, or undo to retype the Pool."
             raise InputError(error.code, error.field, f"{error}\n{mend}") from None
         game = self.game.swapped(swap)
         self.advance(game, step_name(game))

@@ -133,6 +133,8 @@ def _show_totals(review: Review) -> None:
     )
     if review.outdated:
         say("The deck has been corrected since. The next Pool will take that into account.")
+    elif any(turn.position.deck.rules != review.rules for turn in review.turns):
+        say("The house rules were corrected in mid-game. Each figure is for those of its time.")
     elif review.deck_in_doubt:
         say("These figures rest on what was known of the deck at the time, not on the real one.")
     if review.outcome == "won" and review.start.low > 1 - NEGLIGIBLE:
