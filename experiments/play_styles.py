@@ -4,8 +4,8 @@ The deck designer and the event planner both ask for the chance of some kind of 
 "optimal", "careless" or "memory k=10". A `PlayStyle` answers that for any deck.
 
 It also names a *stand-in*: a strategy that plays nearly the same way, and is quick enough to try on
-thousands of decks. `counting` stands in for `optimal` and `learned`, and the standard deck's sheet
-for a sheet written for each deck. Any other strategy is its own stand-in.
+thousands of decks. `counting` stands in for `optimal`, `learned` and `skills` with solving, and the
+standard deck's sheet for a sheet written for each deck. Any other strategy is its own stand-in.
 """
 
 import json
@@ -140,7 +140,7 @@ def make_style(name: str, parameters: dict[str, Any], inputs: Inputs | None = No
     if label == "optimal":
         return OPTIMAL
     strategy = stand_in = make_strategy(name, parameters, own)
-    if name in ("optimal", "learned"):
+    if name in ("optimal", "learned") or (name == "skills" and parameters.get("solving")):
         stand_in = make_strategy("counting", {k: v for k, v in parameters.items() if k == "slip"})
     elif name == "sheet" and not parameters.get("standard"):
         # Writing a sheet for each deck tried would take far longer than playing it.
