@@ -39,10 +39,28 @@ def test_the_committed_shares_are_not_stale(read_rows, target):
         assert abs(share.value - committed) < 2 * share.margin
 
 
-def test_the_readme_quotes_the_run():
-    readme, tables, findings = (
-        (STUDY / name).read_text(encoding="utf-8")
-        for name in ("README.md", "tables.md", "findings.md")
+@pytest.mark.parametrize("target", [Target(6), Target(7), Target(8)])
+def test_the_readme_says_what_the_committed_run_shows(read_rows, target):
+    rows, combinations = (
+        [row for row in read_rows(STUDY / name) if row["target"] == str(target)]
+        for name in ("summary.csv", "combinations.csv")
     )
-    assert tables.split("\n\n")[0] in readme
-    assert findings.split() and " ".join(findings.split()) in " ".join(readme.split())
+    share, first, last = (
+        {row["skill"]: float(row[column]) for row in rows[:-1]}
+        for column in ("share", "first", "last")
+    )
+    loss = {
+        tuple(name for name in NAMES if row[name] == "True"): float(row["loss"])
+        for row in combinations
+    }
+    by_share = sorted(share, key=share.get, reverse=True)
+    orders = f"| {target.label} | {', '.join(share)} | {', '.join(by_share)} |"
+    assert orders in (STUDY / "README.md").read_text(encoding="utf-8")
+    assert max(first, key=first.get) == by_share[0]
+    assert last["remembering"] < first["remembering"] / (1 if target == 8 else 2)
+    assert abs(share["timing"]) < 0.001 and loss[NAMES] < 0.01
+    without_memory = loss["noticing", "weighing"]
+    assert without_memory < loss[()] / 3
+    if target != Target.STRAIGHT_FLUSH:
+        assert without_memory == min(loss[pair] for pair in loss if len(pair) == 2)
+        assert loss[()] - without_memory > first["noticing"] + first["weighing"]
