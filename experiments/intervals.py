@@ -24,6 +24,18 @@ class Interval(NamedTuple):
         """Half the interval's width."""
         return (self.high - self.low) / 2
 
+    def mapped(self, offset: float, scale: float) -> "Interval":
+        """The interval of `offset` + `scale` × the quantity."""
+        value, low, high = (offset + scale * each for each in self)
+        return Interval(value, low, high) if scale >= 0 else Interval(value, high, low)
+
+    def within(self, least: float, most: float) -> "Interval":
+        """The interval of a quantity that is known to lie from `least` to `most`. An end that is
+        NaN, and so unknown, becomes that limit."""
+        low = least if math.isnan(self.low) else self.low
+        high = most if math.isnan(self.high) else self.high
+        return Interval(*(min(max(each, least), most) for each in (self.value, low, high)))
+
     def percent(self) -> str:
         """The value as a percentage. Next to 0 or 1 it gives the interval's end instead, as in
         "<1.83%"."""
@@ -64,6 +76,28 @@ def mean(total: float, squares: float, count: int) -> Interval:
     value = float(total) / int(count)
     margin = float(stdtrit(int(count) - 1, 1 - TAIL)) * standard_error(total, squares, count)
     return Interval(value, value - margin, value + margin)
+
+
+def mean_with_rare(total: float, squares: float, count: int, fall: float, rise: float) -> Interval:
+    """As `mean`, for values of which a few may lie as far as `fall` below the rest or `rise` above.
+
+    Student's interval trusts the sample's spread, so it fails when the sample happens to hold too
+    few of those rare values. This is a score interval, like Wilson's for a chance. Each end is a
+    mean that lies t standard errors from the sample's, where the standard error includes the spread
+    of the rare values that it would take to move the mean that far. With no spread in the sample,
+    the upper end is about 3.84 × `rise` ÷ `count` above it.
+    """
+    from scipy.special import stdtrit
+
+    value, _, high = mean(total, squares, count)
+    t_squared = float(stdtrit(int(count) - 1, 1 - TAIL)) ** 2
+
+    def reach(jump: float) -> float:
+        # This solves reach² = (Student's margin)² + t² × jump × reach ÷ count.
+        half = t_squared * jump / (2 * int(count))
+        return half + math.hypot(half, high - value)
+
+    return Interval(value, value - reach(fall), value + reach(rise))
 
 
 def paired(only_first: int, only_second: int, games: int) -> Interval:

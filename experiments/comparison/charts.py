@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from stackpool.experiments import figures
+from stackpool.experiments.comparison.measures import COUNTED_MARK, Measured
 from stackpool.experiments.comparison.scores import Score
 from stackpool.experiments.figures import line_style
 from stackpool.experiments.intervals import Interval
@@ -22,12 +23,13 @@ if TYPE_CHECKING:
 
 # One deck's scores. The strategies are in the same order for each target.
 Grid = Mapping[Target, Sequence[Score]]
+HOLLOW_NOTE = "A hollow point was counted from the games, and a filled one comes from regret."
 _BEST_PLAY = "best known play"
 _BEST_PLAY_LINE: dict[str, Any] = {"color": figures.INK, "linestyle": "--", "linewidth": 0.8}
 _MOST_NUMBERS = 10  # The most Pools whose regrets fit across a panel as numbers.
 # In the bar chart, the right edges of the two columns of text, on the axis where 1 is certainty.
-_WINS_EDGE = 1.33
-_POOLS_EDGE = 1.55
+_WINS_EDGE = 1.42
+_POOLS_EDGE = 1.68
 
 
 def _panels(
@@ -54,12 +56,19 @@ def _add_legend(figure: "Figure", labels: Sequence[str]) -> None:
     figures.legend_below(figure, columns)
 
 
+def _add_note(figure: "Figure", note: str) -> None:
+    """Add a line of small print, and the room that it takes. A figure is also used on its own,
+    away from the report's caption."""
+    figure.set_figheight(figure.get_figheight() + 0.2)
+    figure.supxlabel(note, fontsize=7.5, style="italic")
+
+
 def bars(grid: Grid) -> "Figure":
     """Each strategy's chance as a bar, with that chance and its mean Pools written beside it."""
     count = len(next(iter(grid.values())))
     figure, panels = _panels(grid, 0.75 + 0.17 * count, sharey=True)
     for axes, _, scores in panels:
-        wins = [score.win for score in scores]
+        wins = [score.chance.interval for score in scores]
         colours = [line_style(place)["color"] for place in range(count)]
         lengths = [win.value for win in wins]
         axes.barh(
@@ -67,10 +76,10 @@ def bars(grid: Grid) -> "Figure":
         )
         axes.axvline(scores[0].optimum.win, **_BEST_PLAY_LINE)
         for place, score in enumerate(scores):
-            texts = score.win.percent(), f"{score.pools.value:.2f}"
+            texts = score.chance.percent(), score.mean_pools.pools()
             for right, text in zip((_WINS_EDGE, _POOLS_EDGE), texts, strict=True):
                 axes.text(right, place, text, ha="right", va="center", fontsize=8)
-        for right, text in ((_WINS_EDGE, "wins"), (_POOLS_EDGE, "Pools")):
+        for right, text in ((_WINS_EDGE, "chance"), (_POOLS_EDGE, "Pools")):
             place_at = axes.get_xaxis_transform()
             axes.text(right, 1.02, text, transform=place_at, ha="right", fontsize=8, style="italic")
         axes.set_yticks(range(count), [score.cell.strategy.label for score in scores])
@@ -79,6 +88,7 @@ def bars(grid: Grid) -> "Figure":
         axes.tick_params(axis="y", length=0)
         axes.grid(axis="y", visible=False)
         figures.percent_axis(axes.xaxis)
+    _add_note(figure, f"{COUNTED_MARK} Counted from the games. The other numbers come from regret.")
     return figure
 
 
@@ -149,6 +159,18 @@ def sweeps(grid: Grid) -> "Iterator[tuple[str, Figure]]":
             yield key, _sweep(grid, key, swept)
 
 
+def _plot(
+    axes: "Axes", xs: Sequence[float], points: Sequence[Measured], label: str, style: dict[str, Any]
+) -> None:
+    """Draw a line of estimates with their intervals. The points that were counted are hollow."""
+    intervals = [point.interval for point in points]
+    heights = np.array([interval.value for interval in intervals])
+    axes.errorbar(xs, heights, _error_bars(intervals), label=label, **style)
+    counted = np.array([point.measure == "counted" for point in points])
+    hollow = style | {"linestyle": "none", "markerfacecolor": "white", "zorder": 3}
+    axes.plot(np.array(xs)[counted], heights[counted], **hollow)
+
+
 def _sweep(grid: Grid, key: str, lines: Mapping[str, Mapping[float, int]]) -> "Figure":
     """The effect of the parameter `key`. `lines` maps each line's label to its points, and each
     point is a value of the parameter with its strategy's place in the grid."""
@@ -156,11 +178,8 @@ def _sweep(grid: Grid, key: str, lines: Mapping[str, Mapping[float, int]]) -> "F
     for axes, target, scores in panels:
         for place, (label, points) in enumerate(lines.items()):
             chosen = [scores[points[value]] for value in sorted(points)]
-            measured = [score.sharpest(pools=races(target)) for score in chosen]
-            heights = [interval.value for interval in measured]
-            axes.errorbar(
-                sorted(points), heights, _error_bars(measured), label=label, **line_style(place)
-            )
+            measured = [score.mean_pools if races(target) else score.chance for score in chosen]
+            _plot(axes, sorted(points), measured, label, line_style(place))
         optimum = scores[0].optimum
         axes.axhline(
             optimum.pools if races(target) else optimum.win, label=_BEST_PLAY, **_BEST_PLAY_LINE
@@ -169,4 +188,6 @@ def _sweep(grid: Grid, key: str, lines: Mapping[str, Mapping[float, int]]) -> "F
         if not races(target):
             figures.percent_axis(axes.yaxis)
     _add_legend(figure, [*lines, _BEST_PLAY])
+    figure.legends[0].set_title(HOLLOW_NOTE, {"size": 7.5, "style": "italic"})
+    figure.set_figheight(figure.get_figheight() + 0.2)
     return figure

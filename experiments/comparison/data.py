@@ -34,7 +34,7 @@ def summary(scores: Iterable[Score]) -> Iterator[Row]:
             "pools": score.pools.value,
             "exact_share": score.exact_share,
             **score.pools.columns("pools"),
-            **score.crystals.columns("crystals"),
+            **score.crystals(score.win).columns("crystals"),
             "optimum": score.optimum.win,
             "optimum_basis": score.optimum.basis,
             "graded_games": score.cell.graded,
@@ -43,6 +43,8 @@ def summary(scores: Iterable[Score]) -> Iterator[Row]:
             "regret_tighter": score.tighter,
             **score.pools_regret.columns("pools_regret"),
             "pools_regret_basis": score.pools_regret_basis,
+            **score.chance.columns("chance"),
+            **score.mean_pools.columns("mean_pools"),
         }
 
 
@@ -76,6 +78,8 @@ def paired(differences: Iterable[Difference]) -> Iterator[Row]:
             "only_other": difference.only_second,
             **difference.win.columns("win_difference"),
             **difference.pools.columns("pools_difference"),
+            **difference.chance.columns("chance_difference"),
+            **difference.mean_pools.columns("mean_pools_difference"),
         }
 
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from stackpool.experiments.comparison import charts
 from stackpool.experiments.comparison.charts import Grid
+from stackpool.experiments.comparison.measures import COUNTED_MARK, MARK_NOTE
 from stackpool.experiments.comparison.scores import Difference, Mistake, Score
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.runner.report import Block, Chart, Command, Folded, Heading, Row, Table
@@ -53,6 +54,10 @@ def _names(score: Score, *, deck: bool = False) -> dict[str, str]:
     return {"Deck": score.cell.deck.name} | names if deck else names
 
 
+def _range(interval: Interval) -> str:
+    return percent_range(interval.low, interval.high).replace("% to ", "–")
+
+
 def overview(scores: Sequence[Score]) -> Table:
     """The main results, with a row for each cell."""
     decks = len({score.cell.deck.name for score in scores}) > 1
@@ -60,9 +65,9 @@ def overview(scores: Sequence[Score]) -> Table:
         {
             **_names(score, deck=decks),
             "Games": f"{score.cell.games:,}",
-            "Wins": score.win.percent(),
-            "95% interval": percent_range(score.win.low, score.win.high).replace("% to ", "–"),
-            "Pools": f"{score.pools.value:.3f}",
+            "Chance": score.chance.percent(),
+            "95% interval": _range(score.chance.interval),
+            "Pools": score.mean_pools.pools(3),
             "Regret": _regret(score),
         }
         for score in scores
@@ -71,7 +76,7 @@ def overview(scores: Sequence[Score]) -> Table:
         "Every strategy played the same deals. Regret is the chance given up in a game against the "
         "best play, in percentage points; after < stands the upper end of its interval. "
         "With ≥ it is a lower bound: only some decisions could be "
-        "solved, so a regret of 0 does not prove a strategy optimal."
+        f"solved, so a regret of 0 does not prove a strategy optimal. {MARK_NOTE}"
     )
     return Table(rows, caption, 2 + decks)
 
@@ -86,8 +91,14 @@ def markdown(grid: Grid) -> str:
         ]
         return Table(rows).markdown()
 
-    wins = table("Wins", lambda score: score.win.percent())
-    return wins + "\n" + table("Mean Pools", lambda score: f"{score.pools.value:.2f}")
+    chances = table("Chance", lambda score: score.chance.percent())
+    pools = table("Mean Pools", lambda score: score.mean_pools.pools())
+    return f"{chances}\n{pools}\n{MARK_NOTE}\n"
+
+
+def _crystals(score: Score) -> str:
+    crystals = score.crystals(score.chance.interval).value
+    return NOTHING if math.isnan(crystals) else score.chance.marked(f"{crystals:,.2f}")
 
 
 def _details(scores: Sequence[Score]) -> Table:
@@ -95,7 +106,7 @@ def _details(scores: Sequence[Score]) -> Table:
     rows = [
         {
             "Strategy": score.cell.strategy.label,
-            "Crystals per success": _number(score.crystals.value, ",.2f"),
+            "Crystals per success": _crystals(score),
             "Games graded": f"{score.cell.graded:,}",
             "Decisions solved": percent(score.exact_share, digits=1)
             if score.cell.graded
@@ -128,22 +139,21 @@ def _details(scores: Sequence[Score]) -> Table:
 def _differences_from(differences: Sequence[Difference], baseline: str) -> Table:
     """Each other strategy minus the one whose label is `baseline`."""
     rows: list[Row] = []
-    for first, second, games, _, _, win, pools in differences:
-        if baseline in (first.strategy.label, second.strategy.label):
-            other, sign = (second, -1) if first.strategy.label == baseline else (first, 1)
-            win, pools = (
-                Interval(sign * v + 0.0, *sorted(sign * e for e in ends))
-                for v, *ends in (win, pools)
+    for pair in differences:
+        first, second = pair.first.strategy.label, pair.second.strategy.label
+        if baseline in (first, second):
+            other, sign = (second, -1) if first == baseline else (first, 1)
+            chance, pools = (
+                each.marked(_with_margin(each.interval.mapped(0, sign), scale, "+"))
+                for each, scale in ((pair.chance, 100), (pair.mean_pools, 1))
             )
-            row = {"Strategy": other.strategy.label, "Shared deals": f"{games:,}"}
-            rows.append(
-                row
-                | {
-                    "Wins (points)": _with_margin(win, 100, "+"),
-                    "Pools": _with_margin(pools, 1, "+"),
-                }
-            )
-    return Table(rows, f"Paired differences from {baseline}.")
+            row = {"Strategy": other, "Shared deals": f"{pair.games:,}"}
+            rows.append(row | {"Chance (points)": chance, "Pools": pools})
+    caption = (
+        f"Differences from {baseline}. One marked {COUNTED_MARK} was counted deal by deal, and the "
+        "others are differences of mean regret."
+    )
+    return Table(rows, caption)
 
 
 def _mistake(label: str, mistake: Mistake) -> Command:
@@ -175,13 +185,13 @@ def deck_blocks(
     """One deck's part of the page. `prefix` begins its headings, and `suffix` ends the names of its
     figures, to tell them from another deck's."""
     yield Heading(f"{prefix}Chance of success")
-    caption = "Whiskers are 95% intervals, and the dashed line is the best known play."
+    caption = f"Whiskers are 95% intervals, and the dashed line is the best known play. {MARK_NOTE}"
     yield Chart(f"wins{suffix}", charts.bars(grid), caption)
     for number, (key, figure) in enumerate(charts.sweeps(grid)):
         name = key if re.fullmatch(r"[a-z0-9_]{1,40}", key) else number
-        caption = f"The effect of {key}, with 95% intervals: from regret where that is narrower."
+        caption = f"The effect of {key}, with 95% intervals. {charts.HOLLOW_NOTE}"
         yield Chart(f"sweep-{name}{suffix}", figure, caption)
-    caption = "The share of games won by each Pool. Pool 0 is the opening Stack."
+    caption = "The share of games won by each Pool, all counted. Pool 0 is the opening Stack."
     yield Chart(f"by-pool{suffix}", charts.success_by_pool(grid), caption)
     graded = {
         target: scores

@@ -16,6 +16,13 @@ import numpy as np
 
 from stackpool.experiments import intervals
 from stackpool.experiments.comparison.grading import MISTAKE, ByPool
+from stackpool.experiments.comparison.measures import (
+    Measured,
+    chance_from_regret,
+    difference,
+    regret_interval,
+    tighter_of,
+)
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.names import NamedStrategy
 from stackpool.experiments.runner.fields import NamedDeck
@@ -98,18 +105,21 @@ class Score:
 
     @cached_property
     def win(self) -> Interval:
+        """The chance of success, by counting the wins."""
         return intervals.proportion(self.wins, self.cell.games)
 
     @cached_property
     def pools(self) -> Interval:
-        """The mean number of Pools dealt."""
+        """The mean number of Pools dealt, by counting them."""
         games, dealt = self.endings.sum(axis=1), np.arange(len(self.endings))
-        return intervals.mean(games @ dealt, games @ dealt**2, self.cell.games)
+        total, count, most = games @ dealt, self.cell.games, self.cell.deck.deck.pools
+        # Nearly every game may last as long as the next, as a hopeless player's all do.
+        room = {"fall": total / count, "rise": most - total / count}
+        return intervals.mean_with_rare(total, games @ dealt**2, count, **room).within(0, most)
 
-    @property
-    def crystals(self) -> Interval:
+    def crystals(self, chance: Interval) -> Interval:
         """The crystals spent for each success, where a try costs the target's difficulty."""
-        win, low, high = self.win
+        win, low, high = chance
         return Interval(*(self.cell.target / p if p else math.nan for p in (win, high, low)))
 
     @property
@@ -131,11 +141,7 @@ class Score:
         play's chance minus the strategy's."""
         if not self.regret_basis:
             return UNMEASURED
-        total, squares, games = self.by_pool.regret.sum(), self.squares[0], self.cell.graded
-        value, low, _ = intervals.mean(total, squares, games)
-        # A rare blunder may not have come up, so the upper end allows for one game thrown away.
-        high = intervals.mean(total + 1, squares + 1, games + 1).high
-        return Interval(value, low if low > 0 else 0.0, max(value, min(1.0, high)))
+        return regret_interval(self.by_pool.regret.sum(), self.squares[0], self.cell.graded)
 
     @property
     def pools_regret_basis(self) -> str:
@@ -150,7 +156,9 @@ class Score:
         """The mean Pools given up in a game."""
         if not self.pools_regret_basis:
             return UNMEASURED
-        return intervals.mean(self.by_pool.pools_regret.sum(), self.squares[1], self.cell.graded)
+        # A rare mistake may lengthen a game by all its Pools, and a rare gamble may shorten one.
+        sums, most = (self.by_pool.pools_regret.sum(), self.squares[1]), self.cell.deck.deck.pools
+        return intervals.mean_with_rare(*sums, self.cell.graded, fall=most, rise=most)
 
     @property
     def tighter(self) -> float:
@@ -163,24 +171,30 @@ class Score:
             intervals.proportion(round(self.win.value * games), games).margin / self.regret.margin
         )
 
-    def sharpest(self, *, pools: bool) -> Interval:
-        """The mean Pools if `pools`, or else the chance, by whichever way has the narrower
-        interval.
+    @property
+    def graded_chance(self) -> Interval | None:
+        """The chance of success from regret, or None unless the optimum and every graded decision
+        were solved."""
+        if self.regret_basis != "complete" or self.optimum.basis == "estimated":
+            return None
+        return chance_from_regret(self.optimum, self.regret)
 
-        One way is to count the games. The other starts from the optimum and allows for the regret,
-        which needs both to be fully known.
-        """
-        counted = self.pools if pools else self.win
-        # A tablebase bounds the chance, but only estimates the Pools.
-        solved = ("exact",) if pools else ("exact", "bounded")
-        if self.regret_basis != "complete" or self.optimum.basis not in solved:
-            return counted
-        if pools:
-            graded = Interval(*(self.optimum.pools + each for each in self.pools_regret))
-        else:
-            value, low, high = (self.optimum.win - each for each in self.regret)
-            graded = Interval(value, high, low)
-        return graded if graded.margin < counted.margin else counted
+    @property
+    def graded_pools(self) -> Interval | None:
+        """As `graded_chance`, for the mean Pools. A tablebase only estimates those."""
+        if self.regret_basis != "complete" or self.optimum.basis != "exact":
+            return None
+        return self.pools_regret.mapped(self.optimum.pools, 1).within(0, self.cell.deck.deck.pools)
+
+    @cached_property
+    def chance(self) -> Measured:
+        """The chance of success by the tighter measure. This is what reports show."""
+        return tighter_of(self.win, self.graded_chance)
+
+    @cached_property
+    def mean_pools(self) -> Measured:
+        """The mean Pools by the tighter measure. This is what reports show."""
+        return tighter_of(self.pools, self.graded_pools)
 
     def won_by(self, pool: int) -> Interval:
         """The chance of having won by the end of this Pool. Pool 0 is the opening Stack."""
@@ -213,19 +227,22 @@ def add_up(cell: Cell, optimum: Chance, results: Results) -> Score:
 
 
 class Difference(NamedTuple):
-    """The first strategy minus the second, over the deals that both played."""
+    """The first strategy minus the second. `games` is the number of deals that both played."""
 
     first: Cell
     second: Cell
     games: int
     only_first: int  # The deals that the first won and the second lost.
     only_second: int  # The deals that the second won and the first lost.
-    win: Interval
+    win: Interval  # This and `pools` are counted, deal by deal.
     pools: Interval
+    chance: Measured  # This and `mean_pools` are the same two, by the tighter measure.
+    mean_pools: Measured
 
 
-def compare(cells: Sequence[Cell], results: Results) -> Iterator[Difference]:
-    """The difference between each two of `cells`, which must share a deck and target."""
+def compare(scores: Sequence[Score], results: Results) -> Iterator[Difference]:
+    """The difference between each two strategies, which must share a deck and target."""
+    cells = [score.cell for score in scores]
     # Entry [i, j] of each matrix is a sum over the deals that both i and j played. They are: the
     # deals that only i won; i's Pools; and i's Pools × (i's Pools − j's Pools). The third and its
     # transpose add up to the sum of the squared differences.
@@ -248,4 +265,7 @@ def compare(cells: Sequence[Cell], results: Results) -> Iterator[Difference]:
         )
         shared, alone = min(first.games, second.games), (int(only_first), int(only_second))
         longer = intervals.mean(mine - theirs, my_squares + squares, shared)
-        yield Difference(first, second, shared, *alone, intervals.paired(*alone, shared), longer)
+        win, one, other = intervals.paired(*alone, shared), scores[i], scores[j]
+        chance = tighter_of(win, difference(one.graded_chance, other.graded_chance))
+        mean_pools = tighter_of(longer, difference(one.graded_pools, other.graded_pools))
+        yield Difference(first, second, shared, *alone, win, longer, chance, mean_pools)

@@ -101,7 +101,7 @@ def report(config: Config, results: Results) -> Report:
             target: [s for s in scores if (s.cell.deck, s.cell.target) == (deck, target)]
             for target in config.targets
         }
-        pairs = [p for row in grid.values() for p in compare([s.cell for s in row], results)]
+        pairs = [p for row in grid.values() for p in compare(row, results)]
         prefix, suffix = (
             (f"{deck.name}: ", f"-deck-{number}") if len(config.decks) > 1 else ("", "")
         )

@@ -11,6 +11,7 @@ import pytest
 import stackpool
 from stackpool.experiments.runner.run import run
 from stackpool.solver.recorded import read_games
+from stackpool.strategies.methods import appraise
 
 CONFIG = """
 title = "<b>Costs in $ and $</b>"
@@ -143,13 +144,39 @@ def test_a_partly_solved_game_gives_only_a_lower_bound(summary):
     assert 0.2 < float(row["exact_share"]) < 0.5
     assert (row["regret_basis"], row["regret_tighter"]) == ("lower bound", "")
     assert 0 < float(row["regret"]) < 1 - float(row["win"])
+    assert (row["chance"], row["chance_measure"]) == (row["win"], "counted")
+
+
+def test_a_solved_opening_is_not_enough_to_measure_by_regret(summary, monkeypatch):
+    def late_only(batch, **options):
+        fail, pools, solved = appraise(batch, **options)
+        return fail, pools, solved & (batch.pools_left < 8)
+
+    monkeypatch.setattr("stackpool.strategies.regret.appraise", late_only)
+    (row,) = summary("targets = 6\nstrategies = 'optimal'\ngames = 500")
+    assert (row["optimum_basis"], row["regret"]) == ("exact", "0")
+    assert (row["chance_measure"], row["mean_pools_measure"]) == ("counted", "counted")
+
+
+def test_reports_show_the_tighter_measure_and_say_which(out, rows, read_rows):
+    optimal, counting = (rows["four-of-a-kind", name] for name in ("optimal", "counting"))
+    assert optimal["win"] != optimal["chance"] == pytest.approx(QUADS)
+    assert counting["chance"] == pytest.approx(QUADS - counting["regret"])
+    assert rows["three-of-a-kind", "optimal"]["mean_pools"] == pytest.approx(TRIPS_POOLS)
+    for row in rows.values():
+        assert row["chance_high"] - row["chance_low"] <= row["high"] - row["low"]
+        assert row["chance_measure"] == "regret" or row["chance"] == row["win"]
+    assert "| 91.90% |" in (out / "tables.md").read_text().splitlines()[2]
+    pair = read_rows(out / "paired.csv")[3]
+    assert (pair["other"], pair["chance_difference_measure"]) == ("counting", "regret")
+    assert float(pair["chance_difference"]) == pytest.approx(counting["regret"], abs=1e-12)
 
 
 def test_the_report_stands_alone_and_keeps_text_as_text(out):
     page = (out / "report.html").read_text()
     assert all(link.startswith("data:") for link in re.findall(r'(?:src|href)="([^"]*)', page))
     assert "<b>" not in page and "<i>" not in page and "&lt;b&gt;Costs in $ and $" in page
-    assert r"| =1+1 \<i>\$x^\$ | 96." in (out / "tables.md").read_text()
+    assert r"| =1+1 \<i>\$x^\$ | " in (out / "tables.md").read_text()
     figures = sorted(out.glob("*.svg"))
     assert [figure.stem for figure in figures] == ["by-pool", "regret", "wins"]
     assert all(ElementTree.parse(figure).getroot().tag.endswith("svg") for figure in figures)
@@ -173,7 +200,7 @@ def test_the_ladder_finds_what_is_out_of_order(write, tmp_path, read_rows):
 def test_swept_parameters_follow_the_other_columns(summary, read_rows, tmp_path):
     swept = "{ name = 'memory', k = [0, 5] }, { name = 'closest', slip = 0.5 }"
     rows = summary(f"targets = 6\ngames = 20\nstrategies = [{swept}]")
-    assert list(rows[0])[-3:] == ["pools_regret_basis", "k", "slip"]
+    assert list(rows[0])[-3:] == ["mean_pools_measure", "k", "slip"]
     assert [(row["k"], row["slip"]) for row in rows] == [("0", ""), ("5", ""), ("", "0.5")]
     pair = read_rows(tmp_path / "out/paired.csv")[0]
     assert (pair["k"], pair["other_k"]) == ("0", "5")
@@ -200,7 +227,7 @@ def test_each_decision_is_exported_as_hint_would_grade_it(summary, read_rows, tm
 
 def test_no_wins_in_a_few_games_claims_only_what_they_support(cli, write, tmp_path, no_figures):
     config = write("c.toml", "targets = 8\ngames = 200\nstrategies = 'random'")
-    assert "<1.83%" in cli("run", config, "--out", tmp_path / "out", "--jobs", 1).out
+    assert "†<1.83%" in cli("run", config, "--out", tmp_path / "out", "--jobs", 1).out
 
 
 def test_decisions_are_a_table_of_recorded_games(summary, tmp_path):

@@ -81,7 +81,7 @@ def _show(finished: "Finished", folder: Path) -> None:
         (b for b in finished.report.blocks if isinstance(b, report.Table) and b.rows), None
     ):
         show_table(first)
-        out.print()
+        out.print(f"{first.caption}\n" if first.caption else "")
     if finished.reused:
         out.print(f"Reused {finished.reused:,} of {finished.shards:,} shards.")
     data = ", ".join(finished.report.data)
