@@ -17,7 +17,7 @@ from stackpool.experiments import intervals
 from stackpool.experiments.intervals import Interval
 from stackpool.solver.batch import Batch, CardArray, Floats, Ints
 from stackpool.solver.deck import Deck
-from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
+from stackpool.solver.rules import STACK_SIZE
 from stackpool.solver.targets import Target, races
 from stackpool.strategies.simulator import Outcomes, Player, play
 
@@ -43,9 +43,9 @@ def gathered(player: Player, deck: Deck, target: Target, orders: CardArray) -> C
 
     def swapping(batch: Batch) -> Ints:
         moves = player(batch)
-        given, taken = np.divmod(moves, POOL_SIZE)
-        taken += STACK_SIZE + POOL_SIZE * (deck.pools - batch.pools_left - 1)
-        games = batch.games
+        swapped = moves < STACK_SIZE * batch.pool_size  # The other move is a pass.
+        games, (given, taken) = batch.games[swapped], np.divmod(moves[swapped], batch.pool_size)
+        taken += STACK_SIZE + batch.discards.shape[1]
         piles[games, given], piles[games, taken] = piles[games, taken], piles[games, given]
         return moves
 

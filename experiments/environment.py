@@ -15,8 +15,8 @@ from stackpool.solver.cards import KINDS, spell
 from stackpool.solver.deck_options import DeckOptions, make_deck
 from stackpool.solver.errors import InputError, quote, whole_number
 from stackpool.solver.game import Game
-from stackpool.solver.position import Position, Swap
-from stackpool.solver.rules import MOVES, POOL_SIZE, STACK_SIZE
+from stackpool.solver.position import PASS, Position, Swap
+from stackpool.solver.rules import STACK_SIZE, Rules
 from stackpool.solver.targets import parse_target
 
 Observation = dict[str, Any]
@@ -27,27 +27,38 @@ _MOST_DEALS = 10_000
 def observe(position: Position) -> Observation:
     """A position as an agent sees it. A card is 4 × rank + suit, and 52 is the joker.
 
-    `stack` and `pool` have shape (5,). `unseen` has shape (53,), with a count for each card.
-    `pools_left` does not count the Pool on the table.
+    `stack` has shape (5,). `pool` has the rules' Pool size, and a short last Pool is repeated to
+    fill it. `unseen` has shape (53,), with a count for each card. `pools_left` does not count the
+    Pool on the table.
     """
     return {
         "stack": np.array(position.stack, np.int64),
-        "pool": np.array(position.pool, np.int64),
+        "pool": np.resize(np.array(position.pool, np.int64), position.deck.rules.pool_size),
         "unseen": np.array(position.unseen, np.float32),
         "pools_left": np.int64(position.pools_left),
     }
 
 
-def swap_for(position: Position, action: Any) -> Swap:
-    """The swap that an action means. Raises InputError unless the action is from 0 to 24.
+def _actions(rules: Rules) -> int:
+    """The number of actions. It is the same at every Pool, even a short one."""
+    return STACK_SIZE * rules.pool_size + rules.may_pass
 
-    An action is 5 × the discard's place in the Stack + the taken card's place in the Pool.
+
+def swap_for(position: Position, action: Any) -> Swap:
+    """The swap that an action means. Raises InputError if there is no such action.
+
+    With Pools of n cards, an action is n × the discard's place in the Stack + the taken card's
+    place in the observed Pool. Where the rules allow a pass, it is 5 × n.
     """
-    number = np.asarray(action)
-    if number.dtype.kind not in "iu" or number.size != 1 or not 0 <= number.item() < MOVES:
-        raise InputError("illegal-swap", "action", f"An action is 0 to 24, not {quote(action)}.")
-    give, take = divmod(number.item(), POOL_SIZE)
-    return Swap(position.stack[give], position.pool[take])
+    number, rules = np.asarray(action), position.deck.rules
+    last = _actions(rules) - 1
+    if number.dtype.kind not in "iu" or number.size != 1 or not 0 <= number.item() <= last:
+        message = f"An action is 0 to {last}, not {quote(action)}."
+        raise InputError("illegal-swap", "action", message)
+    give, take = divmod(number.item(), rules.pool_size)
+    if give == STACK_SIZE:
+        return PASS
+    return Swap(position.stack[give], position.pool[take % len(position.pool)])
 
 
 class TaskEnv(gymnasium.Env[Observation, np.int64]):
@@ -74,16 +85,19 @@ class TaskEnv(gymnasium.Env[Observation, np.int64]):
         self.target, self.render_mode = parse_target(target), render_mode
         self.deck = make_deck(**deck_options)
         self.deck.check_identified("the environment")
+        rules = self.deck.rules
         if not self.deck.pools:
-            raise InputError("deck-too-small", "deck", "A deck needs 10 cards to deal a Pool.")
+            least = STACK_SIZE + (1 if rules.short_last_pool else rules.pool_size)
+            message = f"A deck needs {least} cards to deal a Pool."
+            raise InputError("deck-too-small", "deck", message)
         copies, pools = max(self.deck.counts), self.deck.pools
         if most_cards is not None:
             copies = whole_number(most_cards, "most_cards", self.deck.real_size)
-            pools = (copies - STACK_SIZE) // POOL_SIZE
-        self.action_space = spaces.Discrete(MOVES)
+            pools = len(rules.pool_sizes(copies - STACK_SIZE))
+        self.action_space = spaces.Discrete(_actions(rules))
         self.observation_space = spaces.Dict(
             stack=spaces.MultiDiscrete([KINDS] * STACK_SIZE),
-            pool=spaces.MultiDiscrete([KINDS] * POOL_SIZE),
+            pool=spaces.MultiDiscrete([KINDS] * rules.pool_size),
             unseen=spaces.Box(0, copies, (KINDS,)),
             pools_left=spaces.Discrete(pools),
         )

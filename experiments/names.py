@@ -26,7 +26,6 @@ from stackpool.experiments.runner.config import Inputs
 from stackpool.solver.batch import Batch, Ints
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, quote, unknown_name
-from stackpool.solver.rules import MOVES
 from stackpool.solver.targets import Target
 from stackpool.strategies.careless import Slipping
 from stackpool.strategies.plain import Plain
@@ -108,8 +107,9 @@ class OwnStrategy:
                 # It gets copies, so that it cannot change the game.
                 moves = np.asarray(own_player(batch.rows(np.arange(len(batch)))))
                 whole = moves.dtype.kind in "iu" and moves.shape == (len(batch),)
-                if not whole or moves.min() < 0 or moves.max() >= MOVES:
-                    message = f"Illegal moves {quote(moves.tolist())}: give 0 to 24 for each row."
+                if not whole or moves.min() < 0 or moves.max() >= batch.moves:
+                    wanted = f"give 0 to {batch.moves - 1} for each row"
+                    message = f"Illegal moves {quote(moves.tolist())}: {wanted}."
                     raise InputError("illegal-swap", "strategies", message)
             return moves
 

@@ -8,7 +8,7 @@ import inspect
 import random
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -19,12 +19,13 @@ from stackpool.solver.batch import Batch, Ints
 from stackpool.solver.cards import Card, parse_cards, spell
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, quote
-from stackpool.solver.position import Position, Swap
+from stackpool.solver.position import PASS, Position, Swap
 from stackpool.solver.targets import Target
 from stackpool.strategies.simulator import Player
 
 # A chooser takes a Position, and a random generator too if it has a parameter named `rng`. It
-# returns the card to give up and the card to take, as Cards or as text.
+# returns the card to give up and the card to take, as Cards or as text. Where the house rules
+# allow a pass, it may return "pass", or the last of `position.swaps`.
 Chooser = Callable[..., Any]
 
 _global_generators = threading.RLock()
@@ -47,17 +48,23 @@ def _seeded(rng: np.random.Generator) -> Iterator[None]:
             np.random.set_state(states[1])
 
 
+def _swap(answer: Any) -> Swap:
+    """Return the swap that a chooser's answer stands for. Raises InputError if it is none."""
+    if isinstance(answer, str) and answer.strip().lower() == "pass":
+        return PASS
+    pair = tuple(answer) if isinstance(answer, tuple | list) and len(answer) == 2 else ()
+    if pair and (all(isinstance(card, Card) for card in pair) or all(c is None for c in pair)):
+        return Swap(*pair)
+    with suppress(InputError):
+        if len(cards := parse_cards(answer)) == 2:
+            return Swap(*cards)
+    raise InputError("illegal-swap", "swap", "a swap is (card to discard, card to take).")
+
+
 def _move(position: Position, answer: Any) -> int:
     """Return the number of the move that a chooser answered. An illegal one raises InputError."""
     try:
-        given = isinstance(answer, tuple) and all(isinstance(card, Card) for card in answer)
-        cards = answer if given else parse_cards(answer)
-    except InputError:
-        cards = ()
-    try:
-        if len(cards) != 2:
-            raise InputError("illegal-swap", "swap", "a swap is (card to discard, card to take).")
-        return position.move(Swap(*cards))
+        return position.move(_swap(answer))
     except InputError as error:
         where = f"Stack {spell(position.stack)} and Pool {spell(position.pool)}"
         message = f"Illegal move {quote(answer)} with {where}: {error}"

@@ -12,11 +12,13 @@ import numpy as np
 
 from stackpool.experiments.comparison.scores import Cell, Difference, Score
 from stackpool.experiments.names import NamedStrategy
+from stackpool.experiments.runner.fields import NamedDeck
 from stackpool.experiments.runner.report import Row
 from stackpool.experiments.runner.results import Results
-from stackpool.solver.cards import CARDS, spell
-from stackpool.solver.recorded.table import deck_columns
-from stackpool.solver.rules import POOL_SIZE
+from stackpool.solver.cards import CARDS
+from stackpool.solver.position import PASS
+from stackpool.solver.recorded.table import deck_columns, played_text
+from stackpool.solver.rules import RULE_NAMES, STACK_SIZE
 
 
 def _names(cell: Cell) -> dict[str, object]:
@@ -50,7 +52,7 @@ def summary(scores: Iterable[Score]) -> Iterator[Row]:
 
 def by_pool(scores: Iterable[Score]) -> Iterator[Row]:
     for score in scores:
-        graded, forecast = score.cell.graded, score.pools_regret_basis == "forecast"
+        graded, forecast = score.graded_deals, score.pools_regret_basis == "forecast"
         # Pool 0 is the opening Stack, which may win but needs no decision.
         for pool, sums in enumerate([(0, 0, 0, 0), *np.transpose(score.by_pool).tolist()]):
             regret, pools_regret, decisions, solved = sums
@@ -88,19 +90,19 @@ def mistakes(scores: Iterable[Score]) -> Iterator[Row]:
         for mistake in score.mistakes:
             yield {
                 **_names(score.cell),
-                "game": mistake.game,
+                "game": score.cell.game_name(mistake.game),
                 "pool": mistake.pool,
                 "regret": mistake.regret,
                 "pools_regret": mistake.pools_regret,
-                "played": spell(mistake.played),  # type: ignore[arg-type]
-                "best": spell(mistake.best),  # type: ignore[arg-type]
+                "played": played_text(mistake.played),
+                "best": played_text(mistake.best),
                 "command": mistake.command,
             }
 
 
 def games(cells: Iterable[Cell], results: Results) -> Iterator[Row]:
     for cell in cells:
-        names, numbers = _names(cell), count()
+        names, numbers = _names(cell), map(cell.game_name, count())
         for shard in results.shards(cell.key, "outcomes", "regrets"):
             # Only the first games are graded, and the rest get empty cells.
             regrets = chain(shard["regrets"].T.tolist(), repeat((None, None)))
@@ -116,17 +118,20 @@ def decisions(cells: Sequence[Cell], results: Results) -> Iterator[Row]:
     names, decks = list(map(str, CARDS)), deck_columns(cell.deck.deck for cell in cells)
 
     def swap(move: int, stack: list[str], dealt: list[str]) -> str:
-        return "" if move < 0 else f"{stack[move // POOL_SIZE]} {dealt[move % POOL_SIZE]}"
+        give, take = divmod(move, len(dealt))
+        if give == STACK_SIZE:
+            return played_text(PASS)
+        return "" if move < 0 else f"{stack[give]} {dealt[take]}"
 
     for cell in cells:
         for shard in results.shards(cell.key, "decisions"):
             for game, pool, move, *cards, best, win, regret, pools_regret in shard[
                 "decisions"
             ].tolist():
-                stack, dealt = ([names[card] for card in each] for each in cards)
+                stack, dealt = ([names[card] for card in each if card >= 0] for each in cards)
                 yield {
                     **_names(cell),
-                    "game": game,
+                    "game": cell.game_name(game),
                     "pool": pool,
                     "stack": " ".join(stack),
                     "pool_cards": " ".join(dealt),
@@ -135,8 +140,22 @@ def decisions(cells: Sequence[Cell], results: Results) -> Iterator[Row]:
                     "win": win,
                     "regret": regret,
                     "pools_regret": pools_regret,
+                    "player": cell.strategy.label,
                     **decks[cell.deck.deck],
                 }
+
+
+def with_rules(rows: Iterable[Row], decks: Sequence[NamedDeck]) -> Iterator[Row]:
+    """Each row, followed by a column for each house rule that any of the decks has.
+
+    A row names its deck under "deck". The values are written as in a config.
+    """
+    used = [rule for rule in RULE_NAMES if any(rule in each.deck.rules.changes for each in decks)]
+    cells: dict[object, dict[str, object]] = {}
+    for named in decks:
+        values = {rule: getattr(named.deck.rules, rule) for rule in used}
+        cells[named.name] = {k: str(v).lower() if type(v) is bool else v for k, v in values.items()}
+    return ({**row, **cells[row["deck"]]} for row in rows)
 
 
 def with_parameters(rows: Iterable[Row], strategies: Sequence[NamedStrategy]) -> Iterator[Row]:
@@ -151,5 +170,5 @@ def with_parameters(rows: Iterable[Row], strategies: Sequence[NamedStrategy]) ->
         for column, prefix in (("strategy", ""), ("other", "other_")):
             for key in keys if column in row else ():
                 name = f"parameter_{prefix}{key}" if prefix + key in row else prefix + key
-                more[name] = by_label[str(row[column])].get(key)
+                more[name] = by_label.get(str(row[column]), {}).get(key)
         yield {**row, **more}

@@ -1,10 +1,11 @@
 """The work of a comparison: the best play's chance, and each strategy's games with their regret.
 
-`Match` plays one shard of games, all in step, a Pool at a time. A `Grader` grades the swaps as they
-are made. Only sums, one byte for each game and the worst mistakes are kept, unless the config asks
-for more, so that a run of many millions of games stays small.
+`Match` plays one shard of games, all in step, a Pool at a time. A `Scorekeeper` grades the swaps as
+they are made. Only sums, one byte for each game and the worst mistakes are kept, unless the config
+asks for more, so that a run of many millions of games stays small.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -19,10 +20,10 @@ from stackpool.experiments.runner.results import Results
 from stackpool.solver.batch import Batch, Floats, Ints, best_moves
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
-from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
+from stackpool.solver.rules import LARGEST_POOL, STACK_SIZE
 from stackpool.solver.targets import Target, races
 from stackpool.strategies.regret import Graded, Grader
-from stackpool.strategies.simulator import Player, Strategy, deals, play
+from stackpool.strategies.simulator import Outcomes, Player, Strategy, deals, play
 
 SHARD_GAMES = 10_000  # The games in a shard. It is a judgement, and changing it changes the deals.
 # In a race, a mistake that loses less chance than this is ranked by the Pools that it loses. It is
@@ -39,12 +40,12 @@ MISTAKE = np.dtype(
         *[(name, np.int64) for name in ("game", "move", "best")],
     ]
 )
-# One decision. `pool` is the Pool's number from 1, and `dealt` is its cards. The last four fields
-# hold -1 or NaN unless it was graded.
+# One decision. `pool` is the Pool's number from 1, and `dealt` is its cards, padded with -1.
+# The last four fields hold -1 or NaN unless it was graded.
 DECISION = np.dtype(
     [
         *[("game", np.int64), ("pool", np.int8), ("move", np.int8)],
-        *[("stack", np.int8, STACK_SIZE), ("dealt", np.int8, POOL_SIZE), ("best", np.int8)],
+        *[("stack", np.int8, STACK_SIZE), ("dealt", np.int8, LARGEST_POOL), ("best", np.int8)],
         *[(name, np.float64) for name in ("win", "regret", "pools_regret")],
     ]
 )
@@ -111,7 +112,8 @@ class _DecisionLog:
 
     def __call__(self, batch: Batch) -> Ints:
         rows = np.full(len(batch), -1, DECISION)
-        rows["game"], rows["stack"], rows["dealt"] = batch.games, batch.stacks, batch.pools
+        rows["game"], rows["stack"] = batch.games, batch.stacks
+        rows["dealt"][:, : batch.pool_size] = batch.pools
         rows["pool"], rows["move"] = len(self._pools), (moves := self._player(batch))
         rows["win"] = rows["regret"] = rows["pools_regret"] = np.nan
         self._pools.append(rows)
@@ -134,6 +136,64 @@ class _DecisionLog:
         return rows[rows["game"].argsort(kind="stable")]
 
 
+class Scorekeeper:
+    """Plays as `player`, grades its decisions in the first `graded` games, and keeps the sums."""
+
+    def __init__(self, player: Player, deck: Deck, graded: int, per_decision: bool) -> None:
+        self._graded, self._tally = graded, _Tally(deck)
+        self._log = _DecisionLog(player) if per_decision else None
+        self._grader = Grader(self._log or player, graded, self._watch)
+        self._giving_up: Ints | Sequence[int] = ()
+
+    def __call__(self, batch: Batch, giving_up: Ints | Sequence[int] = ()) -> Ints:
+        """The player's moves. The games in `giving_up` stop after them, though they could go on."""
+        self._giving_up, pool = giving_up, batch.deck.pools - 1 - batch.pools_left
+        self._tally.by_pool.decisions[pool] = np.searchsorted(batch.games, self._graded)
+        return self._grader(batch)
+
+    def _watch(self, graded: Graded) -> None:
+        self._tally(graded)
+        if self._log:
+            self._log.grade(graded)
+        if len(self._giving_up):
+            self._charge_for_giving_up(graded)
+
+    def _charge_for_giving_up(self, graded: Graded) -> None:
+        """Giving up loses the chance that the move left, and counts as lasting to the last Pool."""
+        batch, moves, (fail, pools), _, solved = graded
+        rows = np.flatnonzero(np.isin(batch.games, self._giving_up))
+        lost = (1 - fail[rows, moves[rows]]) * solved[rows]
+        later = batch.pools_left - pools[rows, moves[rows]]
+        self._grader.regrets[:, batch.games[rows]] += lost, later
+        pool = batch.deck.pools - 1 - batch.pools_left
+        self._tally.by_pool.regret[pool] += lost.sum()
+        self._tally.by_pool.pools_regret[pool] += later.sum()
+
+    def arrays(self, outcomes: Outcomes, first: int, per_game: bool) -> dict[str, ArrayLike]:
+        """What a shard saves, once its games are over. They are numbered from `first`.
+
+        With P for the number of Pools in the deck, the arrays are:
+
+        - outcomes, (games,): 2 × the Pools dealt, plus 1 if the game was won.
+        - by_pool, (4, P): the fields of `ByPool`.
+        - squares, (2,): the sum of the squares of the games' regrets, in chance and in Pools.
+        - mistakes, (P,) of MISTAKE, and mistake_cards, (P, the deck's size): see `_Tally`.
+        - regrets, (2, graded games), with `per_game`: each game's regret, in chance and in Pools.
+        - decisions, (decisions,) of DECISION, with `per_decision`.
+        """
+        mistakes, regrets = self._tally.mistakes.copy(), self._grader.regrets
+        mistakes["game"] += first
+        return {
+            "outcomes": (2 * outcomes.pools + outcomes.won).astype(np.uint8),
+            "by_pool": np.array(self._tally.by_pool),
+            "squares": (regrets**2).sum(axis=1),
+            "mistakes": mistakes,
+            "mistake_cards": self._tally.mistake_cards,
+            **({"regrets": regrets} if per_game else {}),
+            **({"decisions": self._log.by_game(first)} if self._log else {}),
+        }
+
+
 @dataclass(frozen=True)
 class Match:
     """One strategy on one deck and target. It is a job's `work`: calling it plays a shard."""
@@ -146,37 +206,11 @@ class Match:
     per_decision: bool = False
 
     def __call__(self, shard: Shard) -> dict[str, ArrayLike]:
-        """Play the shard's games, and return these arrays. P is the number of Pools in the deck.
-
-        - outcomes, (games,): 2 × the Pools dealt, plus 1 if the game was won.
-        - by_pool, (4, P): the fields of `ByPool`.
-        - squares, (2,): the sum of the squares of the games' regrets, in chance and in Pools.
-        - mistakes, (P,) of MISTAKE, and mistake_cards, (P, the deck's size): see `_Tally`.
-        - regrets, (2, graded games), with `per_game`: each game's regret, in chance and in Pools.
-        - decisions, (decisions,) of DECISION, with `per_decision`.
-        """
+        """Play the shard's games, and return the `Scorekeeper.arrays`."""
         # Neither stream is named after the strategy, so all of them meet the same deals.
         orders = deals(self.deck, shard.size, shard.rng("deals"))
         player = self.strategy.start(self.deck, self.target, shard.size, shard.rng("play"))
-        graded, tally = min(max(0, self.graded - shard.start), shard.size), _Tally(self.deck)
-        log = _DecisionLog(player) if self.per_decision else None
-
-        def watch(decisions: Graded) -> None:
-            tally(decisions)
-            if log:
-                log.grade(decisions)
-
-        grader = Grader(log or player, graded, watch)
-        won, pools = play(grader, self.deck, self.target, orders)
-        tally.mistakes["game"] += shard.start
-        tally.by_pool.decisions[:] = (pools[:graded, None] > np.arange(self.deck.pools)).sum(axis=0)
-        regrets = grader.regrets
-        return {
-            "outcomes": (2 * pools + won).astype(np.uint8),
-            "by_pool": np.array(tally.by_pool),
-            "squares": (regrets**2).sum(axis=1),
-            "mistakes": tally.mistakes,
-            "mistake_cards": tally.mistake_cards,
-            **({"regrets": regrets} if self.per_game else {}),
-            **({"decisions": log.by_game(shard.start)} if log else {}),
-        }
+        graded = min(max(0, self.graded - shard.start), shard.size)
+        keeper = Scorekeeper(player, self.deck, graded, self.per_decision)
+        outcomes = play(keeper, self.deck, self.target, orders)
+        return keeper.arrays(outcomes, shard.start, self.per_game)

@@ -6,16 +6,21 @@ Numbers are shown to no more digits than their intervals support.
 
 import math
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+import numpy as np
 
 from stackpool.experiments.comparison import charts
 from stackpool.experiments.comparison.charts import Grid
 from stackpool.experiments.comparison.measures import COUNTED_MARK, MARK_NOTE
-from stackpool.experiments.comparison.scores import Difference, Mistake, Score
+from stackpool.experiments.comparison.scores import Cell, Difference, Mistake, Score
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.runner.report import Block, Chart, Command, Folded, Heading, Row, Table
+from stackpool.solver.position import PASS
+from stackpool.solver.rules import Rules
 from stackpool.solver.targets import races
-from stackpool.solver.wording import percent, percent_range
+from stackpool.solver.wording import listed, percent, percent_range
+from stackpool.strategies.careless import Slipping
 
 MISTAKES_SHOWN = 2  # For each strategy and target. mistakes.csv has the rest.
 NOTHING = "–"  # What a table shows where there is no value.
@@ -45,8 +50,9 @@ def _regret(score: Score) -> str:
     value, low, high = score.regret
     if score.regret_basis == "lower bound":
         return f"≥ {_with_margin(Interval(value, low, value), 100) if low else 0}"
-    unresolved = value < high / 2 and high < 0.1
-    return f"< {100 * high:.2g}" if unresolved else _with_margin(score.regret, 100)
+    if high - low >= 0.1:  # So few games give too lopsided an interval for a ±.
+        return f"{100 * value:.1f} ({math.floor(100 * low)}–{math.ceil(100 * high)})"
+    return f"< {100 * high:.2g}" if value < high / 2 else _with_margin(score.regret, 100)
 
 
 def _names(score: Score, *, deck: bool = False) -> dict[str, str]:
@@ -58,8 +64,8 @@ def _range(interval: Interval) -> str:
     return percent_range(interval.low, interval.high).replace("% to ", "–")
 
 
-def overview(scores: Sequence[Score]) -> Table:
-    """The main results, with a row for each cell."""
+def overview(scores: Sequence[Score], notes: Iterable[str]) -> Table:
+    """The main results, with a row for each cell. The `notes` end its caption."""
     decks = len({score.cell.deck.name for score in scores}) > 1
     rows = [
         {
@@ -78,22 +84,40 @@ def overview(scores: Sequence[Score]) -> Table:
         "With ≥ it is a lower bound: only some decisions could be "
         f"solved, so a regret of 0 does not prove a strategy optimal. {MARK_NOTE}"
     )
-    return Table(rows, caption, 2 + decks)
+    return Table(rows, " ".join([caption, *notes]), 2 + decks)
+
+
+def training_notes(cells: Iterable[Cell]) -> Iterator[str]:
+    """A sentence for each learned player that meets rules which it was not trained under."""
+    strangers: dict[str, Rules] = {}
+    for cell in cells:
+        strategy = getattr(cell.strategy, "strategy", None)
+        strategy = strategy.strategy if isinstance(strategy, Slipping) else strategy
+        trained = getattr(strategy, "trained_under", None)
+        if isinstance(trained, Rules) and trained != cell.deck.deck.rules:
+            strangers[cell.strategy.label] = trained
+    for label, trained in strangers.items():
+        rules = f"with {listed(trained.words)}" if trained.words else "under the written rules"
+        yield f"{label} was trained {rules}, and here plays under rules that differ."
 
 
 def markdown(grid: Grid) -> str:
     """Strategies by targets, as two tables to paste: the chance of success, then mean Pools."""
 
     def table(corner: str, cell: Callable[[Score], str]) -> str:
-        rows = [
-            {corner: scores[0].cell.strategy.label} | {s.cell.target.label: cell(s) for s in scores}
-            for scores in zip(*grid.values(), strict=True)
-        ]
-        return Table(rows).markdown()
+        rows = {
+            label: {corner: label} | {target.label: NOTHING for target in grid}
+            for label in charts.places(grid)
+        }
+        for target, scores in grid.items():
+            for score in scores:
+                rows[score.cell.strategy.label][target.label] = cell(score)
+        return Table(list(rows.values())).markdown()
 
     chances = table("Chance", lambda score: score.chance.percent())
     pools = table("Mean Pools", lambda score: score.mean_pools.pools())
-    return f"{chances}\n{pools}\n{MARK_NOTE}\n"
+    rules = next(iter(grid.values()))[0].cell.deck.deck.rules.words
+    return f"{chances}\n{pools}\n{MARK_NOTE}\n" + f"\nHouse rules: {listed(rules)}.\n" * bool(rules)
 
 
 def _crystals(score: Score) -> str:
@@ -159,10 +183,15 @@ def _differences_from(differences: Sequence[Difference], baseline: str) -> Table
 def _mistake(label: str, mistake: Mistake) -> Command:
     """A mistake in words, with the command that shows its position."""
     played, best = (f"{swap.discard} for {swap.take}" for swap in (mistake.played, mistake.best))
+    choice = f"gave {played}, not {best}"
+    if mistake.played == PASS:
+        choice = f"passed instead of giving {best}"
+    elif mistake.best == PASS:
+        choice = f"gave {played} instead of passing"
     costs = [f"{100 * mistake.regret:.2f} points"] * (mistake.regret >= 0.00005)
     costs += [f"{mistake.pools_regret:.2f} Pools"] * races(mistake.position.target)
     cost = " and ".join(costs) or "under 0.01 points"
-    caption = f"{label}, Pool {mistake.pool}: gave {played}, not {best}, at a cost of {cost}."
+    caption = f"{label}, Pool {mistake.pool}: {choice}, at a cost of {cost}."
     return Command(mistake.command, caption)
 
 
@@ -196,7 +225,7 @@ def deck_blocks(
     graded = {
         target: scores
         for target, scores in grid.items()
-        if any(charts.graded_decisions(score).any() for score in scores)
+        if any(np.isfinite(charts.regrets(score)).any() for score in scores)
     }
     if graded:
         yield Heading(f"{prefix}Where the loss comes from")

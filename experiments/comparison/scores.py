@@ -23,6 +23,7 @@ from stackpool.experiments.comparison.measures import (
     regret_interval,
     tighter_of,
 )
+from stackpool.experiments.comparison.players import RecordedPlayer, opening_wins
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.names import NamedStrategy
 from stackpool.experiments.runner.fields import NamedDeck
@@ -32,24 +33,34 @@ from stackpool.solver.cards import CARDS, spell
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck_words import differences
 from stackpool.solver.position import Position, Swap
-from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
+from stackpool.solver.rules import STACK_SIZE
 from stackpool.solver.targets import Target, races
 
 UNMEASURED = Interval(math.nan, math.nan, math.nan)
 
 
 class Cell(NamedTuple):
-    """One deck, target and strategy of the grid, with how many games it plays and grades."""
+    """One deck, target and strategy of the grid, with how many games it plays and grades. A
+    recorded player may take the strategy's place."""
 
     deck: NamedDeck
     target: Target
-    strategy: NamedStrategy
+    strategy: NamedStrategy | RecordedPlayer
     games: int
     graded: int
 
     @property
     def key(self) -> tuple[str, str, str]:
         return self.deck.name, str(self.target), self.strategy.label
+
+    @property
+    def recorded(self) -> bool:
+        return isinstance(self.strategy, RecordedPlayer)
+
+    def game_name(self, number: int) -> int | str:
+        """What the CSV files call a game: its number, or the name that it was recorded under."""
+        player = self.strategy
+        return player.games[number].name if isinstance(player, RecordedPlayer) else number
 
 
 class Mistake(NamedTuple):
@@ -65,7 +76,7 @@ class Mistake(NamedTuple):
     @property
     def pool(self) -> int:
         """The number of the Pool, from 1."""
-        return len(self.position.discards) // POOL_SIZE + 1
+        return self.position.pool_number
 
     @property
     def command(self) -> str:
@@ -84,7 +95,7 @@ class Mistake(NamedTuple):
         }
         # Double quotes work in every shell, and cards need no escaping.
         words = [f'{flag} "{cards}"' for flag, cards in options.items() if cards]
-        rulings = [] if deck.ace_low else ["--no-ace-low"]
+        rulings = deck.rules.flags if deck.ace_low else ["--no-ace-low", *deck.rules.flags]
         return " ".join(["stackpool hint", str(position.target), *words, *rulings])
 
 
@@ -98,6 +109,19 @@ class Score:
     by_pool: ByPool
     squares: Floats  # (2,): the summed squares of the games' regrets, in chance and in Pools.
     mistakes: list[Mistake]  # The costliest at each Pool, with the costliest of all first.
+    # The share of all deals that are absent from these games because their opening Stack won. Only
+    # recorded games lack them.
+    unrecorded: float = 0
+
+    def _over_all_deals(self, measured: Interval, opening_win: float = 0) -> Interval:
+        """A mean over these games, with the unrecorded ones added. Each of those has the value
+        `opening_win`."""
+        return measured.mapped(self.unrecorded * opening_win, 1 - self.unrecorded)
+
+    @property
+    def graded_deals(self) -> float:
+        """The number of deals that the sums in `by_pool` stand for."""
+        return self.cell.graded / (1 - self.unrecorded)
 
     @property
     def wins(self) -> int:
@@ -106,7 +130,7 @@ class Score:
     @cached_property
     def win(self) -> Interval:
         """The chance of success, by counting the wins."""
-        return intervals.proportion(self.wins, self.cell.games)
+        return self.won_by(self.cell.deck.deck.pools)
 
     @cached_property
     def pools(self) -> Interval:
@@ -115,7 +139,8 @@ class Score:
         total, count, most = games @ dealt, self.cell.games, self.cell.deck.deck.pools
         # Nearly every game may last as long as the next, as a hopeless player's all do.
         room = {"fall": total / count, "rise": most - total / count}
-        return intervals.mean_with_rare(total, games @ dealt**2, count, **room).within(0, most)
+        measured = intervals.mean_with_rare(total, games @ dealt**2, count, **room)
+        return self._over_all_deals(measured.within(0, most))
 
     def crystals(self, chance: Interval) -> Interval:
         """The crystals spent for each success, where a try costs the target's difficulty."""
@@ -141,7 +166,8 @@ class Score:
         play's chance minus the strategy's."""
         if not self.regret_basis:
             return UNMEASURED
-        return regret_interval(self.by_pool.regret.sum(), self.squares[0], self.cell.graded)
+        sums = self.by_pool.regret.sum(), self.squares[0]
+        return self._over_all_deals(regret_interval(*sums, self.cell.graded))
 
     @property
     def pools_regret_basis(self) -> str:
@@ -158,7 +184,8 @@ class Score:
             return UNMEASURED
         # A rare mistake may lengthen a game by all its Pools, and a rare gamble may shorten one.
         sums, most = (self.by_pool.pools_regret.sum(), self.squares[1]), self.cell.deck.deck.pools
-        return intervals.mean_with_rare(*sums, self.cell.graded, fall=most, rise=most)
+        measured = intervals.mean_with_rare(*sums, self.cell.graded, fall=most, rise=most)
+        return self._over_all_deals(measured.within(-most, most))
 
     @property
     def tighter(self) -> float:
@@ -188,8 +215,13 @@ class Score:
 
     @cached_property
     def chance(self) -> Measured:
-        """The chance of success by the tighter measure. This is what reports show."""
-        return tighter_of(self.win, self.graded_chance)
+        """The chance of success by the tighter measure. This is what reports show.
+
+        Only luck can put a count above a solved optimum, so it is cut off there.
+        """
+        interval, measure = tighter_of(self.win, self.graded_chance)
+        most = 1 if self.optimum.basis == "estimated" else self.optimum.high
+        return Measured(interval.within(0, most), measure)
 
     @cached_property
     def mean_pools(self) -> Measured:
@@ -198,7 +230,8 @@ class Score:
 
     def won_by(self, pool: int) -> Interval:
         """The chance of having won by the end of this Pool. Pool 0 is the opening Stack."""
-        return intervals.proportion(int(self.endings[: pool + 1, 1].sum()), self.cell.games)
+        wins = int(self.endings[: pool + 1, 1].sum())
+        return self._over_all_deals(intervals.proportion(wins, self.cell.games), opening_win=1)
 
 
 def add_up(cell: Cell, optimum: Chance, results: Results) -> Score:
@@ -217,13 +250,16 @@ def add_up(cell: Cell, optimum: Chance, results: Results) -> Score:
         worst[worse], cards[worse] = shard["mistakes"][worse], shard["mistake_cards"][worse]
     mistakes = []
     for pool in np.argsort(-worst["weight"], kind="stable")[: np.count_nonzero(worst["weight"])]:
-        seen = tuple(CARDS[card] for card in cards[pool, : STACK_SIZE + POOL_SIZE * (pool + 1)])
-        stack, dealt = seen[:STACK_SIZE], seen[STACK_SIZE:]
-        position = Position(deck, cell.target, stack, dealt[:POOL_SIZE], dealt[POOL_SIZE:])
+        shown = STACK_SIZE + sum(deck.pool_sizes[: pool + 1])
+        seen = tuple(CARDS[card] for card in cards[pool, :shown])
+        stack, dealt, size = seen[:STACK_SIZE], seen[STACK_SIZE:], deck.pool_sizes[pool]
+        position = Position(deck, cell.target, stack, dealt[:size], dealt[size:])
         _, regret, pools_regret, game, *moves = worst[pool].tolist()
-        played, best = (Swap(stack[move // POOL_SIZE], dealt[move % POOL_SIZE]) for move in moves)
+        played, best = map(position.swap_of, moves)
         mistakes.append(Mistake(position, game, played, best, regret, pools_regret))
-    return Score(cell, optimum, endings.reshape(-1, 2), ByPool(*by_pool), squares, mistakes)
+    unrecorded = opening_wins(cell.deck, cell.target, results) if cell.recorded else 0
+    sums = endings.reshape(-1, 2), ByPool(*by_pool), squares
+    return Score(cell, optimum, *sums, mistakes, unrecorded)
 
 
 class Difference(NamedTuple):
@@ -241,7 +277,11 @@ class Difference(NamedTuple):
 
 
 def compare(scores: Sequence[Score], results: Results) -> Iterator[Difference]:
-    """The difference between each two strategies, which must share a deck and target."""
+    """The difference between each two strategies, which must share a deck and target.
+
+    Recorded players are left out, since they had other deals.
+    """
+    scores = [score for score in scores if not score.cell.recorded]
     cells = [score.cell for score in scores]
     # Entry [i, j] of each matrix is a sum over the deals that both i and j played. They are: the
     # deals that only i won; i's Pools; and i's Pools × (i's Pools − j's Pools). The third and its

@@ -13,11 +13,13 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from stackpool.experiments import figures
+from stackpool.experiments.comparison.data import with_rules
 from stackpool.experiments.comparison.grading import optimum, optimum_job
+from stackpool.experiments.comparison.rule_charts import rule_charts
 from stackpool.experiments.runner.config import Settings
 from stackpool.experiments.runner.fields import STANDARD_DECK, Decks
 from stackpool.experiments.runner.jobs import Job
-from stackpool.experiments.runner.report import Chart, Report, Table, tables_file
+from stackpool.experiments.runner.report import Block, Chart, Report, Table, tables_file
 from stackpool.experiments.runner.results import Results
 from stackpool.solver.chance import Chance
 from stackpool.solver.targets import Target
@@ -74,7 +76,8 @@ def _out_of_order(name: str, ladder: Mapping[Target, Chance]) -> str:
 
 
 def report(config: Config, results: Results) -> Report:
-    ladders = {d.name: {t: optimum(d, t, results) for t in Target} for d in config.decks}
+    optima = {deck: {t: optimum(deck, t, results) for t in Target} for deck in config.decks}
+    ladders = {deck.name: ladder for deck, ladder in optima.items()}
     rows, shown = [], []
     for name, ladder in ladders.items():
         for target, chance in ladder.items():
@@ -96,6 +99,6 @@ def report(config: Config, results: Results) -> Report:
     chart = Chart("ladder", _figure(ladders), "A line that doubles back is out of order.")
     notes = [_out_of_order(name, ladder) for name, ladder in ladders.items()]
     table = Table(shown, labels=3)
-    return Report(
-        "The odds ladder", [chart, *notes, table], {"summary.csv": rows}, tables_file([table])
-    )
+    blocks: list[Block] = [chart, *notes, *rule_charts(optima), table]
+    data = {"summary.csv": with_rules(rows, config.decks)}
+    return Report("The odds ladder", blocks, data, tables_file([table]))

@@ -14,7 +14,7 @@ import numpy as np
 from pydantic import AfterValidator, Field
 
 from stackpool.experiments import dealing, figures, intervals
-from stackpool.experiments.comparison.data import with_parameters
+from stackpool.experiments.comparison.data import with_parameters, with_rules
 from stackpool.experiments.dealing import Contrast
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.names import NamedStrategy
@@ -34,7 +34,7 @@ from stackpool.experiments.runner.results import Results
 from stackpool.solver.batch import CardArray, Ints
 from stackpool.solver.deck import Deck
 from stackpool.solver.knowledge import Knowledge
-from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
+from stackpool.solver.rules import STACK_SIZE
 from stackpool.solver.targets import Target, races
 from stackpool.strategies.misinformed import Unaware
 from stackpool.strategies.simulator import Outcomes, Strategy, play, shuffles
@@ -85,7 +85,8 @@ def _learn(
             orders[0] = own
             won, pools = _played(Unaware(strategy, learned), deck, target, orders, shard)
             apart[learner, attempt] = (won[1:] > told).sum(), (won[1:] < told).sum()
-            learned = learned.seeing(own[: STACK_SIZE + POOL_SIZE * pools[0]].tolist())
+            dealt = STACK_SIZE + sum(deck.pool_sizes[: pools[0]])
+            learned = learned.seeing(own[:dealt].tolist())
     return {"apart": apart}
 
 
@@ -181,7 +182,10 @@ def report(config: Config, results: Results) -> Report:
             for key, curve in curves.items()
             for attempt, change in enumerate(curve, 1)
         ]
-    data = {name: with_parameters(each, config.strategies) for name, each in rows.items()}
+    data = {
+        name: with_parameters(with_rules(each, config.decks), config.strategies)
+        for name, each in rows.items()
+    }
     return Report("What a secret change costs the player", blocks, data, tables_file(blocks))
 
 

@@ -134,6 +134,9 @@ def _difference(after: Chance, before: Chance) -> Effect:
 
 def jobs(config: Config) -> Iterator[Job]:
     deck = config.deck.deck
+    # The other two rules change which hands win, and so which cards are alike by symmetry.
+    allowed = "pool_size", "max_pools", "may_pass", "short_last_pool"
+    deck.check_rules("The study of single cards", allowed)
     for target in config.targets:
         by_odds, played = _split_by_method(deck, target)
         yield from (optimum_job(each, target) for each in _decks(deck, by_odds))

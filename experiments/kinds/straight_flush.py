@@ -109,6 +109,7 @@ def _fit_errors(deck: Deck, shard: Shard) -> dict[str, ArrayLike]:
 
 def jobs(config: Config) -> Iterator[Job]:
     deck = config.deck.deck
+    deck.check_rules("The study of the straight flush", allow=())
     _tablebase(deck)
     yield Job("fit", partial(_fit_errors, deck), config.games, 5_000)
     for named in config.strategies:

@@ -16,10 +16,9 @@ import numpy as np
 from stackpool.solver.batch import Batch, Ints
 from stackpool.solver.cards import JOKER, tally
 from stackpool.solver.deck import Deck
-from stackpool.solver.rules import MOVES
 from stackpool.solver.shorthand import MAX_CARDS
 from stackpool.solver.targets import Target
-from stackpool.strategies.learned.features import describe
+from stackpool.strategies.learned.features import Afterstates, describe
 from stackpool.strategies.learned.policy import Policy
 from stackpool.strategies.learned.vectors import Singles
 from stackpool.strategies.simulator import deals, play
@@ -51,7 +50,10 @@ class Examples(NamedTuple):
 
 
 def changed_at_random(deck: Deck, rng: np.random.Generator) -> Deck:
-    """Return `deck` as a GM might change it, or as it is if the changes leave no legal deck."""
+    """Return `deck` as a GM might change it, or as it is if the changes leave no legal deck.
+
+    Its house rules stay the same.
+    """
     counts = np.array(deck.counts)
     grid = counts[:JOKER].reshape(13, 4)  # Ranks × suits. Writing to it changes `counts`.
     if rng.random() < _RANKS_PULLED:
@@ -73,12 +75,14 @@ def changed_at_random(deck: Deck, rng: np.random.Generator) -> Deck:
         jokers = jokers or ("wild" if rng.random() < _JOKERS_WILD else "blank")
     if not 5 <= counts.sum() <= MAX_CARDS:
         return deck
-    changed = Deck(tuple(counts.tolist()), jokers, deck.ace_low ^ bool(rng.random() < _OTHER_ACE))
+    other_ace = bool(rng.random() < _OTHER_ACE) and not deck.rules.wraparound
+    changed = Deck(tuple(counts.tolist()), jokers, deck.ace_low ^ other_ace, rules=deck.rules)
     if rng.random() < _NONE_MISSING or changed.pools < 5:
         return changed
     # Cards were pulled in secret. With none seen, that is also a game with forgotten discards.
     seen = rng.binomial(counts, rng.random() * (rng.random() < 0.5))
-    missing = min(int(rng.integers(1, 5 * changed.pools // 2)), int((counts - seen).sum()) // 2)
+    most = sum(changed.pool_sizes) // 2
+    missing = min(int(rng.integers(1, most)), int((counts - seen).sum()) // 2)
     return replace(changed, missing=missing, seen=tuple(seen.tolist()))
 
 
@@ -96,6 +100,21 @@ def lengthened_at_random(deck: Deck, rng: np.random.Generator) -> Deck:
     more = np.resize(rng.permutation(changed.cards), room - blanks).tolist() + [JOKER] * blanks
     counts = tuple(np.add(changed.counts, tally(more)).tolist())
     return replace(changed, counts=counts, jokers=changed.jokers or "blank")
+
+
+def _describe_every_move(batch: Batch) -> Afterstates:
+    """As `describe`, for a Pool of any size and for the pass."""
+    parts: list[Singles] = []
+
+    def rows_of(fives: Batch) -> Ints:
+        # A pass is shown beside moves that do not exist, and one of those may win.
+        features, row_of = describe(fives, every=batch.deck.rules.may_pass)
+        earlier = sum(map(len, parts))
+        parts.append(features)
+        return np.where(row_of >= 0, row_of + earlier, row_of)
+
+    row_of = batch.by_fives(rows_of)
+    return Afterstates(np.concatenate(parts), row_of)
 
 
 def explore(
@@ -117,7 +136,7 @@ def explore(
     slips = np.maximum(_LEAST_SLIP, rng.uniform(-1, 1, min(games, _GAMES_AT_ONCE)))
 
     def player(batch: Batch) -> Ints:
-        rows, (features, row_of) = np.arange(len(batch)), describe(batch)
+        rows, (features, row_of) = np.arange(len(batch)), _describe_every_move(batch)
         within = replace(batch, pools_left=min(batch.pools_left, horizon))
         costs = policy.log_costs(within) if policy else rng.random(row_of.shape)
         best = costs.argmin(axis=1)
@@ -135,7 +154,7 @@ def explore(
             waiting = batch.rows(twice).after(moves)
             found.append(Examples(waiting, features[row_of[twice, moves]]))
         slipped = rng.random(len(batch)) < slips[batch.games]
-        return np.where(slipped, rng.integers(MOVES, size=len(batch)), best)
+        return np.where(slipped, rng.integers(batch.moves, size=len(batch)), best)
 
     for start in range(0, games, _GAMES_AT_ONCE):
         # A game that is longer than the horizon is also played as if it ended early.

@@ -11,6 +11,7 @@ from stackpool.experiments.runner.fields import STANDARD_DECK, OneDeck, Targets
 from stackpool.solver.errors import InputError, unknown_name
 from stackpool.solver.files import read_toml
 from stackpool.solver.reach import why_impossible
+from stackpool.solver.rules import RULE_NAMES
 from stackpool.strategies.learned.features import GROUPS
 
 
@@ -43,8 +44,13 @@ class Recipe(Keys):
     features: Groups = GROUPS
 
     def trainings(self) -> list[Training]:
-        """Return a training for each target. One that the deck cannot make raises InputError."""
+        """Return a training for each target.
+
+        Raises InputError for a target that the deck cannot make, or a rule that cannot be learned.
+        """
         deck = self.deck.deck
+        # A network's features describe one target's hands, so they cannot see a better hand come.
+        deck.check_rules("Training", allow=[rule for rule in RULE_NAMES if rule != "or_better"])
         for target in self.targets:
             if reason := why_impossible(deck, target):
                 message = f"{target.label} is impossible, so there is nothing to learn: {reason}."

@@ -29,7 +29,8 @@ def train(
     trainings, text = read_recipe(config).trainings(), read_text(config, "config")
     _check_free(out, replace=replace)
     policies = _run_all(trainings, min(jobs or cores(), len(trainings)))
-    content = weights_file(sorted(policies, key=lambda policy: policy.target), text)
+    policies.sort(key=lambda policy: policy.target)
+    content = weights_file(policies, text, trainings[0].deck.rules)
     write_new(out, content, replace and _holds_weights(out))
     return [training.target for training in trainings]
 

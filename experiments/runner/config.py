@@ -29,6 +29,7 @@ from pydantic_core import ErrorDetails
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError, quote, unknown_name
 from stackpool.solver.methods.tablebase import check_tablebase, is_served
+from stackpool.solver.rules import RULE_NAMES
 
 DEFAULT_KIND = "strategies"
 
@@ -186,6 +187,9 @@ def explain_fault(fault: ErrorDetails, model: type[BaseModel]) -> InputError:
     key = ".".join(part for part in fault["loc"] if isinstance(part, str))
     where = f"{key}: " if key else ""
     match fault["type"]:
+        case "extra_forbidden" if key in RULE_NAMES:
+            message = f"{key} is a house rule, and goes in a deck's table: {{ {key} = ... }}."
+            return InputError("unknown-key", key, message)
         case "extra_forbidden":
             return unknown_name(key, "key", fault["loc"][-1], _keys_in(model))
         case "missing":

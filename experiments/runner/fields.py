@@ -5,7 +5,7 @@ and pydantic then calls the function above that turns what was written into the 
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import product
 from typing import Annotated, Any, NamedTuple
 
@@ -26,6 +26,7 @@ from stackpool.solver.deck_options import make_deck
 from stackpool.solver.deck_words import describe
 from stackpool.solver.errors import quote
 from stackpool.solver.methods.tablebase import check_tablebase
+from stackpool.solver.rules import RULE_NAMES, Rules
 from stackpool.solver.targets import Target, parse_target
 
 
@@ -52,6 +53,12 @@ class _DeckKeys(Keys):
     missing: Whole | None = None
     seen: str | list[str] = ""
     tablebase: str | None = None
+    pool_size: Whole | None = None
+    max_pools: Whole | None = None
+    may_pass: StrictBool | None = None
+    short_last_pool: StrictBool | None = None
+    or_better: StrictBool | None = None
+    wraparound: StrictBool | None = None
 
 
 def no_repeats(names: Sequence[object], advice: str = "") -> None:
@@ -68,15 +75,21 @@ def _targets(value: object) -> tuple[Target, ...]:
     return targets
 
 
-def _deck(value: object, info: ValidationInfo, identified: bool = True) -> NamedDeck:
+def _deck(
+    value: object, info: ValidationInfo, identified: bool = True, varied: Container[str] = ()
+) -> NamedDeck:
     """The deck for a preset's name, some cards, or a table of `_DeckKeys`.
 
-    If it has no name, one is made from its changes, such as "standard less 9c". With `identified`,
-    a deck that has unknown cards is refused, since they cannot be dealt.
+    If it has no name, one is made from its changes, such as "standard less 9c". A name that
+    it has gains the house rules that are `varied` by a list. With `identified`, a deck that has
+    unknown cards is refused, since they cannot be dealt.
     """
     if isinstance(value, str) and re.search(r"\.[a-zA-Z]+$", value):
         raise ValueError(f"A string is cards. Name a deck file as {{ file = {quote(value)} }}.")
     table = value if isinstance(value, dict) else {} if value is STANDARD_DECK else {"deck": value}
+    for rule in RULE_NAMES:
+        if isinstance(table.get(rule), list):
+            raise ValueError(f"Give one value for {rule}. Only a list of decks can make a grid.")
     inputs = inputs_of(info)
     keys = checked(_DeckKeys, table, inputs)
     if keys.deck and keys.file:
@@ -109,13 +122,26 @@ def _deck(value: object, info: ValidationInfo, identified: bool = True) -> Named
         "(no ace low)" if keys.ace_low is False else "",
     )
     name = keys.name or " ".join(filter(None, parts))
+    named_rules = {r: v for r, v in deck.rules.changes.items() if r in varied or not keys.name}
+    if named_rules:
+        name += f" ({', '.join(Rules(**named_rules).words)})"
     if not deck.is_standard:
         inputs.decks.append(f'Deck "{name}": {describe(deck)}.')
     return NamedDeck(name, deck)
 
 
+def _grid(value: object, info: ValidationInfo) -> list[NamedDeck]:
+    """One deck for each combination of the values that a table lists for its house rules."""
+    if not isinstance(value, dict):
+        return [_deck(value, info)]
+    choices = {key: as_list(values) for key, values in value.items() if key in RULE_NAMES}
+    varied = [rule for rule, values in choices.items() if len(values) > 1]
+    tables = (value | dict(zip(choices, each, strict=True)) for each in product(*choices.values()))
+    return [_deck(table, info, varied=varied) for table in tables]
+
+
 def _decks(value: object, info: ValidationInfo) -> tuple[NamedDeck, ...]:
-    decks = tuple(_deck(each, info) for each in as_list(value))
+    decks = tuple(deck for each in as_list(value) for deck in _grid(each, info))
     no_repeats([deck.name for deck in decks], " Give each deck its own name.")
     return decks
 

@@ -6,19 +6,19 @@ stores the networks, and experiments/learning/ trains them. docs/learning.md has
 better_hands.py combines several targets' networks where a better hand wins too.
 """
 
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 import numpy as np
 
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import InputError
-from stackpool.solver.rules import Goal, winning_goals
+from stackpool.solver.rules import Goal, Rules, winning_goals
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import listed
 from stackpool.strategies.learned.better_hands import BetterHands
 from stackpool.strategies.learned.policy import Policy
-from stackpool.strategies.learned.weights import SHIPPED, read_weights
+from stackpool.strategies.learned.weights import SHIPPED, read_rules, read_weights
 from stackpool.strategies.simulator import Player
 
 
@@ -28,6 +28,11 @@ class Learned:
     def __init__(self, weights: Path | None = None) -> None:
         self.path = SHIPPED if weights is None else Path(weights)
         self.policies = read_weights(self.path)
+
+    @cached_property
+    def trained_under(self) -> Rules:
+        """The rules of the games that it learned from. It may be set to play under others."""
+        return read_rules(self.path)
 
     def forecaster(self, goal: Goal) -> Policy | BetterHands:
         """The networks that play for a goal. Raises InputError if the weights lack some."""

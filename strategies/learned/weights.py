@@ -5,6 +5,7 @@ around, so reading runs no pickled code, and checks every array before a kernel 
 """
 
 import io
+import json
 import zipfile
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -14,12 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from stackpool.solver.errors import InputError
+from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.targets import Target
 from stackpool.strategies.learned.features import OF_THE_HAND, feature_groups
 from stackpool.strategies.learned.network import OUTPUTS, Network
 from stackpool.strategies.learned.policy import Policy
 
-FORMAT = 2  # A format fixes what each feature means, as well as the layout of the file.
+FORMAT = 3  # A format fixes what each feature means, as well as the layout of the file.
 
 
 class _Sizes(NamedTuple):
@@ -29,13 +31,14 @@ class _Sizes(NamedTuple):
     outputs: int
 
 
-_SIZES_BY_FORMAT = {1: _Sizes(len(OF_THE_HAND), 1), 2: _Sizes(0, OUTPUTS)}
+_SIZES_BY_FORMAT = {1: _Sizes(len(OF_THE_HAND), 1), 2: _Sizes(0, OUTPUTS), 3: _Sizes(0, OUTPUTS)}
 SHIPPED = Path(__file__).with_name("standard.npz")
 
 
-def weights_file(policies: Iterable[Policy], config: str) -> bytes:
-    """Return the content of a weights file, which also keeps the text of its training's config."""
+def weights_file(policies: Iterable[Policy], config: str, rules: Rules = WRITTEN) -> bytes:
+    """Return the content of a weights file, which also keeps its training's config and rules."""
     arrays: dict[str, Any] = {"format": FORMAT, "config": config}
+    arrays["rules"] = json.dumps(rules.changes)
     for policy in policies:
         for layer, matrices in zip(
             Network._fields, zip(*policy.networks, strict=True), strict=True
@@ -57,10 +60,25 @@ def read_weights(path: Path) -> dict[Target, Policy]:
             f"{path} has format {version}, and this Stackpool reads up to {FORMAT}. Upgrade it."
         )
         raise InputError("bad-weights", "weights", message)
+    _rules(path, arrays)
     held = [target for target in Target if any(name.startswith(f"{target}.") for name in arrays)]
     if not held:
         raise _bad(path, "holds no target's weights")
     return {target: _policy(path, target, arrays) for target in held}
+
+
+def read_rules(path: Path) -> Rules:
+    """Return the rules that a file's networks were trained under. `read_weights` must accept it."""
+    return _rules(path, _arrays(path))
+
+
+def _rules(path: Path, arrays: Mapping[str, NDArray[Any]]) -> Rules:
+    if arrays["format"] < 3:  # There were no house rules then.
+        return WRITTEN
+    try:
+        return Rules(**json.loads(arrays["rules"].item()))
+    except (KeyError, TypeError, ValueError):
+        raise _bad(path, "does not say which rules it was trained under") from None
 
 
 def _bad(path: Path, fault: str) -> InputError:

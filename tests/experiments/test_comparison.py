@@ -158,6 +158,12 @@ def test_a_solved_opening_is_not_enough_to_measure_by_regret(summary, monkeypatc
     assert (row["chance_measure"], row["mean_pools_measure"]) == ("counted", "counted")
 
 
+def test_a_lucky_count_is_not_shown_above_the_optimum(summary):
+    rows = summary("targets = [6, 8]\nstrategies = 'optimal'\ngames = 50\ngraded = 0\nseed = 3")
+    lucky = [row for row in rows if float(row["win"]) > float(row["optimum"])]
+    assert lucky and all(row["chance"] == row["chance_high"] == row["optimum"] for row in lucky)
+
+
 def test_reports_show_the_tighter_measure_and_say_which(out, rows, read_rows):
     optimal, counting = (rows["four-of-a-kind", name] for name in ("optimal", "counting"))
     assert optimal["win"] != optimal["chance"] == pytest.approx(QUADS)
@@ -165,7 +171,7 @@ def test_reports_show_the_tighter_measure_and_say_which(out, rows, read_rows):
     assert rows["three-of-a-kind", "optimal"]["mean_pools"] == pytest.approx(TRIPS_POOLS)
     for row in rows.values():
         assert row["chance_high"] - row["chance_low"] <= row["high"] - row["low"]
-        assert row["chance_measure"] == "regret" or row["chance"] == row["win"]
+        assert row["chance_measure"] == "regret" or row["chance"] == min(row["win"], row["optimum"])
     assert "| 91.90% |" in (out / "tables.md").read_text().splitlines()[2]
     pair = read_rows(out / "paired.csv")[3]
     assert (pair["other"], pair["chance_difference_measure"]) == ("counting", "regret")

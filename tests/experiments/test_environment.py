@@ -8,10 +8,11 @@ import stackpool
 from stackpool.experiments.environment import TaskEnv, observe
 
 WILD = {"deck": "euchre", "add": "2xJk As", "jokers": "wild"}
+VARIANT = {"pool_size": 3, "may_pass": True, "short_last_pool": True}
 
 
 @pytest.mark.filterwarnings("error")
-@pytest.mark.parametrize("options", [{}, {"target": 1, "render_mode": "ansi", **WILD}])
+@pytest.mark.parametrize("options", [{}, {"target": 1, "render_mode": "ansi", **WILD}, VARIANT])
 def test_check_env(options):
     environment = gymnasium.make("stackpool.experiments.environment:Stackpool-v0", **options)
     check_env(environment.unwrapped)
@@ -66,3 +67,18 @@ def test_most_cards_gives_decks_one_observation_space():
     assert longer.reset(seed=1)[0] in plain.observation_space
     with pytest.raises(ValueError, match="52 or more"):
         TaskEnv(most_cards=50)
+
+
+def test_the_spaces_follow_the_house_rules():
+    written, variant = TaskEnv(), TaskEnv("royal-flush", **VARIANT)
+    assert (written.action_space.n, written.observation_space["pool"].shape) == (25, (5,))
+    assert (variant.action_space.n, variant.observation_space["pools_left"].n) == (16, 16)
+    assert TaskEnv(max_pools=4, most_cards=60).observation_space["pools_left"].n == 4
+    first, _ = variant.reset(seed=3)
+    for _ in range(15):
+        seen, _, over, _, _ = variant.step(15)
+        assert not over and seen["stack"].tolist() == first["stack"].tolist()
+    # The last Pool has two cards, so its third place repeats the first.
+    assert seen in variant.observation_space and seen["pool"][2] == seen["pool"][0]
+    last, _, over, _, info = variant.step(3 * 4 + 2)
+    assert over and info["pools"] == 16 and last["stack"][4] == seen["pool"][0]

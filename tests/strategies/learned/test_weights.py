@@ -33,14 +33,16 @@ def test_weights_survive_a_round_trip():
     with np.load(SHIPPED) as saved:
         content = weights_file(Learned().policies.values(), str(saved["config"]))
         again = np.load(io.BytesIO(content))
-        assert list(again) == list(saved)
-        assert all(np.array_equal(again[name], saved[name]) for name in saved)
+        assert set(again) == {*saved, "rules"} and again["rules"] == "{}"
+        assert all(np.array_equal(again[name], saved[name]) for name in set(saved) - {"format"})
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda a: a | {"format": 3}, "has format 3, and this Stackpool reads up to 2"),
+        (lambda a: a | {"format": 4}, "has format 4, and this Stackpool reads up to 3"),
+        (lambda a: a | {"format": 3}, "does not say which rules"),
+        (lambda a: a | {"format": 3, "rules": '{"pool_size": 9}'}, "does not say which rules"),
         (lambda a: a | {"format": [1, 1]}, "is not a Stackpool weights file"),
         (lambda a: {"weights": a[FIRST]}, "is not a Stackpool weights file"),
         (lambda a: a | {"format": 2}, f"wrong shape for {FIRST}"),
