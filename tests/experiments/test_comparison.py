@@ -246,3 +246,15 @@ def test_decisions_are_a_table_of_recorded_games(summary, tmp_path):
     assert len(games) == 5 * len(rows)
     assert {each.deck.size for each in games if each.deck_name == "short"} == {49}
     assert sum(each.game.won for each in games) == sum(int(row["wins"]) for row in rows)
+
+
+def test_a_tablebase_lets_regret_measure_the_straight_flush(cli, summary, tmp_path):
+    short = "eights nines tens faces"
+    assert cli("tablebase", "--out", tmp_path / "tb", "--remove", short, "--jobs", 1).status == 0
+    config = "targets = 7\nstrategies = ['optimal', 'closest']\ngames = 1500\n"
+    config += f"decks.remove = '{short}'"
+    optimal, closest = summary(config, tablebase=tmp_path / "tb")
+    assert (optimal["graded_games"], optimal["chance_measure"]) == ("1500", "regret")
+    assert float(optimal["chance"]) == pytest.approx(0.51576, abs=1e-5)
+    assert float(closest["low"]) < float(closest["chance"]) < float(closest["high"])
+    assert (optimal["optimum_basis"], optimal["mean_pools_measure"]) == ("bounded", "counted")
