@@ -15,6 +15,7 @@ from stackpool.solver.methods.tablebase import check_tablebase
 from stackpool.solver.position import Position, SwapSource, parse_swap
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.recorded import read_games
+from stackpool.solver.rules import RULE_NAMES
 from stackpool.solver.spreadsheet import is_spreadsheet
 from stackpool.solver.targets import Target, parse_target
 from stackpool.solver.wording import sentence
@@ -53,7 +54,8 @@ def _position(
         return Position.parse(_deck(options), target, stack, pool, discards, forgotten)
     given = {"stack": stack, "pool": pool, "discards": discards, "forgotten": forgotten}
     for name, value in (given | options).items():
-        if name != "tablebase" and (value or value is False):
+        is_given = value is not None if name in RULE_NAMES else value or value is False
+        if is_given and name != "tablebase":
             message = f"A {type(target).__name__} has its own cards and deck: leave out {name}."
             raise InputError("conflicting-arguments", name, message)
     tablebase = options.get("tablebase")

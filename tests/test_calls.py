@@ -16,6 +16,8 @@ def test_a_position_and_a_game_carry_their_deck():
     assert expected != hint("quads", STACK, POOL)
     with pytest.raises(InputError, match="leave out remove"):
         hint(game, remove="As")
+    with pytest.raises(InputError, match="leave out max_pools"):
+        hint(game, max_pools=0)
 
 
 def test_a_finished_game_has_a_hint_with_no_swaps():

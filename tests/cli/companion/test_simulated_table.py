@@ -229,7 +229,9 @@ RULES = [Table.gm_changes_the_rules, Table.game_under_its_own_rules] * 3
     [OLD, OLD + NEW, OLD + NEW + RULES],
     ids=["old-commands", "every-command", "house-rules"],
 )
-def test_the_file_always_allows_the_true_deck(actions, tmp_path, cli, play):
+def test_the_file_always_allows_the_true_deck(actions, tmp_path, cli, play, monkeypatch):
+    # Standard error must hold no complaint, so a slow machine must not put progress there.
+    monkeypatch.setattr("stackpool.terminal.QUIET_SECONDS", 3600)
     for seed in range(SEQUENCES // 2):
         table = Table(seed, tmp_path / str(seed), cli, play)
         for action in table.draw.choices(actions, k=ACTIONS):
