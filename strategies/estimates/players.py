@@ -23,6 +23,9 @@ from stackpool.strategies.variants import changes_play, estimating_player
 # trial on solved variants like those in results/coverage.
 _ROOM = 0.08
 _WIDE_ROOM = 0.2  # With small Pools, or where a better hand wins. The players are weakest there.
+# Many moves share a forecast. This many Pools are added for each place in `counting`'s order, so
+# that its favourite is the cheapest outright. Any amount that is too small to show would do.
+_TIE_BREAK = 1e-6
 
 
 class Forecaster(Protocol):
@@ -43,8 +46,10 @@ class _LedByCounting:
         # Both orders put the settled moves last, by cost, and so match them with themselves.
         by_cost = np.lexsort((costs, settled))
         by_counting = np.lexsort((costs, np.where(settled, np.inf, -counting.scores(batch))))
-        source = np.take_along_axis(by_cost, by_counting.argsort(axis=1), axis=1)
-        return Values(*(np.take_along_axis(each, source, axis=1) for each in forecast))
+        places = by_counting.argsort(axis=1)
+        source = np.take_along_axis(by_cost, places, axis=1)
+        fail, pools = (np.take_along_axis(each, source, axis=1) for each in forecast)
+        return Values(fail, np.where(settled, pools, pools + _TIE_BREAK * places))
 
 
 def forecaster_for(deck: Deck, target: Target) -> Forecaster:
