@@ -9,10 +9,10 @@ the study tries each variant that the config lists, then each limit on the Pools
 difficulties alike, and then a limit for each difficulty.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from pydantic import Field
 
@@ -101,7 +101,7 @@ def _limit_name(limit: int) -> str:
     return STANDARD.under(max_pools=limit).rules.words[0].replace("at most", "At most")
 
 
-def _measure(config: Config, deck: Deck, target: Target, _: Shard) -> dict[str, list[object]]:
+def _measure(config: Config, deck: Deck, target: Target, _: Shard) -> dict[str, list[Any]]:
     best = (
         OPTIMAL.opening(deck, target)
         if deck.is_standard
@@ -148,7 +148,7 @@ def _shown(chance: Chance) -> str:
 
 def _effects(ladders: dict[str, Ladder]) -> list[Block]:
     """A table each for the best play, careless play, the worth of skill, and the Pools."""
-    cells = {
+    cells: dict[str, Callable[[Players], str]] = {
         "The best play's chance. A figure with ~ is estimated.": lambda p: _shown(p.best),
         "The careless player's chance.": lambda p: _shown(p.careless).lstrip("~"),
         "The worth of skill, in points.": lambda p: f"{100 * (p.best.win - p.careless.win):z.1f}",
@@ -188,7 +188,7 @@ def _recommendation(config: Config, ladders: dict[str, Ladder]) -> tuple[list[Bl
         )
         shown.append(
             {
-                "Target": f"{target.value} {str(target).replace('-', ' ').capitalize()}",
+                "Target": f"{target.value} {target.label}",
                 "Most Pools": "no limit" if limit == _LIMITS[-1] else limit,
                 "Best play": _shown(best),
                 "Careless": _shown(careless).lstrip("~"),
@@ -255,11 +255,18 @@ def _effects_figure(ladders: dict[str, Ladder]) -> "Figure":
         best, careless = ([players[place].win for players in chances] for place in range(2))
         axes.hlines(list(ladders), careless, best, color=figures.FAINT, linewidth=2)
         for place, (label, wins) in enumerate({"Best play": best, "Careless": careless}.items()):
-            axes.plot(
-                wins, list(ladders), label=label, **figures.line_style(place) | {"linestyle": ""}
+            style = figures.line_style(place)
+            axes.scatter(
+                wins,
+                list(ladders),
+                18,
+                style["color"],
+                marker=style["marker"],
+                label=label,
+                zorder=3,
             )
             axes.axvline(wins[0], color=figures.COLOURS[place], linewidth=0.6, linestyle=":")
-        title = f"{target.value} {str(target).replace('-', ' ').capitalize()}"
+        title = f"{target.value} {target.label}"
         axes.set(title=title, xlim=(0, 1.04), xticks=[0, 0.5, 1], xlabel="Chance of success")
         figures.percent_axis(axes.xaxis)
     panels[0].invert_yaxis()

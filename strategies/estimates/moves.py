@@ -50,6 +50,9 @@ _LOOK_AHEAD_DEVIATION = np.array([[0.02], [0.01]])
 
 # The most regret that there may be, for each unit that looking one Pool ahead finds. Tuned.
 _UNFOUND_FACTOR = 1.5
+# The standard errors either side of the rollouts' mean in a variant, where rougher forecasts make
+# rollouts more skewed. With the usual number, about 3% of solved values fell below their intervals.
+_VARIANT_ERRORS = 3
 
 # Chances of failing under this cannot be ranked with the work at hand. If the best is this small,
 # the moves rank by the learned player's cost instead, in which Pools count.
@@ -164,7 +167,7 @@ def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
 
 def _optimal_chance(player: _Measured, rate: RegretRate, deck: Deck) -> Chance:
     """The best play's chance: the learned player's, plus its regret."""
-    reach = STANDARD_ERRORS * player.error
+    reach = (_VARIANT_ERRORS if changes_play(deck) else STANDARD_ERRORS) * player.error
     # A few rollouts can be far luckier than their spread shows. So the interval also takes in the
     # prior, as far as the rollouts leave it credible.
     credible = min(max(player.prior, player.sampled - 2 * reach), player.sampled + 2 * reach)
