@@ -24,13 +24,14 @@ from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.answers import Hint, Odds, RankedSwap, TargetOdds, TaskOdds
 
 if TYPE_CHECKING:
-    from stackpool.calls import grade, hint, odds, prepare, review, task
+    from stackpool.calls import fit, grade, hint, odds, prepare, review, task
     from stackpool.cheat_sheet.content import Sheet, sheet
     from stackpool.experiments.designer.design import Design
     from stackpool.experiments.designer.design import design_deck as design
     from stackpool.strategies.advisor.grading import Grade
     from stackpool.strategies.advisor.history import History
     from stackpool.strategies.advisor.review import Review
+    from stackpool.strategies.inference import Fit
 
     __version__: str
 
@@ -39,6 +40,7 @@ __all__ = [
     "Chance",
     "Deck",
     "Design",
+    "Fit",
     "Game",
     "Grade",
     "Hint",
@@ -56,6 +58,7 @@ __all__ = [
     "TaskOdds",
     "describe",
     "design",
+    "fit",
     "grade",
     "hint",
     "make_deck",
@@ -71,6 +74,7 @@ __all__ = [
 _ELSEWHERE = {
     "design": "experiments.designer.design:design_deck",
     "Design": "experiments.designer.design:Design",
+    "Fit": "strategies.inference:Fit",
     "sheet": "cheat_sheet.content:sheet",
     "Sheet": "cheat_sheet.content:Sheet",
 }

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Unpack, overload
+from typing import TYPE_CHECKING, Unpack, overload
 
 from stackpool.solver.assumptions import deck_assumption
 from stackpool.solver.cards import Cards
@@ -26,6 +26,9 @@ from stackpool.strategies.advisor.history import History, review_games
 from stackpool.strategies.advisor.odds import deck_odds, task_odds
 from stackpool.strategies.advisor.review import Review, review_game
 from stackpool.strategies.methods import look_up_method
+
+if TYPE_CHECKING:
+    from stackpool.strategies.inference import Fit
 
 Subject = str | int | Position | Game
 
@@ -127,6 +130,13 @@ def review(
     if Path(game).is_dir() or is_spreadsheet(Path(game)):
         return review_games(read_games(Path(game), tablebase), parse_effort(effort))
     return review_game(_with_tablebase(Game.load(game), tablebase), parse_effort(effort))
+
+
+def fit(source: str | Path, tablebase: str | Path | None = None) -> "Fit":
+    """Which habit best explains each player's swaps, in a table or a folder of saved games."""
+    from stackpool.strategies.inference import fit_players  # This loads scipy and numba.
+
+    return fit_players(read_games(Path(source), tablebase))
 
 
 def odds(target: str | int | None = None, **options: Unpack[DeckOptions]) -> Odds:

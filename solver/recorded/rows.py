@@ -36,7 +36,7 @@ _OTHER_HEADINGS = {
 _DITTO_COLUMNS = ("player", "target", "game")
 _DITTO_MARKS = ("", '"', "\u201d", "\u3003")
 
-# These limits are judgements. A table of that many rows takes about a minute to read.
+# These limits are judgements. A table of that many rows takes about half a minute to read.
 MOST_ROWS = 200_000
 _MOST_BYTES = 50_000_000
 # A row is taken for the headings if it names this many needed columns. It is a judgement.

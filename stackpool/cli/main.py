@@ -26,7 +26,7 @@ _SECTIONS: Sections = {
     "For game masters": ("event", "design"),
     "For phones and other programs": ("serve", "site"),
     "For starship crews": ("bridge",),
-    "For researchers": ("run", "remake", "train", "tablebase"),
+    "For researchers": ("run", "fit", "remake", "train", "tablebase"),
     "For developers": ("benchmark", "precompute"),
 }
 # The same for each command that has subcommands.

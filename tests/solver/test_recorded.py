@@ -123,10 +123,11 @@ def test_any_saved_games_come_back_the_same_from_their_table(write, tmp_path):
     ]
     decks += [{"pool_size": 3, "may_pass": True}, {"or_better": True, "max_pools": 4}]
     for number in range(36):
-        game = _eventful_game(rng, decks[number % 4]).played_by(rng.choice(["", "=A1", "Zoë, B"]))
+        game = _eventful_game(rng, decks[number % 6]).played_by(rng.choice(["", "=A1", "Zoë, B"]))
         game.save(tmp_path / "games" / f"{number}.txt")
     saved = read_games(tmp_path / "games").games
     text = "".join(csv_lines(table_rows(saved)))
+    assert ",pass," in text
     assert "\n'=A1," in text
     typed = read_games(write("games.csv", text)).games
     for one, other in zip(saved, typed, strict=True):

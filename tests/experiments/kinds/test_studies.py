@@ -121,3 +121,14 @@ def test_the_shipped_bound_and_heat_map_are_current():
         r for r in rows if (r["target"], r["change"], r["card"]) == ("royal-flush", "pull", "Ac")
     )
     assert holds(row, "win_change", royal_change(remove="Ac"))
+
+
+def test_confident_verdicts_are_right_and_come_with_more_games(study):
+    rows = study(
+        'kind = "recovery"\ntargets = 6\ngames = [3, 40]\nplayers = 10\nstrategies = ['
+        '{ name = "closest", slip = 0.1 }, { name = "skills", noticing = true }]'
+    )
+    few, many, *outsiders = rows
+    assert (few["right"], few["wrong"], many["wrong"]) == ("0", "0", "0")
+    assert int(many["right"]) >= 8 <= int(many["slip_held"])
+    assert {(row["outsider"], row["slip_held"]) for row in outsiders} == {("True", "")}

@@ -1,0 +1,65 @@
+"""`stackpool fit`: which habit best explains each player's swaps, as tables or as JSON."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from stackpool.cli.options import Tablebase
+from stackpool.solver.wording import counted
+from stackpool.terminal import AsJson, out, print_json, print_table, tell
+
+if TYPE_CHECKING:
+    from stackpool.strategies.inference.verdict import Model, PlayerFit
+
+_KEY = (
+    "Score: how well a habit predicts held-out games, in bits a swap. Chance scores 0.\n"
+    "Slips: the share of swaps made at random. The intervals in brackets are at least 95%, if the "
+    "player has that habit."
+)
+
+
+def _row(model: "Model") -> tuple[str, ...]:
+    from stackpool.strategies.inference.verdict import k_text, slip_text
+
+    values, intervals = model.parameters, model.intervals
+    return (
+        model.strategy,
+        "ruled out" if model.ruled_out else "possible",
+        slip_text(values["slip"], *intervals["slip"]) if "slip" in values else "",
+        k_text(values["k"], *intervals["k"]) if "k" in values else "",
+        f"{round(model.held_out_bits, 2) + 0.0:.2f}",
+    )
+
+
+def _show(player: "PlayerFit") -> None:
+    amount = f"{counted(player.games, 'game')}, {counted(player.decisions, 'swap')}"
+    tell(f"{player.player}: {amount}", "bold")
+    tell(f"{player.verdict}\n")
+    print_table(("Habit", "", "Slips", "Discards recalled", "Score"), map(_row, player.models), 4)
+    out.print()
+
+
+def command(
+    source: Annotated[
+        Path, typer.Argument(help="A table of recorded games, or a folder of saved games.")
+    ],
+    tablebase: Tablebase = None,
+    as_json: AsJson = False,
+) -> None:
+    """Find which habit best explains each player's swaps.
+
+    The habits are models. No human data ships with Stackpool, and they have been tested only on
+    simulated players.
+    """
+    from stackpool.calls import fit
+
+    answer = fit(source, tablebase)
+    if as_json:
+        return print_json(answer.to_dict())
+    for player in answer.players:
+        _show(player)
+    tell(_KEY, "dim")
+    for cause in answer.skipped:
+        tell(f"Left out: {cause}", "yellow")
+    return None
