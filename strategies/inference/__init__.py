@@ -44,5 +44,6 @@ def fit_players(recorded: Recorded) -> Fit:
             # and it means that sorting a table another way cannot change a verdict.
             dealt = sorted(games, key=_first_cards)
             evidence = weigh(decision_batches(dealt), len(dealt), advance)
-            players.append(PlayerFit(player, evidence))
+            rules = {rule for each in games for rule in each.game.deck.rules.words}
+            players.append(PlayerFit(player, evidence, tuple(sorted(rules))))
     return Fit(tuple(players), recorded.skipped)

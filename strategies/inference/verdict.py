@@ -80,10 +80,21 @@ def k_text(k: int, low: int, high: int | None) -> str:
 class PlayerFit(Answer):
     """Every habit as it fits one player, and a verdict on them."""
 
-    JSON = ("player", "games", "decisions", "status", "verdict", "candidates", "models")
+    JSON = (
+        "player",
+        "games",
+        "decisions",
+        "status",
+        "verdict",
+        "candidates",
+        "house_rules",
+        "models",
+    )
+    OPTIONAL = ("house_rules",)
 
     player: str
     evidence: Evidence = field(repr=False)
+    house_rules: tuple[str, ...] = ()  # in words: each that any of the games was played under
 
     @property
     def games(self) -> int:

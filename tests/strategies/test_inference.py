@@ -145,8 +145,9 @@ def test_games_on_partly_known_decks_are_fitted(tmp_path):
     for number, (count, forgotten) in enumerate(product([50, 54], [0, 5])):
         game = Game.from_table(None, "royal", "", forgotten).correct(count=count)
         game = game.deal("Ah Kh 2c 3d 4s").deal("Qh 7c 8c 9d 9s").play("2c Qh")
-        game = game.correct(ace_low=False).deal("Jh 5c 5d 6c 6d").play("3d Jh")
+        game = game.correct(ace_low=False, max_pools=5).deal("Jh 5c 5d 6c 6d").play("3d Jh")
         game.save(tmp_path / f"{number}.txt")
     (player,) = stackpool.fit(tmp_path).players
     slips = {model.strategy: model.parameters.get("slip") for model in player.models}
     assert (player.decisions, slips["optimal"], slips["closest"], slips["commit"]) == (8, 0, 0, 0)
+    assert player.house_rules == ("at most 5 Pools",)

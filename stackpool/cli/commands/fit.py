@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from stackpool.cli.options import Tablebase
-from stackpool.solver.wording import counted
+from stackpool.solver.wording import counted, listed
 from stackpool.terminal import AsJson, out, print_json, print_table, tell
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ def _row(model: "Model") -> tuple[str, ...]:
 def _show(player: "PlayerFit") -> None:
     amount = f"{counted(player.games, 'game')}, {counted(player.decisions, 'swap')}"
     tell(f"{player.player}: {amount}", "bold")
+    if player.house_rules:
+        tell(f"House rules in some or all of them: {listed(player.house_rules)}.")
     tell(f"{player.verdict}\n")
     print_table(("Habit", "", "Slips", "Discards recalled", "Score"), map(_row, player.models), 4)
     out.print()
