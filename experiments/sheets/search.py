@@ -23,7 +23,7 @@ from stackpool.strategies.methods import look_up_method
 from stackpool.strategies.sheet.choosing import choose
 from stackpool.strategies.sheet.counts import Counts, rows_of
 from stackpool.strategies.sheet.rules import RuleList
-from stackpool.strategies.sheet.vocabulary import Step, vocabulary
+from stackpool.strategies.sheet.vocabulary import WINNERS, Step, vocabulary
 
 Names = tuple[str, ...]  # The conditions of one step, in order, by their names in the vocabulary.
 
@@ -42,6 +42,13 @@ _HARD_TARGET_SHARE = 4
 # What a rule must save to be worth learning. It is a share of a game's cost when finalists are
 # compared, and of the regret with no rules in a fit. It is a judgement.
 _RULE_PRICE = 6e-4
+# The chance that the laborious condition `WINNERS` must gain to be used. It is a judgement. In a
+# game of four Pools that condition gains over a point, and in a whole game next to nothing.
+_LABOUR_PRICE = 0.005
+
+
+def _easy_conditions(blank: RuleList) -> Names:
+    return tuple(name for name in vocabulary(blank.target) if name != WINNERS.name)
 
 
 def _insertions(names: Names, known: Names) -> Iterator[Names]:
@@ -97,7 +104,7 @@ def fit(positions: Sample, start: RuleList, most_rules: int) -> RuleList:
     would, or perfectly if it has no rules for that. The rules for giving up are fitted to them.
     """
     pool_counts, stack_counts, regrets = positions
-    known, most = tuple(vocabulary(start.target)), min(_MOST_IN_STEP, most_rules - 2)
+    known, most = _easy_conditions(start), min(_MOST_IN_STEP, most_rules - 2)
     rows = np.arange(len(regrets))
     if start.give:
         given = choose(stack_counts, start.conditions(start.give), "give up").reshape(-1, 5, 1)
@@ -121,12 +128,13 @@ def fit(positions: Sample, start: RuleList, most_rules: int) -> RuleList:
 def _played_cost(deck: Deck, games: int, deals: Deals, rules: RuleList) -> float:
     """A list's cost in whole games, from its failures, its Pools and the price of its rules."""
     chance = measure(deck, rules, games, deals)
-    return round((1 - chance.win + POOL_COST * chance.pools) * (1 + _RULE_PRICE * len(rules)), 9)
+    cost = (1 - chance.win + POOL_COST * chance.pools) * (1 + _RULE_PRICE * len(rules))
+    return round(cost + _LABOUR_PRICE * (WINNERS.name in rules.take), 9)
 
 
-def _mirrored(blank: RuleList, cost: Callable[[RuleList], float]) -> RuleList:
-    """A list that takes and gives up by the same conditions, grown from the plainest one."""
-    first, *others = vocabulary(blank.target)
+def _mirrored(blank: RuleList, first: str, cost: Callable[[RuleList], float]) -> RuleList:
+    """Return a list that takes and gives up by the same conditions, grown from the one `first`."""
+    others = _easy_conditions(blank)
     rules = replace(blank, take=(first,), give=(first,))
     while len(rules) + 2 <= MOST_RULES:
         longer = ((*rules.take, name) for name in others if name not in rules.take)
@@ -166,7 +174,12 @@ def search(
         if blank.tracks_discards and not solved:
             # Unsolved moves are valued by forecasts, whose faults whole games do not share.
             trial = partial(_played_cost, deck, effort * _TRIAL_GAMES, Deals.SEARCH)
-            found.append(_mirrored(blank, cache(trial)))
+            found.append(plain := _mirrored(blank, _easy_conditions(blank)[0], cache(trial)))
+            if WINNERS.name in vocabulary(blank.target) and trial(plain) > 2 * _LABOUR_PRICE:
+                # The list fails often enough to leave room for that gain. Failures are a noisier
+                # measure than Pools, so these trials take more games.
+                trial = partial(_played_cost, deck, games, Deals.SEARCH)
+                found.append(_mirrored(blank, WINNERS.name, cache(trial)))
         finalists = sorted(dict.fromkeys(found), key=len)
         if len(finalists) == 1:
             return rules

@@ -39,8 +39,8 @@ _GAME = (
     "Your target's number is the Task's number minus your rank. Above 8, use 8.",
     "Deal five cards face up: your Stack. Deal five more: the Pool. Swap one Stack card for one "
     "Pool card, discard the five that you do not keep, and deal the next Pool.",
-    "You win when your Stack is your target hand, and fail if it is not after the last Pool. A "
-    "better hand does not count.",
+    "You win when your Stack is your target hand. A better hand does not count. You fail if the "
+    "Pools run out first.",
 )
 _CARD = re.compile(r"\b([2-9TJQKA])([cdhs])\b")
 
@@ -212,7 +212,7 @@ class Sheet:
             "deck": _describe(self.deck),
             "game": _GAME,
             "method": self.method,
-            "learn_first": learn_first(self.deck),
+            "learn_first": learn_first(self.deck, (s.best.target for s in self.sections)),
             "terms": [term._asdict() for term in self._terms],
             "sections": [section.words(self.deck) for section in self.sections],
             "odds": [section.odds_row() for section in self.sections],

@@ -25,7 +25,7 @@
 
 // Sets "take" and "give up" in bold, so that the eye finds what a rule is for.
 #let dressed(words) = {
-  show regex("\b([Tt]ake|[Gg]ive up)\b"): strong
+  show regex("\b([Tt]ake|[Gg]ive\sup)\b"): strong
   words
 }
 
@@ -68,8 +68,8 @@
   }
   let example = section.example
   if example != none {
-    // A no-break space keeps each chosen card on the line of its verb.
-    let working = example.working.replace(regex("(take|up) "), verb => verb.captures.at(0) + "\u{a0}")
+    // No-break spaces keep each chosen card on the line of its verb.
+    let working = example.working.replace(regex("take |give up "), verb => verb.text.replace(" ", "\u{a0}"))
     block(stroke: (left: 1pt + luma(120)), inset: (left: 0.5em), outset: (y: 0.1em))[
       *Example.* #box[Stack #example.stack.] #box[Pool #example.pool.]
       #box[Discards #example.discards.] #dressed(working)
@@ -120,7 +120,8 @@
 #let parts = if pocket {
   let (.., full, short) = sheet.odds.first()
   let cost = if sheet.terms != () [Mean crystals: #full, short list #short.]
-  (entry(sheet.sections.first()), glossary, discards, emph[#sheet.deck #cost])
+  // The grid is last, so that it is the part to go on the back if there is too much for one side.
+  (entry(sheet.sections.first()), glossary, emph[#sheet.deck #cost], discards)
 } else {
   let title = text(size: 1.7em, weight: "bold")[Stackpool cheat sheet]
   let opening = title + par(sheet.deck)

@@ -35,6 +35,7 @@ Count = NDArray[np.uint8]
 Counts = dict[str, Count]
 
 _EIGHT = 6  # The rank of an eight, where a two is rank 0.
+_RANKS = 13
 _RUN_LENGTH = 5  # This is also the most runs that can pass through one group.
 
 
@@ -54,15 +55,17 @@ class RunCounts(NamedTuple):
 
     joker: Count  # As in `GroupCounts`.
     middle: Count  # The nearer this card's rank is to an eight, the higher this is.
-    suit_runs: Count  # The live runs of its suit, through it or not. Only a straight flush has any.
     fullness: Count  # The groups held in one of its best runs, or 0 if it is in no live run.
     best_runs: Count
     fillers: Count  # The unseen cards that would fill a gap in one of its best runs.
-    partners: Count  # The other held groups that share a live run with it.
     runs: Count  # The live runs through it.
     runs_of_2: Count  # Those of them with at least two groups held.
     runs_of_3: Count
     runs_of_4: Count
+    # For a straight only. A *winning rank* has an unseen card that would complete the new Stack.
+    # For a Pool card this is the most that any swap for it leaves. For a Stack card it is the ranks
+    # that would not win once it is given up, so that a higher count again marks a card to hold.
+    winners: Count
 
 
 class _Layout(NamedTuple):
@@ -71,7 +74,7 @@ class _Layout(NamedTuple):
     group_of: Ints  # For each card, its group.
     members: NDArray[np.uint8]  # Groups × cards: each group's cards. The joker's group is left out.
     runs: Ints  # Groups × 5: the runs through each group, padded with 0.
-    suit_runs: Ints  # Suits × runs: all of each suit's runs. Only a straight flush has any.
+    straights: Ints  # All the runs, if the target is a straight. Otherwise it is empty.
     wild: bool  # Whether jokers are wild.
 
 
@@ -98,13 +101,10 @@ def _layout(goal: Goal) -> _Layout:
     for plan in () if target in LIVE_AT else plans:
         for group, _ in plan:
             runs[group, np.count_nonzero(runs[group])] = sum(1 << member for member, _ in plan)
-    suited = plans if target == Target.STRAIGHT_FLUSH else ()
-    suit_runs = [
-        [sum(1 << card for card, _ in plan) for plan in suited if plan[0][0] & 3 == suit]
-        for suit in range(4)
-    ]
+    of_ranks = plans if target == Target.STRAIGHT else ()
+    straights = np.array([sum(1 << rank for rank, _ in plan) for plan in of_ranks], np.int64)
     members = np.argsort(group_of[:JOKER]).reshape(len(set(group_of[:JOKER])), -1).astype(np.uint8)
-    return _Layout(np.array(group_of), members, runs, np.array(suit_runs, np.int64), goal.wild)
+    return _Layout(np.array(group_of), members, runs, straights, goal.wild)
 
 
 @inner
@@ -161,6 +161,24 @@ def _count_groups(
             counts.live[row, place] = either + _wild_jokers(layout, tally, taken) >= live_at
 
 
+@inner
+def _winning_ranks(layout: _Layout, held: int, unseen: int) -> int:
+    """Return the number of ranks in the set `unseen` that would complete a straight with `held`."""
+    winners = 0
+    for run in layout.straights:
+        if bit_count(run & ~held) == 1:
+            winners |= run & ~held & unseen
+    return bit_count(winners)
+
+
+@inner
+def _held_without(layout: _Layout, tally: _Tally, held: int, card: int, taken: int) -> int:
+    """Return the set of groups that are still `held` once `card` is given up for `taken`."""
+    group: int = layout.group_of[card]
+    has_another = tally.in_stack[group] + (group == layout.group_of[taken]) > 1
+    return held if has_another else held & ~(1 << group)
+
+
 @in_place_kernel
 def _count_runs(layout: _Layout, table: _Table, tally: _Tally, counts: RunCounts) -> None:
     for row in range(len(table.stacks)):
@@ -174,14 +192,18 @@ def _count_runs(layout: _Layout, table: _Table, tally: _Tally, counts: RunCounts
             held = in_stack | 1 << taken_group
             # A run is live if the wild jokers can stand in for all of its groups that are gone.
             gone, wilds = ~(held | unseen), _wild_jokers(layout, tally, taken)
-            suit_runs = 0
-            for index in range(layout.suit_runs.shape[1]):
-                suit_runs += bit_count(layout.suit_runs[card & 3, index] & gone) <= wilds
-            counts.suit_runs[row, place] = suit_runs
+            if len(layout.straights) and len(table.takes):
+                kept = _held_without(layout, tally, held, card, taken)
+                counts.winners[row, place] = _RANKS - _winning_ranks(layout, kept, unseen)
+            elif len(layout.straights):
+                for given in table.stacks[row]:
+                    kept = _held_without(layout, tally, held, given, taken)
+                    winners = _winning_ranks(layout, kept, unseen)
+                    counts.winners[row, place] = max(counts.winners[row, place], winners)
             counts.middle[row, place] = ACE - abs((card >> 2) - _EIGHT)
             if tally.in_stack[group] + (group == taken_group) > 1:
                 continue  # A run needs only one card of a group, so these count as in no run.
-            fullness = best_runs = best_gaps = shared = 0
+            fullness = best_runs = best_gaps = 0
             for index in range(_RUN_LENGTH):
                 run = layout.runs[group, index]
                 if not run or bit_count(run & gone) > wilds:
@@ -191,14 +213,12 @@ def _count_runs(layout: _Layout, table: _Table, tally: _Tally, counts: RunCounts
                 counts.runs_of_2[row, place] += size >= 2
                 counts.runs_of_3[row, place] += size >= 3
                 counts.runs_of_4[row, place] += size >= 4
-                shared |= run & held
                 if size > fullness:
                     fullness, best_runs, best_gaps = size, 0, 0
                 if size == fullness:
                     best_runs, best_gaps = best_runs + 1, best_gaps | run & ~held
             counts.fullness[row, place] = fullness
             counts.best_runs[row, place] = best_runs
-            counts.partners[row, place] = bit_count(shared & ~(1 << group))
             while best_gaps:
                 counts.fillers[row, place] += tally.unseen[trailing_zeros(best_gaps)]
                 best_gaps &= best_gaps - 1

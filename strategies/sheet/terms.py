@@ -103,7 +103,10 @@ def target_terms(deck: Deck, lists: Sequence[RuleList]) -> list[Term]:
     terms = _run_terms(deck, target) if text else []
     if "best run" in text:
         terms.append(Term("Best runs", "Of the live runs that a card is in, those with most held."))
-    if "partners" in text:
-        what = "ranks" if target == Target.STRAIGHT else "cards"
-        terms.append(Term("Partners", f"The other held {what} that share a live run with a card."))
+    if "winning ranks" in text:
+        meaning = (
+            "The ranks, each with a card unseen, that would fill the only gap in a run. For these, "
+            "count only the five cards that you keep, and ignore the rule for pairs."
+        )
+        terms.append(Term("Winning ranks", meaning))
     return terms

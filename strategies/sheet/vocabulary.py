@@ -161,13 +161,6 @@ _OVERLAP_CONDITIONS = [
         "the card nearest to an 8 (ace high)",
         "the card furthest from an 8 (ace high)",
     ),
-    Condition(
-        "partners",
-        "partners",
-        "the card with the most partners",
-        "the card with the fewest partners",
-        "partners: {}",
-    ),
     *(
         Condition(
             f"runs-{held}",
@@ -190,12 +183,13 @@ _OVERLAP_CONDITIONS = [
     ),
 ]
 
-_SUIT_RUNS = Condition(
-    "suit-runs",
-    "suit_runs",
-    "a card of the suit with the most live runs",
-    "a card of the suit with the fewest live runs",
-    "live runs in its suit: {}",
+# This guards an open-ended draw, which the other conditions may break up. But a player must picture
+# each swap to apply it, so it is a last resort: see `search`.
+WINNERS = Condition(
+    "winners",
+    "winners",
+    "the card that can leave your new Stack with the most winning ranks",
+    "the card that leaves your new Stack with the most winning ranks",
 )
 
 # For a royal flush a card is in one run at most, which makes the words simpler.
@@ -218,9 +212,9 @@ def vocabulary(target: Target) -> dict[str, Condition]:
     """Return a target's conditions by name, the easiest to follow first."""
     match target:
         case Target.STRAIGHT:
-            conditions = [_FULLEST, _IN_LIVE_RUN, *_OVERLAP_CONDITIONS]
+            conditions = [_FULLEST, _IN_LIVE_RUN, *_OVERLAP_CONDITIONS, WINNERS]
         case Target.STRAIGHT_FLUSH:
-            conditions = [_FULLEST, _IN_LIVE_RUN, *_OVERLAP_CONDITIONS, _SUIT_RUNS]
+            conditions = [_FULLEST, _IN_LIVE_RUN, *_OVERLAP_CONDITIONS]
         case Target.ROYAL_FLUSH:
             conditions = _ROYAL_CONDITIONS
         case Target.FLUSH:

@@ -30,6 +30,7 @@ class Reader:
 
     def __init__(self, position, taken, unseen):
         self.target, deck = position.target, position.deck
+        self.stack = position.stack
         self.held = Counter(map(self.key, (*position.stack, taken)))
         self.unseen = Counter(map(self.key, unseen))
         self.in_play = self.held + self.unseen
@@ -49,8 +50,15 @@ class Reader:
             return "joker"
         return {4: card % 4, 7: card, 8: card}.get(self.target, card // 4)
 
+    def winning_ranks(self, given_up):
+        kept = set(self.held - Counter([self.key(given_up)]))
+        gaps = [run - kept for run in self.runs if len(run - kept) == 1]
+        return len(set().union(*gaps) & set(self.unseen))
+
     def score(self, text, card):
         """Higher for a card that the sentence prefers."""
+        if "winning ranks" in text:
+            return max(map(self.winning_ranks, self.stack if "can leave" in text else [card]))
         key, mine = self.key(card), set(self.held)
         held, unseen, in_play = self.held[key], self.unseen[key], self.in_play[key]
         live = [run for run in self.live if key in run and held == 1]
@@ -65,8 +73,6 @@ class Reader:
             r"(most|fewest) held or unseen": in_play,
             r"(most|fewest) unseen cards to fill": sum(self.unseen[gap] for gap in gaps),
             r"(most|fewest) best runs": len(best),
-            r"(most|fewest) partners": len(set().union(*live) & mine - {key}),
-            r"suit with the (most|fewest)": sum(min(run) % 4 == card % 4 for run in self.live),
             r"(most|fewest) live runs": sum(len(run & mine) >= n for run in live),
             r"(most|fewest) held\.": fullness,
             r"(nearest|furthest) (to|from) an 8": -abs(card // 4 + 2 - 8),
@@ -161,10 +167,10 @@ def names_of_terms(deck, *lists):
 
 def test_only_the_terms_in_use_are_defined():
     plain = RuleList(Target.FLUSH, ("held",), ("held",))
-    partners = RuleList(Target.STRAIGHT, ("partners",), ("runs",))
+    winners = RuleList(Target.STRAIGHT, ("winners",), ("runs",))
     assert names_of_terms(DECKS["standard"], plain) == []
     assert names_of_terms(DECKS["standard"], plain, RuleList(Target.FLUSH, ("live",))) == ["Live"]
-    assert names_of_terms(DECKS["wild"], partners) == ["Run", "Live", "Pairs", "Partners"]
+    assert names_of_terms(DECKS["wild"], winners) == ["Run", "Live", "Pairs", "Winning ranks"]
     assert "Jokers" not in dict(shared_terms(DECKS["standard"]))
 
 

@@ -32,6 +32,14 @@ def test_a_changed_deck_gets_rules_that_beat_the_standard_ones():
     assert own.won.mean() >= standard.won.mean()
 
 
+def test_a_straight_in_a_short_game_is_worth_a_more_laborious_rule():
+    deck, standard = STANDARD.under(max_pools=3), standard_rules(Target.STRAIGHT)
+    own = deck_rules(deck, Target.STRAIGHT, True)
+    assert own.take[0] == "winners"
+    assert "winners" not in standard.take
+    assert measure(deck, own, 40_000).win > measure(deck, standard, 40_000).win + 0.005
+
+
 def test_only_the_standard_rules_play_a_variant_that_has_no_sheet():
     deck, rng = STANDARD.under(pool_size=3), np.random.default_rng(5)
     with pytest.raises(InputError, match=r"--pool-size 3.*standard = true"):
