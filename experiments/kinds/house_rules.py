@@ -42,12 +42,13 @@ if TYPE_CHECKING:
 
 _WRITTEN = "As written"
 _LIMITS = range(1, STANDARD.pools + 1)  # The last of these is no limit at all.
+_WIDEST_STEP = 14  # In points. Seven wider steps would hardly fit between 100% and 0%.
 _HARD_TARGETS = tuple(target for target in Target if target >= Target.FOUR_OF_A_KIND)
 
 
 class Config(Settings):
     variants: Decks  # Each is a deck with house rules.
-    harder_by: Annotated[float, Field(gt=0, le=14)] = 5  # In points.
+    harder_by: Annotated[float, Field(gt=0, le=_WIDEST_STEP)] = 2  # In points.
     games: Count = 100_000  # For each chance that is not solved. It sets an estimate's effort too.
 
 
@@ -86,6 +87,12 @@ def longest_limits(by_limit: dict[int, Ladder], step: float) -> list[int] | None
                 extended[limit] = [*max(fitting, key=sum), limit]
         best = extended
     return max(best.values(), key=sum, default=None)
+
+
+def widest_step(by_limit: dict[int, Ladder]) -> float | None:
+    """The largest step, to a tenth of a point, for which some limits make a ladder."""
+    steps = (tenths / 1000 for tenths in range(10 * _WIDEST_STEP, -1, -1))
+    return next((step for step in steps if longest_limits(by_limit, step)), None)
 
 
 def _decks(config: Config) -> dict[str, Deck]:
@@ -141,16 +148,16 @@ def _summary_rows(name: str, deck: Deck, ladder: Ladder) -> Iterator[Row]:
 
 
 def _shown(chance: Chance) -> str:
-    """A chance for a table, marked with ~ if it is estimated."""
+    """A chance for a table, marked with † if it is estimated."""
     text = percent(chance.win, certain=chance.basis == "exact", digits=1)
-    return f"~{text}" if chance.basis == "estimated" else text
+    return f"{text}†" if chance.basis == "estimated" else text
 
 
 def _effects(ladders: dict[str, Ladder]) -> list[Block]:
     """A table each for the best play, careless play, the worth of skill, and the Pools."""
     cells: dict[str, Callable[[Players], str]] = {
-        "The best play's chance. A figure with ~ is estimated.": lambda p: _shown(p.best),
-        "The careless player's chance.": lambda p: _shown(p.careless).lstrip("~"),
+        "The best play's chance. A figure with † is estimated.": lambda p: _shown(p.best),
+        "The careless player's chance.": lambda p: _shown(p.careless).rstrip("†"),
         "The worth of skill, in points.": lambda p: f"{100 * (p.best.win - p.careless.win):z.1f}",
         "The best play's mean Pools.": lambda p: f"{p.best.pools:.1f}",
     }
@@ -175,8 +182,12 @@ def _worst_step(name: str, ladder: Ladder) -> Row:
 def _recommendation(config: Config, ladders: dict[str, Ladder]) -> tuple[list[Block], list[Row]]:
     """The blocks on limits that differ by difficulty, and the rows of ladder.csv."""
     by_limit = {limit: ladders[_limit_name(limit)] for limit in _LIMITS}
+    widest = widest_step(by_limit)
+    at_best = "No limits show every difficulty to be harder than the last."
+    if widest is not None:
+        at_best = f"The widest steps that any limits show are {100 * widest:.1f} points."
     if (limits := longest_limits(by_limit, config.harder_by / 100)) is None:
-        return ["No limits on the Pools make a ladder, even with one for each difficulty."], []
+        return [f"A limit on the Pools for each difficulty makes no ladder. {at_best}"], []
     ladder = [by_limit[limit][place] for place, limit in enumerate(limits)]
     steps = [None, *(least_step(easier, harder) for easier, harder in pairwise(ladder))]
     rows: list[Row] = []
@@ -191,13 +202,13 @@ def _recommendation(config: Config, ladders: dict[str, Ladder]) -> tuple[list[Bl
                 "Target": f"{target.value} {target.label}",
                 "Most Pools": "no limit" if limit == _LIMITS[-1] else limit,
                 "Best play": _shown(best),
-                "Careless": _shown(careless).lstrip("~"),
+                "Careless": _shown(careless).rstrip("†"),
                 "Step of at least": "" if step is None else f"{100 * step:.1f}",
             }
         )
     return [
-        "A limit for each difficulty makes a ladder. Of the limits that do, these keep the most"
-        " Pools in all.",
+        "A limit on the Pools for each difficulty makes a ladder. Of the limits that do, these keep"
+        f" the most Pools in all. {at_best}",
         Table(shown, "A step is in points, and is the lesser of the two players'."),
         Chart("ladder", _ladder_figure(ladders[_WRITTEN], ladder, limits)),
     ], rows
