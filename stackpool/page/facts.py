@@ -15,6 +15,7 @@ from stackpool.solver.deck_options import make_deck
 from stackpool.solver.methods.runs.positions import ENOUGH_HELD
 from stackpool.solver.methods.tables.table import MOST_POSITIONS
 from stackpool.solver.plans import plans_for
+from stackpool.solver.rule_lines import RULE_KINDS, rule_text
 from stackpool.solver.rules import Goal
 from stackpool.solver.targets import Target
 from stackpool.strategies import fitted, run_values
@@ -33,8 +34,9 @@ _ALLOWANCES = {target: 0.25 if target < Target.FOUR_OF_A_KIND else 0.06 for targ
 
 
 def deck_fact(deck: Deck) -> dict[str, Any]:
-    """A deck as the engine takes it."""
-    rulings = {"jokers": deck.jokers, "ace_low": deck.ace_low}
+    """A deck as the engine takes it. The most Pools is the only house rule that it may have."""
+    deck.check_rules("The page")
+    rulings = {"jokers": deck.jokers, "ace_low": deck.ace_low, **deck.rules.changes}
     lists = {"cards": deck.counts, "seen": deck.seen}
     spelled = {name: list(map(str, cards.spread(counts))) for name, counts in lists.items()}
     return {**spelled, **rulings, "missing": deck.missing, "unknown": deck.unknown}
@@ -93,6 +95,7 @@ def facts_module(more: Mapping[str, Any]) -> str:
         **{name: getattr(home, name) for home, names in copied.items() for name in names.split()},
         **_typed_cards(),
         "CARDS": list(map(str, cards.CARDS)),
+        "WRITTEN_RULES": {kind: rule_text(rules.WRITTEN, kind) for kind in RULE_KINDS},
         "TARGETS": list(map(_target, Target)),
         "MOST_TABLED": MOST_POSITIONS,
         "NETWORKS": {

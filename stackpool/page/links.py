@@ -20,7 +20,10 @@ def _plain(parts: SplitResult) -> str:
 
 
 def page_link(address: str, deck: Deck | None = None) -> str:
-    """The page's address, with the deck if the player may be told it."""
+    """The page's address, with the deck if the player may be told it.
+
+    It raises `InputError` for any house rule but the most Pools, since the page follows no other.
+    """
     try:
         parts = urlsplit(address := address.strip().partition("#")[0])
         parts = parts._replace(netloc=parts.netloc.encode("idna").decode())
@@ -34,12 +37,14 @@ def page_link(address: str, deck: Deck | None = None) -> str:
     address = _plain(parts)
     if deck is None:
         return address
+    deck.check_rules("The page")
     added, removed = (cards.replace(" ", "") for cards in differences(deck))
     options = {
         "add": added,
         "remove": removed,
         "jokers": deck.jokers,
         "ace_low": not deck.ace_low and "false",
+        "max_pools": deck.rules.max_pools,
         "missing": deck.missing,
         "count": deck.unknown and deck.real_size,
         "seen": "".join(str(card) * deck.seen[card] for card in CARDS),

@@ -71,13 +71,14 @@ def site_files(deck: Deck, *, served: bool = False, address: str | None = None) 
     A page that is `served` asks for its deck's sheet when that is wanted. `address` is for links
     made on the computer that serves it.
     """
+    house_deck = deck_fact(deck)  # This refuses most house rules, so it comes before the long work.
     files, decks = dict(_common_files()), {"standard": STANDARD}
     # A sheet needs every card named, so a deck with unknown cards has none.
     if not served and not deck.is_standard and not deck.unknown:
         files |= _sheets("house", deck)
         decks["house"] = deck
     facts = {
-        "HOUSE_DECK": deck_fact(deck),
+        "HOUSE_DECK": house_deck,
         "SHEETS": {name: deck_fact(each) for name, each in decks.items()},
         "SERVED": served,
         "SHARED_ADDRESS": address,

@@ -6,6 +6,7 @@ import pytest
 from page.browsing import Player, chromium, hosting
 from service.serving import serving
 
+from stackpool.experiments.benchmarks.page.engine import engine_of
 from stackpool.page.site import site_files, write_site
 from stackpool.solver.deck import STANDARD
 
@@ -44,6 +45,13 @@ def installed():
             stop(f"{program} is not on PATH")
 
     return check
+
+
+@pytest.fixture(scope="module")
+def engine(site, installed):
+    installed("node")
+    with engine_of(site) as engine:
+        yield engine
 
 
 # Not for the whole session: Playwright's event loop would stay running under other tests.

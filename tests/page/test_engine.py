@@ -12,7 +12,7 @@ import stackpool
 from stackpool.cli.display import cost_text
 from stackpool.experiments.benchmarks.page import covered
 from stackpool.experiments.benchmarks.page.decks import AWKWARD
-from stackpool.experiments.benchmarks.page.engine import deck_json, engine_of, position_json
+from stackpool.experiments.benchmarks.page.engine import deck_json, position_json
 from stackpool.page.links import page_link
 from stackpool.solver.cards import CARDS, parse_cards
 from stackpool.solver.deck_file import LEARNED, read_deck_file
@@ -49,13 +49,6 @@ ODD_DECKS = [
         {"deck": "aces kings queens 2x Jh 3x Jk 2c 3d Th", "jokers": "wild"},
     )
 ]
-
-
-@pytest.fixture(scope="module")
-def engine(site, installed):
-    installed("node")
-    with engine_of(site) as engine:
-        yield engine
 
 
 def dealt(deck, target, seed, most_left):

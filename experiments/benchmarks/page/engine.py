@@ -19,6 +19,7 @@ Engine = Callable[[str, Iterable[Sequence[Any]]], list[Any]]
 def deck_json(deck: Deck) -> dict[str, Any]:
     seen = [str(card) for card in CARDS for _ in range(deck.seen[card])]
     rulings = {"jokers": deck.jokers, "ace_low": deck.ace_low, "missing": deck.missing}
+    rulings |= deck.rules.changes
     return {"cards": list(map(str, deck.cards)), **rulings, "seen": seen, "unknown": deck.unknown}
 
 

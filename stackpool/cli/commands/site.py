@@ -28,7 +28,8 @@ def command(
 ) -> None:
     """The page for a phone, as files for any web host. After one visit it works offline.
 
-    Every visitor can read the deck, so give only what the players are told.
+    Every visitor can read the deck, so give only what the players are told. Of the house rules,
+    the page follows only --max-pools.
     """
     from stackpool.page import site
     from stackpool.page.links import page_link

@@ -12,6 +12,7 @@ import {
   poolsIn,
   realSize,
   sameDeck,
+  unlimited,
 } from "./engine/deck.js";
 import { deckFrom, entry, isComplete, isContradicted, seenIn } from "./engine/knowledge.js";
 import { capital, counted, marked } from "./engine/words.js";
@@ -149,6 +150,26 @@ function rulings(deck) {
   );
 }
 
+/** The stepper runs from one Pool up to "All", which is no limit. */
+function houseRule(deck) {
+  const [most, all] = [poolsIn(deck), poolsIn(unlimited(deck))];
+  const limit = (pools) => () =>
+    pools < all
+      ? observe(`allowing at most ${counted(pools, "Pool")}`, [entry("max-pools", pools)])
+      : observe("allowing every Pool", [entry("max-pools", "none")]);
+  return panel(
+    "A house rule",
+    setting(
+      "Most Pools in an attempt",
+      stepper(
+        deck.max_pools ?? "All",
+        ["Allow one Pool fewer", most > 1 && limit(most - 1)],
+        ["Allow one Pool more", deck.max_pools && limit(most + 1)],
+      ),
+    ),
+  );
+}
+
 function changes(deck) {
   const { added, removed } = differences(deck);
   const list = (label, cards) =>
@@ -217,6 +238,7 @@ export function deckView() {
       decksPanel(),
       secrets(known, deck),
       rulings(deck),
+      houseRule(deck),
       changes(deck),
       recordPanel(),
       filesPanel(),

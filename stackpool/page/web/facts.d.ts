@@ -5,6 +5,8 @@ export interface Deck {
   cards: string[];
   jokers: string | null;
   ace_low: boolean;
+  /** The one house rule that the page follows. It is absent if there is no limit. */
+  max_pools?: number;
   missing: number;
   seen: string[];
   unknown: number;
@@ -22,6 +24,7 @@ export interface Knowledge {
   unchecked: boolean;
   jokers: string | null;
   ace_low: boolean;
+  max_pools?: number;
 }
 export interface Position {
   target: string;
@@ -96,6 +99,8 @@ export const SUIT_NAMES: string[];
 export const SUIT_PLURALS: string[];
 export const LEARNED: string;
 export const NUMBERS: string[];
+/** For each house rule, by its kind of line in a deck file: the text that leaves it as written. */
+export const WRITTEN_RULES: Record<string, string>;
 export const TARGETS: Target[];
 export const TIE: number;
 export const POOLS_TIE: number;

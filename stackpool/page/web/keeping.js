@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { download } from "./download.js";
 import { deckFrom, knowledgeFrom, summary } from "./engine/knowledge.js";
 import { readDeckFile } from "./engine/reading.js";
-import { capital, MARK } from "./engine/words.js";
+import { capital, counted, MARK } from "./engine/words.js";
 import { LEARNED } from "./facts.js";
 import { attempt, panel } from "./parts.js";
 import {
@@ -25,7 +25,9 @@ const MOST_BYTES = 1 << 20; // A larger file is not read. A long record has a te
 export function decksPanel() {
   const { records, using } = real.now;
   function choice(record, number) {
-    const name = number ? `Link: ${deckInBrief(originOf(record).deck) || "standard"}` : "Your own";
+    const { deck } = originOf(record);
+    const limit = deck.max_pools ? `, at most ${counted(deck.max_pools, "Pool")}` : "";
+    const name = number ? `Link: ${deckInBrief(deck) || "standard"}${limit}` : "Your own";
     const onclick = () => real.change("choosing a deck", { using: number });
     return h("button.tool", { "aria-pressed": number === using, onclick }, symbols(name));
   }

@@ -12,7 +12,7 @@ const pools = (chance) => `${chance.pools.toFixed(2)} Pools`;
 const detail = (odds) =>
   odds.reason ? `Impossible: ${odds.reason}` : `${pools(odds)} · ${basisText(odds)}`;
 
-function rung({ label, difficulty }, answer) {
+function rung({ label, difficulty }, answer, usual) {
   const odds = answer.value;
   const standard = odds?.standard;
   return h(
@@ -28,7 +28,7 @@ function rung({ label, difficulty }, answer) {
       standard && h("span.notch", { style: `left: ${100 * standard.win}%` }),
     ),
     h("p.quiet", null, answer.error ?? (odds ? capital(detail(odds)) : "…")),
-    standard && h("p.quiet", null, `Standard deck: ${pools(standard)} · ${figureText(standard)}`),
+    standard && h("p.quiet", null, `${usual}: ${pools(standard)} · ${figureText(standard)}`),
   );
 }
 
@@ -37,6 +37,8 @@ export function oddsView() {
   const answers = allOdds(deck);
   // The standard deck's figures come from the library, and are never sampled here.
   const sampled = answers.some(({ value }) => value?.standard && value.basis === "estimated");
+  const unlimited = deck.max_pools ? " with no limit" : "";
+  const usual = `Standard deck${unlimited}`;
   return {
     key: "ladder",
     heading: heading("Odds ladder", deckSummary(deck)),
@@ -44,7 +46,7 @@ export function oddsView() {
       h(
         "ol.panel.rungs",
         null,
-        TARGETS.map((target, at) => rung(target, answers[at])),
+        TARGETS.map((target, at) => rung(target, answers[at], usual)),
       ),
       h(
         "p.intro",
@@ -52,7 +54,8 @@ export function oddsView() {
         `The chance from a fresh shuffle${sampled ? "" : " under the best play"}, and the Pools that an attempt lasts on average.`,
         sampled &&
           " An estimate comes from games by a simpler player, and its range allows for the best play.",
-        answers[0].value?.standard && " The white marks are the standard deck's chances.",
+        answers[0].value?.standard &&
+          ` The white marks are the standard deck's chances${unlimited}.`,
       ),
     ],
     spoken: answers.every(({ done }) => done) && "The odds are ready.",

@@ -5,7 +5,7 @@ import { ask } from "./answers.js";
 import { targetTiles, taskForm } from "./chooser.js";
 import { h } from "./dom.js";
 import { JOKER } from "./engine/cards.js";
-import { describe } from "./engine/deck.js";
+import { describe, endsAtLimit } from "./engine/deck.js";
 import { deckFrom } from "./engine/knowledge.js";
 import { overshoot } from "./engine/position.js";
 import { capital, marked } from "./engine/words.js";
@@ -115,6 +115,9 @@ function deciding(game, now, answer) {
   };
 }
 
+/** Whether the game was lost for want of cards, so that fewer than a Pool are left over. */
+const outOfCards = (now) => now.ending === "lost" && !endsAtLimit(now.position.deck);
+
 /** The cards left after the last Pool, which show the rest of the deck. Five make another Pool. */
 function leftOver(game, now) {
   const next = now.pool.find((place) => !game.cards[place]);
@@ -147,8 +150,7 @@ function finished(game, now, hint) {
     aside: [story(game, hint && { dealt: hint.swaps[0], after: hint.swaps[0] })],
     actions: [
       hint && h("button.tool", { onclick: playOn }, "Play on"),
-      now.ending === "lost" &&
-        h("button.tool", { onclick: () => go("play", "rest") }, "Cards left"),
+      outOfCards(now) && h("button.tool", { onclick: () => go("play", "rest") }, "Cards left"),
       now.ending === "won"
         ? primary("New game", leaveGame)
         : primary("Try again", () => startGame(game.target)),
@@ -159,7 +161,7 @@ function finished(game, now, hint) {
 
 function gameView(game) {
   const now = present(game);
-  if (now.ending === "lost" && screen() === "rest") return leftOver(game, now);
+  if (outOfCards(now) && screen() === "rest") return leftOver(game, now);
   if (now.ending) return finished(game, now);
   if (screen() === "rest") closeScreen(); // Five cards were left, so the game goes on.
   if (now.empty.length) return entering(game, now);

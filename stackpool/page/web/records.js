@@ -7,7 +7,7 @@
 
 import { ask } from "./answers.js";
 import { JOKER } from "./engine/cards.js";
-import { checked, poolsIn, sameDeck, without } from "./engine/deck.js";
+import { checked, endsAtLimit, poolsIn, sameDeck, without } from "./engine/deck.js";
 import {
   CHANGED,
   deckFrom,
@@ -129,6 +129,7 @@ function conflictWith(game, entries) {
   if (absent) return `Your game has already seen the ${marked(absent)}.`;
   const deck = deckFrom(knownIn(noting(game, entries)));
   const tooFew = poolsBefore(game) + game.swaps.length > poolsIn(deck);
+  if (tooFew && endsAtLimit(deck)) return "Your game has already dealt more Pools than that.";
   const short = known.count !== null && known.count < seenCards(game).length;
   return (tooFew || short) && "Your game has dealt more cards than that deck has.";
 }

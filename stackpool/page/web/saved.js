@@ -18,6 +18,9 @@ export function gameText(game) {
   text.push(...line("forgotten", all[0].position.forgotten));
   for (const moment of all) {
     const { turn, known, position } = moment;
+    // A deck that is described afresh keeps the game's house rules, so a new limit has its own line.
+    if (known.max_pools !== written.max_pools) text.push(`max-pools: ${known.max_pools ?? "none"}`);
+    written = { ...written, max_pools: known.max_pools };
     const strangers = without(
       seenCards(game, turn, moment.pool.at(-1) + 1),
       deckFrom(written).cards,
@@ -42,7 +45,11 @@ export function gameText(game) {
   // The oldest format that has all these lines, so that more releases open the file.
   const has = (keys) => text.some((each) => keys.test(each));
   const plain = has(/^(discards|forgotten|missing|seen|count)/) ? 2 : 1;
-  return [`stackpool game ${has(/^(known|recall|changed)/) ? 3 : plain}`, ...text, ""].join("\n");
+  return [
+    `stackpool game ${has(/^(known|recall|changed|max-pools)/) ? 3 : plain}`,
+    ...text,
+    "",
+  ].join("\n");
 }
 
 /** It begins with the local date and time, by which `review` puts games in order. */

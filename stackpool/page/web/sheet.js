@@ -60,7 +60,7 @@ export function sheetView() {
             "The page holds no sheet for this deck. ",
             deck.cards.includes(JOKER)
               ? "The standard sheet has no rule for jokers, so use the Play view."
-              : "The standard rules can still be followed, but their figures are the standard deck's.",
+              : `The standard rules can still be followed, but their figures are the standard deck's${deck.max_pools ? ", with no limit on the Pools" : ""}.`,
             SERVED &&
               !deck.unknown &&
               " The computer can search for your deck's own, in up to two minutes.",

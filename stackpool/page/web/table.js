@@ -3,7 +3,7 @@
 import { face, suitClass } from "./cards.js";
 import { h, icon } from "./dom.js";
 import { download, zip } from "./download.js";
-import { poolsIn } from "./engine/deck.js";
+import { endsAtLimit, poolsIn } from "./engine/deck.js";
 import { targetOf } from "./engine/rules.js";
 import { counted } from "./engine/words.js";
 import { linkField } from "./link.js";
@@ -108,12 +108,15 @@ export function gameHeading(game, moment, leave, ...tools) {
 }
 
 /** Gives the panel for a game that is over, and what to say of it. `hint` may show it hopeless. */
-export function endPanel(game, { ending, number }, hint, ...details) {
+export function endPanel(game, { ending, number, position }, hint, ...details) {
   const { phrase } = targetOf(game.target);
   const took = number > 1 ? counted(number - 1, "Pool") : "no Pool";
+  const spent = endsAtLimit(position.deck)
+    ? `The house rule allows only ${took}`
+    : "The deck has run out";
   const [title, cause] = {
     won: [`You made ${phrase}!`, `It took ${took}.`],
-    lost: ["Not this time", `The deck has run out, and the Stack is not ${phrase}.`],
+    lost: ["Not this time", `${spent}, and the Stack is not ${phrase}.`],
     hopeless: ["Not this time", hint?.advice],
   }[ending ?? "hopeless"];
   const lines = [cause, ...details].filter(Boolean);

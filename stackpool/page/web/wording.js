@@ -1,7 +1,15 @@
 // Cards and numbers as people read and hear them.
 
 import { JOKER } from "./engine/cards.js";
-import { describe, differences, poolsIn, presetOf, realSize } from "./engine/deck.js";
+import {
+  describe,
+  differences,
+  endsAtLimit,
+  poolsIn,
+  presetOf,
+  realSize,
+  unlimited,
+} from "./engine/deck.js";
 import { inDoubt } from "./engine/grades.js";
 import { capital, counted, MARK, marked, percent } from "./engine/words.js";
 import { RANK_NAMES, RANKS, SUIT_PLURALS, SUIT_SYMBOLS, SUITS } from "./facts.js";
@@ -29,14 +37,15 @@ export const symbols = (sentence) =>
   );
 
 export function deckSummary(deck) {
-  const name = presetOf(deck);
-  const size = name ? counted(realSize(deck), "card") : describe(deck);
-  return `${capital(name ?? "changed")} deck: ${size}; ${counted(poolsIn(deck), "Pool")}`;
+  const name = presetOf(unlimited(deck));
+  const size = name ? counted(realSize(deck), "card") : describe(unlimited(deck));
+  const pools = `${endsAtLimit(deck) ? "at most " : ""}${counted(poolsIn(deck), "Pool")}`;
+  return `${capital(name ?? "changed")} deck: ${size}; ${pools}`;
 }
 
-/** In a few words, or none for the standard deck. */
+/** The cards and rulings in a few words, or none for the standard deck. */
 export function deckInBrief(deck) {
-  const name = presetOf(deck);
+  const name = presetOf(unlimited(deck));
   if (name) return name === "standard" ? "" : `${name} deck`;
   const { added, removed } = differences(deck);
   const changes = [

@@ -34,8 +34,15 @@ export const without = (cards, taken) => merge(cards, taken, (a, b) => a - b);
 /** What a count of the deck would give. @param {Deck} deck */
 export const realSize = (deck) => deck.cards.length - deck.missing + deck.unknown;
 
-/** @param {Deck} deck */
-export const poolsIn = (deck) => Math.floor((realSize(deck) - STACK_SIZE) / POOL_SIZE);
+/** The most Pools that an attempt can last. @param {Deck} deck */
+export const poolsIn = (deck) =>
+  Math.min(Math.floor((realSize(deck) - STACK_SIZE) / POOL_SIZE), deck.max_pools ?? Infinity);
+
+/** The same cards, with no limit on the Pools. @param {Deck} deck @returns {Deck} */
+export const unlimited = ({ max_pools: _, ...deck }) => deck;
+
+/** Whether a failed attempt ends at the limit, and need not use up the cards. @param {Deck} deck */
+export const endsAtLimit = (deck) => poolsIn(deck) === deck.max_pools;
 
 /** The cards that could be among the missing. @param {Deck} deck */
 export const candidates = (deck) => without(deck.cards, deck.seen);
@@ -110,6 +117,7 @@ export function deckOptions(given) {
     add: added.join(""),
     remove: removed.join(""),
     jokers: deck.cards.includes(JOKER) && deck.jokers,
+    max_pools: deck.max_pools,
     missing: deck.missing,
     seen: deck.seen.join(""),
     count: deck.unknown && realSize(deck), // which only a link takes
@@ -193,5 +201,6 @@ export function describe(deck) {
   const text = deck.missing
     ? `${realSize(deck)} cards left of ${deck.cards.length}${changes}; ${describeMissing(deck)}`
     : `${realSize(deck)} cards${changes}${more}`;
-  return deck.ace_low ? text : `${text}; no low ace`;
+  const limit = deck.max_pools && `house rules: at most ${counted(deck.max_pools, "Pool")}`;
+  return [text, !deck.ace_low && "no low ace", limit].filter(Boolean).join("; ");
 }

@@ -47,12 +47,12 @@ const sizeOf = (known) =>
 
 /** The deck to play on. This is the one place where conclusions are drawn. @param {Knowledge} known @returns {Deck} */
 export function deckFrom(known) {
-  const { possible, count, jokers, ace_low } = known;
+  const { possible, count, jokers, ace_low, max_pools } = known;
   const seen = seenIn(known);
   const size = sizeOf(known);
   const cards = count !== null && seen.length >= count ? seen : possible;
   const [missing, unknown] = [cards.length - size, size - cards.length].map((n) => Math.max(0, n));
-  return settled({ cards, jokers, ace_low, missing, seen, unknown });
+  return settled({ cards, jokers, ace_low, max_pools, missing, seen, unknown });
 }
 
 /** What is known once these cards have come out of one shuffle. @param {Knowledge} known @param {string[]} cards */
@@ -97,6 +97,8 @@ function after(known, { kind, text }) {
     }
     case "jokers":
       return { ...known, jokers: text };
+    case "max-pools":
+      return { ...known, max_pools: text === "none" ? undefined : Number(text) };
     default:
       return { ...known, ace_low: text === "yes" };
   }
@@ -113,6 +115,7 @@ export function summary(known) {
     entry("remove", removed),
     entry("jokers", known.jokers ?? ""),
     entry("ace-low", known.ace_low ? "" : "no"),
+    entry("max-pools", known.max_pools ?? ""),
     entry("missing", known.pulled || ""),
     entry("count", known.count ?? ""),
     entry("seen", seenIn(known)),
@@ -124,6 +127,7 @@ export function summary(known) {
 export function startingFrom(deck) {
   const size = deck.unknown ? entry("count", realSize(deck)) : entry("missing", deck.missing || "");
   const rulings = [entry("jokers", deck.jokers ?? ""), entry("ace-low", deck.ace_low ? "" : "no")];
-  const entries = [entry("deck", deck.cards), ...rulings, size, entry("seen", deck.seen)];
+  const limit = entry("max-pools", deck.max_pools ?? "");
+  const entries = [entry("deck", deck.cards), ...rulings, limit, size, entry("seen", deck.seen)];
   return entries.filter(({ text }) => text);
 }

@@ -2,7 +2,16 @@
 
 /** @import { Deck, Knowledge, Position } from "../facts.js" */
 
-import { LEARNED, NUMBERS, PATTERNS, POOL_SIZE, PRESETS, STACK_SIZE, TARGETS } from "../facts.js";
+import {
+  LEARNED,
+  NUMBERS,
+  PATTERNS,
+  POOL_SIZE,
+  PRESETS,
+  STACK_SIZE,
+  TARGETS,
+  WRITTEN_RULES,
+} from "../facts.js";
 import { JOKER, readCards, readList } from "./cards.js";
 import { changed, checked, copies, havingDealt, poolsIn, settled, without } from "./deck.js";
 import { deckFrom, entry, knowledgeFrom } from "./knowledge.js";
@@ -16,6 +25,50 @@ function wholeNumber(text, name) {
   const digits = text.normalize("NFKC").trim();
   if (/^\d{1,9}$/.test(digits)) return Number(digits);
   throw new BadInput(`${name} must be a whole number, not ${quote(text)}.`);
+}
+
+/** A number in digits or in letters. @param {string} text @param {string} name */
+const anyNumber = (text, name) =>
+  NUMBERS.includes(text) ? NUMBERS.indexOf(text) : wholeNumber(text, name);
+
+/** The usual spelling of a kind of line: "pool-size" for "Pool size" or "pool_size". @param {string} typed */
+function usualKind(typed) {
+  const letters = (/** @type {string} */ text) => text.toLowerCase().replace(/[-_ ]/g, "");
+  const kinds = ["ace-low", ...Object.keys(WRITTEN_RULES)];
+  return kinds.find((kind) => letters(kind) === letters(typed)) ?? typed.toLowerCase();
+}
+
+/** @param {string} kind */
+const isRule = (kind) => Object.keys(WRITTEN_RULES).includes(kind);
+
+/** The most Pools, or undefined for no limit. @param {string} text */
+function readLimit(text) {
+  const word = text
+    .trim()
+    .toLowerCase()
+    .replace(/\s*pools?$/, "");
+  if (word === "none") return undefined;
+  const most = anyNumber(word, "The most Pools");
+  if (!most) throw new BadInput("The most Pools must be 1 or more.");
+  return most;
+}
+
+/**
+ * The page follows no house rule but the most Pools. Its advice would be wrong under any other, so
+ * this throws `BadInput` unless the text leaves that rule as written.
+ * @param {string} kind @param {string} text
+ */
+function checkWritten(kind, text) {
+  const word = text
+    .trim()
+    .toLowerCase()
+    .replace(/\s*cards?$/, "");
+  const meant = NUMBERS.includes(word)
+    ? NUMBERS.indexOf(word)
+    : word.replace(/^(false|off)$/, "no");
+  if (String(meant) === WRITTEN_RULES[kind]) return;
+  const rule = quote(`${kind} ${word}`.trim());
+  throw new BadInput(`The page cannot follow the house rule ${rule}. Use stackpool play for it.`);
 }
 
 /** @param {string} text */
@@ -37,6 +90,7 @@ function readDeck({ deck = "standard", jokers = "", ace_low = "true", missing = 
   const rulings = { jokers: joker || null, ace_low: /^(true|yes|on)$/.test(low) };
   const base = changed({ ...rulings, cards: [], missing: 0, seen: [], unknown: 0 }, { add: deck });
   const found = { ...changed(base, changes), missing: wholeNumber(missing, "missing") };
+  if (changes.max_pools) found.max_pools = readLimit(changes.max_pools);
   if (changes.count) {
     const more = wholeNumber(changes.count, "count") - found.cards.length;
     [found.missing, found.unknown] = [Math.max(0, -more), Math.max(0, more)];
@@ -82,8 +136,11 @@ export function readLink(fragment) {
   for (const [typed, text] of new URLSearchParams(
     fragment.replace(/(\(\w+\))?[.,;:!?>)]*$/, "$1"),
   )) {
-    const name = typed.trim().toLowerCase().replace("-", "_");
-    if (![...DECK_PARTS, ...POSITION_PARTS, "effort"].includes(name)) {
+    const kind = usualKind(typed.trim());
+    const name = kind.replace("-", "_");
+    if (isRule(kind)) {
+      if (kind !== "max-pools") checkWritten(kind, text);
+    } else if (![...DECK_PARTS, ...POSITION_PARTS, "effort"].includes(name)) {
       throw new BadInput(`A link has no part named ${quote(typed)}.`);
     }
     if (name in given && !/^(add|remove|seen|discards)$/.test(name)) {
@@ -115,12 +172,9 @@ function readEntry(kind, rest, known, own) {
   if (kind === "ace-low" && /^(yes|true|on)$/.test(word)) return entry(kind, "yes");
   if (kind === "ace-low" && /^(no|false|off)$/.test(word)) return entry(kind, "no");
   if (kind === "changed" && !word) return entry(kind);
+  if (kind === "max-pools") return entry(kind, readLimit(word) ?? "none");
   if (!/^(count|missing)$/.test(kind)) throw new BadInput(`${kind} cannot be ${quote(rest)}.`);
-  const number = word.replace(/\s*cards?$/, "");
-  return entry(
-    kind,
-    NUMBERS.includes(number) ? NUMBERS.indexOf(number) : wholeNumber(number, kind),
-  );
+  return entry(kind, anyNumber(word.replace(/\s*cards?$/, ""), kind));
 }
 
 /** The record in a deck file, as solver/deck_file.py reads it. @param {string} text */
@@ -132,7 +186,7 @@ export function readDeckFile(text) {
     const said = line.split("#")[0].trim();
     const { dash, plus, key, rest } =
       said.match(new RegExp(PATTERNS["deck line"], "i"))?.groups ?? {};
-    let kind = (key ?? "").toLowerCase().replace(/^ace.*/, "ace-low");
+    let kind = usualKind(key ?? "");
     if (kind) heading = /^(add|remove|seen)$/.test(kind) && !rest ? kind : "";
     else kind = plus ? "add" : heading || (dash ? "remove" : "");
     return said ? { at, kind, rest, bullet: dash && !key && /^.\s/.test(said) } : [];
@@ -152,8 +206,11 @@ export function readDeckFile(text) {
       if (!kind && earlier.some((each) => /^(add|remove)$/.test(each))) {
         throw new BadInput("Cards after a change are unclear. Begin the line with add or remove.");
       }
-      if (own && /^(jokers|ace-low|missing|count)$/.test(kind) && earlier.includes(kind)) {
-        throw new BadInput(`${kind} is set twice.`);
+      const setOnce = isRule(kind) || /^(jokers|ace-low|missing|count)$/.test(kind);
+      if (own && setOnce && earlier.includes(kind)) throw new BadInput(`${kind} is set twice.`);
+      if (isRule(kind) && kind !== "max-pools") {
+        checkWritten(kind, rest.replace(/["']/g, ""));
+        continue;
       }
       entries.push(readEntry(kind || "add", rest, known, own));
       known = knowledgeFrom(entries.slice(-1), known);
