@@ -17,7 +17,7 @@ from stackpool.experiments.designer.shapes import live_plans
 from stackpool.solver.cards import JOKER, KINDS, RANKS
 from stackpool.solver.deck import Deck
 from stackpool.solver.plans import plans_for
-from stackpool.solver.rules import POOL_SIZE, STACK_SIZE
+from stackpool.solver.rules import STACK_SIZE
 from stackpool.solver.shorthand import MAX_CARDS
 from stackpool.solver.targets import Target
 
@@ -63,7 +63,8 @@ class Changes:
         for card, sign in changes:
             counts[card] += sign
         dealt = sum(counts) - self.base.missing
-        if min(counts) < 0 or dealt < STACK_SIZE + POOL_SIZE or sum(counts) > MAX_CARDS:
+        has_pool = dealt > STACK_SIZE and self.base.rules.pool_sizes(dealt - STACK_SIZE)
+        if min(counts) < 0 or not has_pool or sum(counts) > MAX_CARDS:
             return None
         seen = tuple(map(min, self.base.seen, counts))
         if sum(seen) > dealt or (self.keep_size and sum(counts) != self.base.size):

@@ -32,9 +32,11 @@ from stackpool.solver.deck_words import differences
 from stackpool.solver.errors import InputError, unknown_name, whole_number
 from stackpool.solver.methods import Effort
 from stackpool.solver.reach import why_impossible
+from stackpool.solver.rules import Rules
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.answers import SCHEMA
+from stackpool.strategies.variants import estimate_note
 
 MOST_CHANGES = 52  # A limit on input: as many changes as a standard deck has cards.
 
@@ -163,8 +165,19 @@ class Design:
     def told(self) -> bool:
         return self.request.style.told
 
+    @property
+    def rules(self) -> Rules:
+        return self.deck.rules
+
+    @property
+    def assumption(self) -> str | None:
+        """The player whom the estimates rest on, if house rules make that another than usual."""
+        estimated = any(chance.basis == "estimated" for chance in self.chances.values())
+        return estimate_note(self.deck) if estimated and not self.request.style.strategy else None
+
     def to_dict(self) -> dict[str, Any]:
         add, remove = differences(self.deck, self.request.base)
+        variant = {"rules": self.rules.changes, "assumption": self.assumption}
         return {
             "schema": SCHEMA,
             "fits": self.verdict != "missed",
@@ -178,6 +191,7 @@ class Design:
             "deck": spell(self.deck.cards),
             "jokers": self.deck.jokers,
             "ace_low": self.deck.ace_low,
+            **{key: value for key, value in variant.items() if value},
             "decks_tried": self.tried,
             "wishes": [
                 {**_limits(wish), "verdict": verdict, "miss": miss}

@@ -248,10 +248,12 @@ class Annealing:
         should meet the wish too, so `low` and `high` add the room that it is expected to take.
         """
         lower, upper, low, high = {}, {}, {}, {}
+        or_better = self.changes.base.rules.or_better  # Then those targets are part of the others.
         for target in wish.targets:
             win, games = reading = readings[target]
             below = above = 0.0
-            if 0 < games < math.inf and (self.odds.style.strategy or target in _ESTIMATED):
+            seldom_solved = target in _ESTIMATED or (or_better and target != Target.ROYAL_FLUSH)
+            if 0 < games < math.inf and (self.odds.style.strategy or seldom_solved):
                 below = above = _SURE * math.sqrt(win * (1 - win) / self.odds.games)
                 if not self.odds.style.strategy:
                     # However many games are played, `odds` leaves room above for better play.

@@ -12,6 +12,9 @@ There are two exceptions. A Stack can fill a plan and yet not win, because it ma
 as a straight does if it is all of one suit. And a strategy may favour some cards, as `instinct`
 does high ones. So a shape only guides the search, which remeasures a promising deck on its own
 cards. `symmetry` forgets less, and holds exactly for the best play.
+
+Two house rules change which hands win: "or better", and wraparound. A target that they touch sees
+every card, so its shape forgets only the names of the suits.
 """
 
 from collections import Counter
@@ -63,10 +66,16 @@ def _either_way(counts: Sequence[int]) -> Counts:
 
 
 def _rulings(deck: Deck) -> Hashable:
-    """Return what every target sees of a deck: its size, jokers, rulings and missing cards."""
+    """Return what every target sees: a deck's size, jokers, rulings, rules and missing cards."""
     # Cards that were seen tell ranks and suits apart, so such a deck is like no other.
     unknown = (deck.counts, deck.seen) if any(deck.seen) else ()
-    return deck.size, deck.counts[JOKER], deck.jokers, deck.ace_low, deck.missing, unknown
+    jokers = deck.counts[JOKER], deck.jokers
+    return deck.size, jokers, deck.ace_low, deck.rules, deck.missing, unknown
+
+
+def _whole_suits(deck: Deck) -> Hashable:
+    """Return a key that is equal only for decks that differ by the names of their suits."""
+    return _rulings(deck), tuple(sorted(deck.counts[suit:JOKER:4] for suit in range(4)))
 
 
 def symmetry(deck: Deck, target: Target) -> Hashable:
@@ -75,6 +84,8 @@ def symmetry(deck: Deck, target: Target) -> Hashable:
     Such decks differ only by renaming suits or, where the target allows it, by reading the ranks
     backwards.
     """
+    if deck.rules.or_better or deck.rules.wraparound:
+        return _whole_suits(deck)
     suits = _suit_counts(deck, target)
     mirrored = suits if target == Target.ROYAL_FLUSH else [counts[::-1] for counts in suits]
     return _rulings(deck), min(tuple(sorted(suits)), tuple(sorted(mirrored)))
@@ -83,6 +94,9 @@ def symmetry(deck: Deck, target: Target) -> Hashable:
 @lru_cache(maxsize=4096)
 def shape(deck: Deck, target: Target, told: bool = True) -> Hashable:
     """Return the deck's shape for a target, as a key. `told` is as in `live_plans`."""
+    wraps = deck.rules.wraparound and target in (Target.STRAIGHT, Target.STRAIGHT_FLUSH)
+    if wraps or (deck.rules.or_better and target != Target.ROYAL_FLUSH):
+        return target, _whole_suits(deck)
     parts: list[Counts]
     if target == Target.STRAIGHT:
         # A straight sees the number of cards of each rank, in order.

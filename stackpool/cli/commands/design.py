@@ -128,7 +128,10 @@ def _show(found: "Design") -> None:
         )
         for target, chance in found.chances.items()
     ]
-    print_table(("Target", "Chance", *(["Standard deck"] if beside else ()), "Basis"), rows, 1)
+    usual = "Standard deck, written rules" if deck.rules.changes else "Standard deck"
+    print_table(("Target", "Chance", *([usual] if beside else ()), "Basis"), rows, 1)
+    if found.assumption:
+        say(found.assumption)
     for target in found.chances:
         if reason := why_impossible(deck, target):
             say(f"{target.label} is impossible: {reason}.")

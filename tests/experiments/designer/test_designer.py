@@ -224,3 +224,35 @@ def test_the_fields_of_the_json_are_attributes(monkeypatch):
         "schema",
         "deck",
     ]
+
+
+def test_a_design_under_a_limit_on_the_pools_is_for_that_game_and_keeps_it(cli, small):
+    wish = "--want", "royal>=2%", "--only", "remove"
+    found = json.loads(cli("design", *wish, "--deck", "euchre", "--max-pools", 1, "--json").out)
+    deck = make_deck(Path(found["file"]))
+    assert found["rules"] == deck.rules.changes == {"max_pools": 1}
+    assert found["changes"] > 0 and found["verdict"] == "met"
+    assert found["odds"][-1]["win"] == pytest.approx(win(deck, ROYAL))
+    assert win(deck, ROYAL) >= 0.02 > win(EUCHRE.under(max_pools=1), ROYAL)
+
+
+@pytest.mark.parametrize("key", [shape, symmetry])
+def test_decks_share_no_games_where_a_house_rule_tells_them_apart(key):
+    def same(target, first, second, **rules):
+        decks = (make_deck(cards, **rules) for cards in (first, second))
+        return len({key(deck, target) for deck in decks}) == 1
+
+    assert key(EUCHRE, QUADS) != key(EUCHRE.under(may_pass=True), QUADS)
+    assert same(QUADS, "twos 9h Th Jh Qh Kh", "twos 9s Ts Js Qs Ks", or_better=True)
+    assert not same(QUADS, "twos 9h Th Jh Qh Kh", "twos 8h Th Jh Qh Kh", or_better=True)
+    wrapping, broken = "Qh Kh Ah 2h 3h 7c", "Jh Kh Ah 2h 4h 7c"
+    assert not same(STRAIGHT_FLUSH, wrapping, broken, wraparound=True)
+
+
+def test_the_shortest_deck_tried_has_a_pool_under_its_rules():
+    def shortest(**rules):
+        changes = Changes(make_deck(SHORT, **rules))
+        decks = (changes.apply([(c, -1) for c in changes.base.cards[:n]]) for n in range(13))
+        return min(deck.size for deck in decks if deck)
+
+    assert [shortest(), shortest(pool_size=7), shortest(short_last_pool=True)] == [10, 12, 6]
