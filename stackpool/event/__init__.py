@@ -3,7 +3,7 @@
 An *event* is a cast of characters, each with skills, a deck and a purse of crystals, and a list of
 Tasks, some of which come after others. The modules are in the order of the work:
 
-- `reading` turns the GM's files into the `Event` of `model`.
+- `reading` turns the GM's files into the `Event` of `model`, with its `house_rules`.
 - `chances` and `attempts` give the chance of one try, for each character at each Task.
 - `purse`, `sharing` and `weekends` hold the mathematics, and know nothing about cards.
 - `plan` gives each open Task to one character. `problems` and `cures` judge that plan.

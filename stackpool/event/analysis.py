@@ -13,13 +13,15 @@ from typing import Any
 from stackpool.event.attempts import Attempt, Play, Player
 from stackpool.event.chains import Chains
 from stackpool.event.chances import Chances
-from stackpool.event.model import Character, Event
+from stackpool.event.house_rules import rules_field
+from stackpool.event.model import Event
 from stackpool.event.plan import Candidates, Plan, make_plan
 from stackpool.event.problems import Problem, Review
 from stackpool.event.reading import read_event
 from stackpool.solver.assumptions import deck_assumption
 from stackpool.solver.deck_words import describe, differences
 from stackpool.strategies.advisor.answers import SCHEMA
+from stackpool.strategies.variants import estimate_note
 
 
 @dataclass(frozen=True)
@@ -28,12 +30,13 @@ class Analysis:
     jobs: int | None = None  # the most cores to use. None means all of them.
 
     @cached_property
-    def _chances(self) -> Chances:
+    def chances(self) -> Chances:
         return Chances(self.event.inputs, self.jobs)
 
     @cached_property
     def players(self) -> list[Player]:
-        return [Player(character, self._chances) for character in self.event.characters]
+        event = self.event
+        return [Player(each, self.chances, each.rulebook(event.rules)) for each in event.characters]
 
     @cached_property
     def attempts(self) -> dict[Player, list[Attempt]]:
@@ -44,7 +47,7 @@ class Analysis:
     def _find_chances(self, plays: Callable[[Player], Iterable[Play]]) -> None:
         """Find each player's chances by these plays, on all cores. Any chance that is not found
         ahead in this way is found by itself when it is first needed, which is slower."""
-        self._chances.find(
+        self.chances.find(
             player.question(target, play)
             for player, attempts in self.attempts.items()
             for target in dict.fromkeys(each.target for each in attempts if each.target)
@@ -81,10 +84,27 @@ class Analysis:
         self.find_every_play()
         return Chains(self.event, self.players, self.candidates)
 
+    @cached_property
+    def has_house_rules(self) -> bool:
+        return any(player.rules.changes for player in self.players)
+
+    @cached_property
+    def estimate_notes(self) -> list[str]:
+        """Which player the plan's estimates of the best play rest on, under its house rules."""
+        notes = (
+            estimate_note(player.deck(attempt.target))
+            for player, attempts in self.attempts.items()
+            if not player.styles[player.real_play].strategy
+            for attempt in attempts
+            if attempt.target and attempt.chance().basis == "estimated"
+        )
+        return list(dict.fromkeys(filter(None, notes)))
+
     def to_dict(self) -> dict[str, Any]:
         event = self.event
         return {
             "schema": SCHEMA,
+            **rules_field(event.rules.changes),
             "attempts": list(self.chains.rows()),
             "plan": self.plan.to_dict(),
             "tasks": [
@@ -100,15 +120,17 @@ class Analysis:
                 for name, task in event.tasks.items()
             ],
             "chains": self.chains.to_dicts(),
-            "characters": list(map(_character_dict, event.characters)),
+            "characters": list(map(_character_dict, self.players)),
             "problems": [problem.to_dict() for problem in self.problems],
+            **({"assumptions": self.estimate_notes} if self.estimate_notes else {}),
             "sheets": list(map(asdict, event.sheets)),
             "unused_skills": [skill for skill in event.skills if skill not in event.needed_skills],
         }
 
 
-def _character_dict(character: Character) -> dict[str, Any]:
-    add, remove = differences(deck := character.deck.deck)
+def _character_dict(player: Player) -> dict[str, Any]:
+    character = player.character
+    add, remove = differences(deck := character.cards)
     return {
         "name": character.name,
         "skills": character.skills,
@@ -119,6 +141,7 @@ def _character_dict(character: Character) -> dict[str, Any]:
         "remove": remove.split(),
         "add": add.split(),
         "assumption": deck_assumption(deck),
+        **rules_field(player.rules.changes),
     }
 
 

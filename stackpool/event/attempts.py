@@ -11,17 +11,20 @@ The plan goes by *real* play, which is `untold` on a secret deck and `own` on an
 """
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Literal, NamedTuple, get_args
 
 from stackpool.event.chances import Chances, Question
+from stackpool.event.house_rules import Rulebook
 from stackpool.event.model import Character, Task
 from stackpool.event.purse import Step, chance_on
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.play_styles import OPTIMAL, PlayStyle, parse_style
 from stackpool.solver.chance import Basis, Chance
+from stackpool.solver.deck import Deck
 from stackpool.solver.reach import why_impossible
+from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.targets import Target
 
 Play = Literal["own", "best", "careless", "untold"]
@@ -37,6 +40,7 @@ class Player:
 
     character: Character
     chances: Chances
+    rules: Rulebook = field(default_factory=Rulebook)
     _known: dict[tuple[Target, Play], Chance] = field(default_factory=dict)
 
     @cached_property
@@ -61,9 +65,13 @@ class Player:
             styles["untold"] = own.untold()
         return styles
 
+    def deck(self, target: Target) -> Deck:
+        """Their deck, under their house rules for this target."""
+        return replace(self.character.cards, rules=self.rules[target])
+
     def question(self, target: Target, play: Play) -> Question:
         style = self.styles.get(play, self.styles["own"])
-        return Question(self.character.deck.deck, target, style)
+        return Question(self.deck(target), target, style)
 
     def chance(self, target: Target, play: Play) -> Chance:
         if (target, play) not in self._known:
@@ -98,11 +106,16 @@ class Attempt(NamedTuple):
         return Step(self.cost, getattr(self.chance(play), end), self.task.reward)
 
     @property
+    def rules(self) -> Rules:
+        """Those of its game. One that succeeds at once has no game, and so no house rule."""
+        return self.player.rules[self.target] if self.target else WRITTEN
+
+    @property
     def reason(self) -> str | None:
         """Why the deck makes it impossible, or None if it does not."""
         if not self.target or self.chance().high:
             return None
-        return _why_impossible(self.player.character.deck.deck, self.target)
+        return _why_impossible(self.player.deck(self.target), self.target)
 
     @property
     def affordable(self) -> bool:

@@ -22,6 +22,7 @@ from stackpool.event.attempts import (
     steps_of,
     weakest_basis,
 )
+from stackpool.event.house_rules import rules_field
 from stackpool.event.model import Event
 from stackpool.event.plan import Candidates, all_done, chance_fields, puzzle_of, workloads_of
 from stackpool.event.purse import MOST_CRYSTALS, Step, chance_on, nested_figures, safe_purse
@@ -207,6 +208,7 @@ def _row(attempt: Attempt, alone: Mapping[Play, Mapping[str, Alone]]) -> dict[st
         "crystals": who.crystals,
         "strategy": who.strategy.name,
         "reason": attempt.reason,
+        **rules_field(attempt.rules.changes),
         "best": plays["best"],
         "careless": plays["careless"],
         "untold": plays.get("untold"),

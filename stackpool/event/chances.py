@@ -26,7 +26,6 @@ from stackpool.solver.files import write_whole
 from stackpool.solver.machine import cores, on_all_cores
 from stackpool.solver.methods.tables.store import cache_folder
 from stackpool.solver.methods.tables.table import deck_table
-from stackpool.solver.rules import POOL_SIZE
 from stackpool.solver.targets import Target
 
 # The games that measure a player who is not told. They give a chance to within 0.7 points.
@@ -46,6 +45,9 @@ def _relabelled(deck: Deck, target: Target) -> Deck:
     """
     cards = list(zip(deck.counts, deck.seen, strict=True))
     suits = [cards[suit : JOKER : len(SUITS)] for suit in range(len(SUITS))]
+    # Where a better hand wins, a straight flush always does, and only the suits can be renamed.
+    if deck.rules.or_better and target != Target.ROYAL_FLUSH:
+        target = Target.STRAIGHT_FLUSH
     if target in (Target.FULL_HOUSE, Target.FOUR_OF_A_KIND):
         ranks = sorted(sorted(rank) for rank in zip(*suits, strict=True))
     elif target in (Target.TWO_PAIR, Target.THREE_OF_A_KIND):
@@ -100,7 +102,8 @@ def _queues(questions: Iterable[Question]) -> list[list[Question]]:
     for queue in queues.values():
         # Two decks share positions only if their sizes differ by whole Pools.
         queue.sort(
-            key=lambda q: (q.deck.size % POOL_SIZE, sorted(_rank_sizes(q.deck))[::-1]), reverse=True
+            key=lambda q: (q.deck.size % q.deck.rules.pool_size, sorted(_rank_sizes(q.deck))[::-1]),
+            reverse=True,
         )
     return sorted(queues.values(), key=lambda queue: (queue[0].style.quick, -len(queue)))
 

@@ -17,6 +17,7 @@ from stackpool.experiments.runner.config import digest
 from stackpool.experiments.runner.report import Row
 from stackpool.paper import Document
 from stackpool.solver.files import check_free, write_together
+from stackpool.solver.rules import RULE_NAMES, Rules
 from stackpool.solver.spreadsheet import csv_lines
 
 FILES = ("report.html", "attempts.csv", "cards.txt", "handouts.pdf")
@@ -50,6 +51,7 @@ def report(analysis: Analysis) -> str:
         "picture": picture(plan),
         "steps": tables.steps(plan),
         "purses": tables.purses(analysis),
+        "house_rules": list(tables.house_rules(analysis)),
         "how_they_play": tables.how_they_play(event),
         "decks": tables.decks(event),
         "attempts": short and tables.attempts(analysis),
@@ -58,8 +60,13 @@ def report(analysis: Analysis) -> str:
     return Document(Path(__file__).with_name("report"), words).html()
 
 
-def _flat(row: dict[str, Any]) -> Row:
-    """An attempt of the JSON as a row of the CSV, with columns such as `careless_win`."""
+def _flat(row: dict[str, Any], rule_names: list[str]) -> Row:
+    """An attempt of the JSON as a row of the CSV, with columns such as `careless_win`.
+
+    Each house rule in `rule_names` gets a column too.
+    """
+    rules = Rules(**row.pop("rules", {}))
+    row |= {name: getattr(rules, name) for name in rule_names}
     for play in _OTHER_PLAYS:
         figures = row.pop(play)
         row |= {f"{play}_{key}": figures and figures[key] for key in _FIGURES_OF_OTHER_PLAYS}
@@ -67,7 +74,8 @@ def _flat(row: dict[str, Any]) -> Row:
 
 
 def write_folder(analysis: Analysis, folder: Path, url: str, paper: str, force: bool) -> None:
-    table = "".join(csv_lines(map(_flat, analysis.chains.rows())))
+    used = [name for name in RULE_NAMES if any(name in p.rules.changes for p in analysis.players)]
+    table = "".join(csv_lines(_flat(row, used) for row in analysis.chains.rows()))
     contents = [
         report(analysis).encode(),
         table.encode("ascii" if table.isascii() else "utf-8-sig"),  # Excel needs the mark.

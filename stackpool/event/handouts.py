@@ -3,29 +3,35 @@
 That is so by construction. A page is made from a `_Briefing` and nothing else, and a briefing is
 made from the Tasks that the player may see and the deck that they know of. It has no secret deck,
 no hidden Task, no skill that its Tasks do not need, and nothing of the plan, which depends on all
-of those.
+of those. House rules are no secret, so every briefing has its player's.
 """
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from stackpool.event.analysis import Analysis
 from stackpool.event.attempts import ENDS, Attempt, Player
+from stackpool.event.chances import Question
+from stackpool.event.house_rules import Rulebook
 from stackpool.event.plan import interval_of
 from stackpool.event.purse import Step, chance_on
-from stackpool.event.wording import hand, shown
+from stackpool.event.wording import hand, most_pools, shown
 from stackpool.experiments.intervals import Interval
+from stackpool.experiments.play_styles import OPTIMAL
 from stackpool.page.links import page_link
 from stackpool.paper import Document, qr_code
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_words import describe
+from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import counted
-from stackpool.strategies.advisor.odds import standard_odds
 from stackpool.strategies.sheet.entries import standard_rules
 from stackpool.strategies.sheet.terms import METHOD, shared_terms, target_terms
+from stackpool.strategies.variants import estimate_note
 
 
 class _Line(NamedTuple):
@@ -35,6 +41,7 @@ class _Line(NamedTuple):
     needs: str
     target: Target | None
     cost: int
+    rules: Rules
     chance: Chance  # of one try under the best play, on the deck that the player knows of
 
 
@@ -43,7 +50,19 @@ class _Briefing(NamedTuple):
     skills: Mapping[str, int]
     purse: int
     told_deck: Deck | None
+    rules: Rulebook
     lines: Sequence[_Line]
+
+    @property
+    def has_advice(self) -> bool:
+        """Whether the sheet and the page apply. They follow no house rule but the most Pools."""
+        return self.rules.common == WRITTEN
+
+
+def _question(player: Player, target: Target) -> Question:
+    """The best play of a target, on the deck that the player knows of and under their rules."""
+    deck = player.character.cards if player.character.told else STANDARD
+    return Question(replace(deck, rules=player.rules[target]), target, OPTIMAL)
 
 
 def _briefing(player: Player, attempts: Sequence[Attempt]) -> _Briefing:
@@ -51,33 +70,83 @@ def _briefing(player: Player, attempts: Sequence[Attempt]) -> _Briefing:
     for attempt in (each for each in attempts if not each.task.hidden):
         _, task, _, target, cost = attempt
         if (key := (task.skills, task.number)) not in lines:
-            known = standard_odds()[target] if target and not character.told else None
-            lines[key] = _Line([], task.needs, target, cost, known or attempt.chance("best"))
+            chance = player.chances[_question(player, target)] if target else attempt.chance()
+            lines[key] = _Line([], task.needs, target, cost, attempt.rules, chance)
         lines[key].tasks.append(task.name + (f" (reward {task.reward:,})" if task.reward else ""))
         needed.update(task.skills)
     skills = {skill: rank for skill, rank in character.skills.items() if skill in needed}
-    told_deck = character.deck.deck if character.told else None
-    return _Briefing(player.name, skills, player.purse, told_deck, list(lines.values()))
+    told_deck = character.cards if character.told else None
+    return _Briefing(
+        player.name, skills, player.purse, told_deck, player.rules, list(lines.values())
+    )
 
 
-def _cells(line: _Line, purse: int) -> list[str]:
+def _cells(line: _Line, purse: int, pools_vary: bool) -> list[str]:
     steps = ([Step(line.cost, getattr(line.chance, end))] for end in ENDS)
     return [
         "; ".join(line.tasks),
         line.needs,
-        hand(line.target),
+        hand(line.target, line.rules),
+        *([most_pools(line.target, line.rules)] if pools_vary else []),
         str(line.cost),
         shown(interval_of(line.chance)),
         shown(Interval(*(chance_on(each, purse) for each in steps))),
     ]
 
 
+def _rule_sentences(rulebook: Rulebook) -> list[str]:
+    """What a player does differently under each of their house rules."""
+    limit = counted(rulebook.limits[0] or 0, "Pool")
+    if rulebook.varies:
+        limit = "the most Pools for its Task, which depends on the hand"
+    sentences = {
+        "pool_size": f"Each Pool is {rulebook.common.pool_size} cards.",
+        "max_pools": f"A try fails after {limit}.",
+        "may_pass": "You may pass: keep your Stack, and discard the whole Pool.",
+        "short_last_pool": "Any cards left over are dealt as one last, smaller Pool.",
+        "or_better": "A better hand than the one listed wins too.",
+        "wraparound": "A straight may wrap around, as Q-K-A-2-3 does.",
+    }
+    return [sentences[name] for name in rulebook.changes]
+
+
+def _links(briefing: _Briefing, url: str) -> list[dict[str, str]]:
+    """A link to the page for each limit on the Pools that the player's Tasks have.
+
+    A link holds one limit, so where there are several, each is labelled with its own. A player with
+    no game listed gets a link for every limit.
+    """
+    every_limit = set(briefing.rules.limits)
+    limits = {line.rules.max_pools for line in briefing.lines if line.target} or every_limit
+    links = []
+    for limit in sorted(limits, key=lambda limit: limit or math.inf):
+        deck = briefing.told_deck
+        if any(every_limit):
+            deck = (deck or STANDARD).under(max_pools=limit)
+        link = page_link(url, deck)
+        label = f"At most {counted(limit, 'Pool')}" if limit else "All Pools"
+        links.append({"link": link, "qr": qr_code(link), "label": label})
+    return links
+
+
+def _notes(briefing: _Briefing, url: str) -> Iterator[str]:
+    """The sentences under the table of Tasks that depend on the house rules."""
+    common, deck = briefing.rules.common, briefing.told_deck or STANDARD
+    if not common.or_better:
+        yield "Deal that very hand: a better one does not count."
+    estimated = (line.rules for line in briefing.lines if line.chance.basis == "estimated")
+    notes = (estimate_note(replace(deck, rules=rules)) for rules in estimated)
+    yield from filter(None, dict.fromkeys(notes))
+    if not briefing.has_advice:
+        left_out = "no cheat sheet and no link to the page" if url else "no cheat sheet"
+        yield f"This handout has {left_out}, since that advice is wrong under these house rules."
+
+
 def _page(briefing: _Briefing, url: str) -> dict[str, Any]:
     """The words of one handout, as handouts.typ takes them."""
-    name, skills, purse, deck, lines = briefing
+    name, skills, purse, deck, rulebook, lines = briefing
     targets = sorted({line.target for line in lines if line.target and line.chance.high})
-    lists = list(map(standard_rules, targets))
-    link = url and page_link(url, deck)
+    lists = list(map(standard_rules, targets)) if briefing.has_advice else []
     return {
         "name": name,
         "skills": ", ".join(f"{skill} {rank}" for skill, rank in skills.items()),
@@ -85,7 +154,10 @@ def _page(briefing: _Briefing, url: str) -> dict[str, Any]:
         "deck": f"{describe(deck)}."
         if deck
         else "The GM may have changed it. The chances below are for a standard deck.",
-        "tasks": [_cells(line, purse) for line in lines],
+        "house_rules": " ".join(_rule_sentences(rulebook)),
+        "pools_vary": rulebook.varies,
+        "tasks": [_cells(line, purse, rulebook.varies) for line in lines],
+        "notes": " ".join(_notes(briefing, url)),
         "lists": [
             {
                 "title": rules.target.label,
@@ -96,13 +168,18 @@ def _page(briefing: _Briefing, url: str) -> dict[str, Any]:
         ],
         "method": METHOD,
         "terms": [term._asdict() for term in shared_terms(deck or STANDARD)],
-        "link": link,
-        "qr": link and qr_code(link),
+        "links": _links(briefing, url) if url and briefing.has_advice else [],
     }
 
 
 def handouts(analysis: Analysis, url: str = "") -> Document:
     """Every player's handout. `url` is the address of the page, for a QR code on each."""
+    analysis.chances.find(
+        _question(player, attempt.target)
+        for player, attempts in analysis.attempts.items()
+        for attempt in attempts
+        if attempt.target and not attempt.task.hidden
+    )
     pages = [_page(_briefing(player, own), url) for player, own in analysis.attempts.items()]
     words = {"title": analysis.event.title, "pages": pages}
     return Document(Path(__file__).with_name("handouts"), words)

@@ -13,12 +13,15 @@
   strong(body),
 )
 
-#let tasks(rows) = table(
-  columns: (1fr,) + (auto,) * 5,
+#let tasks(rows, pools_vary) = table(
+  columns: (1fr,) + (auto,) * (rows.first().len() - 1),
   align: (x, _) => if x < 3 { left } else { right },
   inset: (x: 0.5em, y: 0.35em),
   stroke: (_, y) => (bottom: if y == 0 { 0.6pt } else { 0.3pt + luma(160) }),
-  table.header(..([Task], [Needs], [Deal], [Crystals a try], [A try], [On your purse]).map(strong)),
+  table.header(..(
+    [Task], [Needs], [Deal], ..if pools_vary { ([Most Pools],) },
+    [Crystals a try], [A try], [On your purse],
+  ).map(strong)),
   ..rows.flatten(),
 )
 
@@ -44,15 +47,25 @@
         *Purse:* #player.purse
 
         *Your deck:* #player.deck
-        #if player.link != "" { par[*Advice on your phone:* #link(player.link, player.link.split("#").first())] }
+        #if player.house_rules != "" { par[*House rules:* #player.house_rules] }
+        #if player.links.len() == 1 {
+          let address = player.links.first().link
+          par[*Advice on your phone:* #link(address, address.split("#").first())]
+        }
       ],
-      if player.qr != "" { image(bytes(player.qr), width: 30mm) },
+      if player.links.len() == 1 { image(bytes(player.links.first().qr), width: 30mm) },
     )
+    if player.links.len() > 1 {
+      par[*Advice on your phone:* scan the code for your Task's most Pools.]
+      par(player.links.map(each => box(width: 30mm, link(each.link, align(center, stack(
+        image(bytes(each.qr), width: 30mm), text(9pt, each.label),
+      ))))).join(h(7mm, weak: true)))
+    }
     if player.tasks == () { par[No Task is listed for you.] } else {
-      tasks(player.tasks)
+      tasks(player.tasks, player.pools_vary)
       par(emph[
         Chances are for the best play. "On your purse" is the chance if you spend all your crystals
-        on that one Task. Deal that very hand: a better one does not count.
+        on that one Task. #player.notes
       ])
     }
     if player.lists != () {

@@ -7,18 +7,27 @@ that must be finished before it, however far back.
 import re
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, Field, PlainValidator, StrictBool, ValidationInfo
+from pydantic import (
+    AfterValidator,
+    Field,
+    PlainValidator,
+    StrictBool,
+    ValidationInfo,
+    model_validator,
+)
 
+from stackpool.event.house_rules import Rulebook, RuleKeys
 from stackpool.event.links import chains_of
 from stackpool.event.purse import MOST_CRYSTALS
 from stackpool.experiments.play_styles import OPTIMAL, PlayStyle, make_style, parse_style
-from stackpool.experiments.runner.config import Inputs, Keys, Whole, inputs_of
+from stackpool.experiments.runner.config import Inputs, Whole, inputs_of
 from stackpool.experiments.runner.fields import STANDARD_DECK, CountedDeck
-from stackpool.solver.deck import STANDARD
+from stackpool.solver.deck import STANDARD, Deck
+from stackpool.solver.rules import RULE_NAMES, WRITTEN
 
 # The longest name, in letters. It is a judgement: far more than a handout's heading has room for.
 LONGEST_NAME = 200
@@ -61,8 +70,8 @@ Name = Annotated[str, AfterValidator(tidy_name)]
 Crystals = Annotated[Whole, Field(le=MOST_CRYSTALS)]
 
 
-class Character(Keys):
-    """A character, under the keys of an event file."""
+class Character(RuleKeys):
+    """A character, under the keys of an event file. Those include any house rules of their own."""
 
     name: Name
     skills: Annotated[dict[str, Whole], AfterValidator(_skills)] = Field({})  # ranks above 0
@@ -71,10 +80,30 @@ class Character(Keys):
     strategy: Annotated[Any, PlainValidator(_style)] = OPTIMAL  # a PlayStyle
     told: StrictBool = False
 
+    @model_validator(mode="before")
+    @classmethod
+    def _rules_out_of_deck(cls, keys: dict[str, Any]) -> dict[str, Any]:
+        """A house rule may also stand in the deck's table, as it does in an experiment."""
+        if not isinstance(deck := keys.get("deck"), dict):
+            return keys
+        moved = {name: deck[name] for name in RULE_NAMES if name in deck}
+        if twice := next((name for name in moved if name in keys), None):
+            raise ValueError(f"{twice} is given both in the deck and beside it. Keep one.")
+        return keys | moved | {"deck": {key: deck[key] for key in deck if key not in moved}}
+
+    @cached_property
+    def cards(self) -> Deck:
+        """Their deck with its rulings, and with no house rule. `Player.deck` adds those."""
+        return replace(self.deck.deck, rules=WRITTEN)
+
+    def rulebook(self, of_event: Rulebook) -> Rulebook:
+        """The event's rules, overruled by those of a deck file, and then by their own keys."""
+        return of_event.overruled(self.deck.deck.rules.changes | self.given_rules)
+
     @cached_property
     def has_secret(self) -> bool:
         """Whether the deck's cards were changed and the player has not been told."""
-        deck = self.deck.deck
+        deck = self.cards
         changed = deck.counts != STANDARD.counts or deck.missing or deck.unknown
         return bool(changed) and not self.told
 
@@ -110,6 +139,7 @@ class Event:
     tasks: Mapping[str, Task]  # by name, each after those that it comes after
     inputs: Inputs
     sheets: tuple[SheetNotes, ...] = ()
+    rules: Rulebook = field(default_factory=Rulebook)  # for all who have none of their own
 
     @cached_property
     def open_tasks(self) -> dict[str, Task]:

@@ -243,7 +243,7 @@ class Review:
         for other in self._plan_problems:
             if (other.kind, other.task) == ("impossible", task.name):
                 return problem._replace(cure=other.cure, changes=other.changes)
-        if card := _card_to_put_back(player.character.deck.deck, target):
+        if card := _card_to_put_back(player.deck(target), target):
             return problem._replace(cure=f"Put {card} back in {player.name}'s deck.")
         return problem._replace(cure=f'Make "{task.name}" {possible_number(attempt).task.needs}.')
 

@@ -9,7 +9,7 @@ from stackpool.event.plan import Plan, interval_of
 from stackpool.event.problems import Problem
 from stackpool.event.purse import safe_purse
 from stackpool.event.weekends import WEEKENDS
-from stackpool.event.wording import NOTHING, hand, shown, some_of
+from stackpool.event.wording import NOTHING, hand, most_pools, shown, some_of
 from stackpool.experiments.runner.report import Table
 from stackpool.solver.assumptions import deck_assumption
 from stackpool.solver.cards import JOKER
@@ -94,9 +94,12 @@ def what_cures_do(analysis: Analysis) -> str:
 
 def steps(plan: Plan) -> Table:
     rewards, rows = any(each.task.reward for each in plan.attempts.values()), []
+    limited = any(each.rules.max_pools for each in plan.attempts.values())
     for name, attempt in plan.attempts.items():
         row = {"Task": name, "Who": attempt.player.name, "Needs": attempt.task.needs}
-        row |= {"Hand": hand(attempt.target), "Cost": str(attempt.cost)}
+        row |= {"Hand": hand(attempt.target, attempt.rules)}
+        row |= {"Most Pools": most_pools(attempt.target, attempt.rules)} if limited else {}
+        row |= {"Cost": str(attempt.cost)}
         row |= {"Reward": _crystals(attempt.task.reward or None)} if rewards else {}
         rows.append(row | {"A try": _a_try(attempt), "Gets done": shown(plan.outcomes[name].done)})
     caption = (
@@ -148,7 +151,7 @@ def attempts(analysis: Analysis) -> Table:
             row = {
                 "Character": player.name,
                 "Task": attempt.task.name,
-                "Hand": hand(attempt.target),
+                "Hand": hand(attempt.target, attempt.rules),
                 "Cost": str(attempt.cost),
                 "A try": _a_try(attempt),
                 "On purse": shown(on_purse([attempt])),
@@ -181,15 +184,29 @@ def how_they_play(event: Event) -> Iterator[str]:
         yield text
 
 
+def house_rules(analysis: Analysis) -> Iterator[str]:
+    """A sentence for each set of rules in use. There are none if all play by the written rules."""
+    if not analysis.has_house_rules:
+        return
+    names: dict[str, list[str]] = {}
+    for player in analysis.players:
+        names.setdefault(player.rules.words or "the written rules", []).append(player.name)
+    usual = analysis.event.rules.words or "the written rules"
+    for words in sorted(names, key=lambda words: words == usual):
+        who = "Everyone else" if words == usual else listed(names[words])
+        yield f"{who if len(names) > 1 else 'Everyone'}: {words}."
+    yield from analysis.estimate_notes
+
+
 def decks(event: Event) -> Table:
-    changed = [each for each in event.characters if not each.deck.deck.is_standard]
+    changed = [each for each in event.characters if not each.cards.is_standard]
     rows = [
-        {"Character": c.name, "Deck": describe(c.deck.deck), "Told": "yes" if c.told else "no"}
+        {"Character": c.name, "Deck": describe(c.cards), "Told": "yes" if c.told else "no"}
         for c in changed
     ]
     owners: dict[str, list[str]] = {}
     for each in changed:
-        if assumption := deck_assumption(each.deck.deck):
+        if assumption := deck_assumption(each.cards):
             owners.setdefault(assumption, []).append(each.name)
     sentences = [f"Assumed for {some_of(names)}: {text}" for text, names in owners.items()]
     if len(changed) < len(event.characters):
@@ -239,7 +256,7 @@ def pull_list(event: Event) -> str:
     """What the GM does to each character's standard deck."""
     lines = [f"Cards to pull from and add to a standard deck of {STANDARD.size}. For the GM only."]
     for character in event.characters:
-        deck = character.deck.deck
+        deck = character.cards
         changes = ["  No change."] if deck.is_standard else _instructions(character, deck)
         lines += ["", character.name, *changes]
     return "\n".join(lines) + "\n"

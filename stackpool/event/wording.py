@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from stackpool.experiments.intervals import Interval
+from stackpool.solver.rules import Rules
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import listed, percent
 
@@ -16,8 +17,15 @@ def shown(chance: Interval) -> str:
     return percent(value, certain=low == high, digits=1, within=(low, high))
 
 
-def hand(target: Target | None) -> str:
-    return target.label if target else "Succeeds at once"
+def hand(target: Target | None, rules: Rules) -> str:
+    if not target:
+        return "Succeeds at once"
+    return f"{target.label} or better" if rules.or_better and target < max(Target) else target.label
+
+
+def most_pools(target: Target | None, rules: Rules) -> str:
+    """A cell of a column that gives each Task's limit on the Pools."""
+    return str(rules.max_pools or "all") if target else NOTHING
 
 
 def some_of(names: Sequence[str], most: int = _MOST_NAMED) -> str:

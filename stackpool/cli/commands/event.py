@@ -106,6 +106,8 @@ def _show(analysis: "Analysis", every: bool) -> None:
     event, plan, problems = analysis.event, analysis.plan, analysis.problems
     _show_sentences("What was read", tables.what_was_read(event))
     _show_table("Changed decks", tables.decks(event))
+    if analysis.has_house_rules:
+        _show_sentences("\nHouse rules", tables.house_rules(analysis))
     _show_sentences("\nHow they play", tables.how_they_play(event))
     if every:
         _show_table("Who can try what", tables.attempts(analysis))

@@ -16,6 +16,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BeforeValidator, StrictBool, ValidationError
 
+from stackpool.event.house_rules import Rulebook, RuleKeys
 from stackpool.event.model import (
     Character,
     Crystals,
@@ -37,6 +38,7 @@ from stackpool.solver.deck import STANDARD
 from stackpool.solver.errors import InputError, quote
 from stackpool.solver.files import read_toml
 from stackpool.solver.spreadsheet import Sheet, is_spreadsheet, read_sheets
+from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.odds import task_odds
 
 MOST_ROWS = 300  # of characters, and of Tasks
@@ -75,7 +77,7 @@ class _TaskKeys(Keys):
     hidden: StrictBool = False
 
 
-class _FileKeys(Keys):
+class _FileKeys(RuleKeys):
     title: str = ""
     url: str = ""
     tablebase: str | None = None
@@ -164,7 +166,7 @@ class _Reading:
         except ValidationError as errors:
             faults = errors.errors()
         for fault in faults:
-            key, error = str(fault["loc"][0]), explain_fault(fault, model)
+            key, error = str(next(iter(fault["loc"]), "")), explain_fault(fault, model)
             if key in entry.refused:
                 continue
             # A deck's own error says which of the deck's keys is at fault.
@@ -183,6 +185,16 @@ class _Reading:
             if key == "deck" and inner in ("remove", "seen", "add") and entry.columns:
                 self._check_rest_of_deck(model, entry, inner)
         return None
+
+    def character(self, entry: Entry, rules: Rulebook) -> Character | None:
+        """As `checked`. The deck's rulings must also go with the event's `rules` and its own."""
+        character = self.checked(Character, entry)
+        try:
+            if character:
+                replace(character.cards, rules=character.rulebook(rules).common)
+        except InputError as error:
+            self.faults.add(entry.place_of("ace_low"), error, error.code, error.field)
+        return character
 
     def _check_rest_of_deck(self, model: type[Keys], entry: Entry, faulty: str) -> None:
         """Making a deck stops at its first fault, so it is made again without the faulty cards."""
@@ -250,7 +262,8 @@ def read_event(path: Path, tablebase: Path | None = None) -> Event:
     # The Tasks come first, since they say which of the characters' columns are skills.
     task_entries = reading.entries("tasks", file.tasks)
     cast_entries = reading.entries("characters", file.characters, _needed_skills(task_entries))
-    characters = list(filter(None, (reading.checked(Character, each) for each in cast_entries)))
+    rules = Rulebook().overruled(file.given_rules)
+    characters = list(filter(None, (reading.character(each, rules) for each in cast_entries)))
     reading.by_name("characters", cast_entries)
     named, faults = reading.by_name("tasks", task_entries), reading.faults
     held = {skill for character in characters for skill in character.skills}
@@ -264,7 +277,13 @@ def read_event(path: Path, tablebase: Path | None = None) -> Event:
     break_loops(after, named, faults)
     if faults:
         raise faults.as_error(path)
+    # A tablebase may have been made for the straight flush's limit on the Pools.
+    inputs.default_tablebase_decks += [
+        replace(each.cards, rules=each.rulebook(rules)[Target.STRAIGHT_FLUSH])
+        for each in characters
+        if each.cards.tablebase == inputs.tablebase
+    ]
     with blamed_on(path):
         inputs.check_tablebase()
-    ordered = in_order(tasks, after)
-    return Event(file.title, file.url, tuple(characters), ordered, inputs, reading.all_notes())
+    ordered, notes = in_order(tasks, after), reading.all_notes()
+    return Event(file.title, file.url, tuple(characters), ordered, inputs, notes, rules)

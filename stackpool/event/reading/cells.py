@@ -69,6 +69,15 @@ def whole_number(text: str) -> int:
     return number
 
 
+def pool_limits(text: str) -> int | str | list[int | str]:
+    """The most Pools: one limit, or a list with one for each difficulty. "All" is no limit."""
+    words = re.findall(r"[^\s,;/\[\]\"']+", re.sub(r"\s*pools?$", "", plain(text)))
+    limits: list[int | str] = [
+        "none" if word in ("all", "none") else whole_number(word) for word in words
+    ]
+    return limits[0] if len(limits) == 1 else limits
+
+
 def rank(text: str) -> int:
     if (number := 0 if is_nothing(text) else as_whole_number(text)) is None:
         raise ValueError(

@@ -66,11 +66,16 @@ class CharacterRows(Rows):
         "missing": cells.whole_number,
         "told": partial(cells.tick, own_word="told"),
         "ace_low": cells.tick,
+        "pool_size": cells.whole_number,
+        "max_pools": cells.pool_limits,
+        **dict.fromkeys(("may_pass", "short_last_pool", "or_better", "wraparound"), cells.tick),
         "skills": cells.skill_list,
     }
     OTHER_HEADINGS: ClassVar = {
         "name": "player( name)?",
         "crystals": PURSE_HEADINGS,
+        "max_pools": r"(most|maximum|max\.) pools",
+        "wraparound": "wrap around",
         "add": "(cards? )?(to )?add(ed)?( cards?)?",
         "remove": "(cards? )?(to )?(removed?|pull(ed)?)( cards?)?",
     }
