@@ -132,13 +132,13 @@ def test_a_player_with_only_hidden_tasks_is_still_given_the_limit(file):
 
 def test_the_files_name_the_rules_and_leave_out_advice_that_would_be_wrong(cli, file, tmp_path):
     bo = character("Bo", "x = 1", more="may_pass = true")
-    path = file("max_pools = 3\n", ann(), bo, TASKS)
+    path = file("max_pools = 3\n", ann(), bo, task("Quads", "X 7"))
     shown = cli("event", path, "--out", tmp_path, "--url", URL).out
     for text in (shown, (tmp_path / "report.html").read_text(encoding="utf-8")):
         assert "Bo: at most 3 Pools and passing allowed." in text
         assert "Everyone else: at most 3 Pools." in text
     rows = list(csv.DictReader((tmp_path / "attempts.csv").read_text().splitlines()))
-    assert [(row["max_pools"], row["may_pass"].lower()) for row in rows[::3]] == [
+    assert [(row["max_pools"], row["may_pass"].lower()) for row in rows] == [
         ("3", "false"),
         ("3", "true"),
     ]
