@@ -29,6 +29,6 @@ def estimate_note(deck: Deck) -> str | None:
     if not changes_play(deck):
         return None
     return (
-        f"Under these house rules an estimate is the {estimating_player(deck)} player's chance, "
-        "and its interval leaves room for better play."
+        f"Under these house rules an estimate rests on games of the {estimating_player(deck)} "
+        "player, and its interval leaves room for better play."
     )

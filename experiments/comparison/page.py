@@ -117,7 +117,8 @@ def markdown(grid: Grid) -> str:
     chances = table("Chance", lambda score: score.chance.percent())
     pools = table("Mean Pools", lambda score: score.mean_pools.pools())
     rules = next(iter(grid.values()))[0].cell.deck.deck.rules.words
-    return f"{chances}\n{pools}\n{MARK_NOTE}\n" + f"\nHouse rules: {listed(rules)}.\n" * bool(rules)
+    house_rules = f"\nHouse rules: {listed(rules)}.\n" if rules else ""
+    return f"{chances}\n{pools}\n{MARK_NOTE}\n{house_rules}"
 
 
 def _crystals(score: Score) -> str:
@@ -142,7 +143,7 @@ def _details(scores: Sequence[Score]) -> Table:
                 else {}
             ),
             "Tighter than counting wins": _number(score.tighter, ",.1f")
-            + "×" * (score.regret_basis == "complete"),
+            + ("×" if score.regret_basis == "complete" else ""),
         }
         for score in scores
     ]
@@ -188,8 +189,9 @@ def _mistake(label: str, mistake: Mistake) -> Command:
         choice = f"passed instead of giving {best}"
     elif mistake.best == PASS:
         choice = f"gave {played} instead of passing"
-    costs = [f"{100 * mistake.regret:.2f} points"] * (mistake.regret >= 0.00005)
-    costs += [f"{mistake.pools_regret:.2f} Pools"] * races(mistake.position.target)
+    costs = [f"{100 * mistake.regret:.2f} points"] if mistake.regret >= 0.00005 else []
+    if races(mistake.position.target):
+        costs.append(f"{mistake.pools_regret:.2f} Pools")
     cost = " and ".join(costs) or "under 0.01 points"
     caption = f"{label}, Pool {mistake.pool}: {choice}, at a cost of {cost}."
     return Command(mistake.command, caption)

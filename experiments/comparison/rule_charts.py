@@ -93,5 +93,5 @@ def rule_charts(optima: Optima, scores: Sequence[Score] = ()) -> Iterator[Chart]
             caption = f"The effect of {rule}, with 95% intervals, on {describe(cards)}."
             if len(series) == 1 and (others := next(iter(series)).words):
                 caption += f" Every game also has {listed(others)}."
-            name = f"rule-{rule}" + f"-{number}" * (number > 1)
+            name = f"rule-{rule}-{number}" if number > 1 else f"rule-{rule}"
             yield Chart(name, _figure(rule, series, optima, scores), caption)

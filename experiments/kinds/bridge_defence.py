@@ -113,7 +113,8 @@ def _rows(results: Results, name: str, enemies: Sequence[int]) -> Iterator[dict[
 def report(config: Config, results: Results) -> Report:
     names = [bridge.load(config.crew, target=target).target.name for target in config.enemies]
     groups = [(name or f"Enemy {enemy + 1}", [enemy]) for enemy, name in enumerate(names)]
-    groups += [("All enemies", list(range(len(names))))] * (len(names) > 1)
+    if len(names) > 1:
+        groups.append(("All enemies", list(range(len(names)))))
     studies = [list(_rows(results, *group)) for group in groups]
     wins = [
         {"Crew": rows[0]["crew"]} | {row["enemy"]: f"{row['win']:.0%}" for row in rows}

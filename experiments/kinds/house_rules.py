@@ -1,12 +1,12 @@
 """What each house rule does to the targets, and which rules make a ladder that gets harder.
 
 Two players are measured: the best one, and a careless one. The *worth of skill* is the gap between
-their chances. A *step* is the fall in a player's chance from one difficulty to the next. Rules make
-a *ladder* if the intervals show every step, for both players, to be at least `harder_by` points.
+their chances. A *step* is the fall in a player's chance from one difficulty to the next. Rules
+*work* if the intervals show every step, for both players, to be at least `harder_by` points.
 
-A change is smaller if it alters fewer rules, and then if it takes fewer Pools out of the game. So
-the study tries each variant that the config lists, then each limit on the Pools for all
-difficulties alike, and then a limit for each difficulty.
+The study looks for the smallest change that works. It tries each variant that the config lists, and
+each limit on the Pools, with all difficulties alike. It then lets the limit differ by difficulty,
+which is still a change of one rule, and picks the limits that keep the most Pools in the game.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -59,7 +59,7 @@ class Players(NamedTuple):
     careless: Chance
 
 
-Ladder = Sequence[Players]  # One for each difficulty, in order.
+Ladder = Sequence[Players]  # The chances under one set of rules, at each difficulty in order.
 
 
 def least_step(easier: Players, harder: Players) -> float:
@@ -68,7 +68,7 @@ def least_step(easier: Players, harder: Players) -> float:
 
 
 def longest_limits(by_limit: dict[int, Ladder], step: float) -> list[int] | None:
-    """The limit for each difficulty that makes a ladder and keeps the most Pools in all.
+    """The limit for each difficulty that works and keeps the most Pools in all.
 
     `by_limit` has the chances under each limit. Returns None if no limits make every step at least
     `step`. It keeps the best limits so far for each limit of the difficulty at hand, which is all
@@ -90,7 +90,7 @@ def longest_limits(by_limit: dict[int, Ladder], step: float) -> list[int] | None
 
 
 def widest_step(by_limit: dict[int, Ladder]) -> float | None:
-    """The largest step, to a tenth of a point, for which some limits make a ladder."""
+    """The largest step, to a tenth of a point, for which some limits work."""
     steps = (tenths / 1000 for tenths in range(10 * _WIDEST_STEP, -1, -1))
     return next((step for step in steps if longest_limits(by_limit, step)), None)
 
@@ -187,7 +187,7 @@ def _recommendation(config: Config, ladders: dict[str, Ladder]) -> tuple[list[Bl
     if widest is not None:
         at_best = f"The widest steps that any limits show are {100 * widest:.1f} points."
     if (limits := longest_limits(by_limit, config.harder_by / 100)) is None:
-        return [f"A limit on the Pools for each difficulty makes no ladder. {at_best}"], []
+        return [f"A limit on the Pools for each difficulty does not do it. {at_best}"], []
     ladder = [by_limit[limit][place] for place, limit in enumerate(limits)]
     steps = [None, *(least_step(easier, harder) for easier, harder in pairwise(ladder))]
     rows: list[Row] = []
@@ -207,7 +207,7 @@ def _recommendation(config: Config, ladders: dict[str, Ladder]) -> tuple[list[Bl
             }
         )
     return [
-        "A limit on the Pools for each difficulty makes a ladder. Of the limits that do, these keep"
+        "A limit on the Pools for each difficulty does it. Of the limits that do, these keep"
         f" the most Pools in all. {at_best}",
         Table(shown, "A step is in points, and is the lesser of the two players'."),
         Chart("ladder", _ladder_figure(ladders[_WRITTEN], ladder, limits)),

@@ -33,10 +33,10 @@ class _Choice(NamedTuple):
 
 
 def _choices(rules: RuleList, batch: Batch) -> Iterator[_Choice]:
-    takes = None
+    takes, first_take_rule = None, 2  # Rule 1 is always to win.
     steps: list[tuple[Step, int, tuple[str, ...], CardArray]] = [
-        ("take", 2, rules.take, batch.pools),
-        ("give up", 2 + len(rules.take), rules.give, batch.stacks),
+        ("take", first_take_rule, rules.take, batch.pools),
+        ("give up", first_take_rule + len(rules.take), rules.give, batch.stacks),
     ]
     for step, first_rule, names, cards in steps:
         counts, conditions = count_cards(batch, takes), rules.conditions(names)
@@ -48,7 +48,7 @@ def _choices(rules: RuleList, batch: Batch) -> Iterator[_Choice]:
 def _sentence(choice: _Choice) -> str:
     """Tell how the choice is made in the first row, naming each rule that narrows it."""
     places = [[place for place in range(5) if tied >> place & 1] for tied in choice.tied[:, 0]]
-    clauses = ["the jokers' rule applies"] * (len(places[0]) < 5)
+    clauses = ["the jokers' rule applies"] if len(places[0]) < 5 else []
     for index, condition in enumerate(choice.conditions):
         if (left := places[index + 1]) != places[index]:
             count = choice.counts[condition.counted][0, left[0]]
@@ -84,12 +84,13 @@ def worked_example(deck: Deck, rules: RuleList) -> Example | None:
         return None
     batch = met[:2][-1]  # The second Pool, if there is one: it has discards, but only five.
     moves = rules.moves(batch)
-    # The weights only set an order of priorities: the rules' swap is the best one, no joker shows,
-    # each choice ends with one card, the discards matter, and many rules narrow the choice.
+    # A good example scores, from most to least: the rules' swap is the best one, no joker shows,
+    # each choice ends with one card, the discards matter, and each rule that narrows a choice.
     merit = 100.0 * (regrets(batch)[np.arange(len(batch)), moves] < 1e-9)
     merit += 10 * ((batch.stacks != JOKER) & (batch.pools != JOKER)).all(axis=1)
     merit += 1.5 * (moves != replace(rules, tracks_discards=False).moves(batch))
     for choice in _choices(rules, batch):
         left = np.bitwise_count(choice.tied)
-        merit += (left[1:] < left[:-1]).sum(axis=0) + 3 * (left[-1] == 1) - left[1:].sum(0) / 100
+        merit += 3 * (left[-1] == 1) + (left[1:] < left[:-1]).sum(axis=0)
+        merit -= left[1:].sum(axis=0) / 100  # Among equals, fewer cards make a shorter sentence.
     return work(rules, batch.rows(np.array([merit.argmax()])))

@@ -179,7 +179,8 @@ def mark(
     right = Counter(row["target"] for row in rows if row["right"] == "yes")
     for target, asked in Counter(row["target"] for row in rows).items():
         blank = asked - answered[target]
-        print(f"{target}: {right[target]} of {asked}" + f", with {blank} unanswered" * (blank > 0))
+        unanswered = f", with {blank} unanswered" if blank else ""
+        print(f"{target}: {right[target]} of {asked}{unanswered}")
     if out:
         write_whole(out, "".join(csv_lines(rows)))
 

@@ -48,7 +48,9 @@ def read_games(
         and name_key(player) in ("", name_key(each.player))
     )
     if not kept:
-        wanted = (f"{target} game" if target else "game") + (f" by {quote(player)}" * bool(player))
+        wanted = (f"{target} game" if target else "game") + (
+            f" by {quote(player)}" if player else ""
+        )
         cause = f" {skipped[0]}" if skipped else ""
         raise InputError("no-game", "file", f"{source} holds no {wanted} with a swap in it.{cause}")
     return Recorded(kept, tuple(skipped))

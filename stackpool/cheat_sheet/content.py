@@ -78,11 +78,11 @@ class Section:
             note = f"Impossible: {best.reason}."
             return heading | {"figures": note, "rules": [], "short": None, "example": None}
         full, short = entry.full, entry.short
-        about = "about " * (best.basis != "exact" and _percent(best)[0] not in "<>")
+        about = "about " if best.basis != "exact" and _percent(best)[0] not in "<>" else ""
         ideal = f"{_percent(best)} in {best.pools:.2f}"
         same = short.rules.texts == full.rules.texts
         sooner = round(full.chance.pools, 2) < round(best.pools, 2)
-        why = ", as it waits for a surer win" * sooner
+        why = ", as it waits for a surer win" if sooner else ""
         example = entry.example and entry.example._replace(
             discards=entry.example.discards or "none"
         )
@@ -138,9 +138,11 @@ def _describe(deck: Deck) -> str:
     if preset := next((preset for preset in PRESETS if make_deck(preset) == cards), None):
         name = f"{preset.capitalize()} deck: {deck.size} cards"
     if len(name) > _LONGEST_NAME:
-        rulings = [f"jokers {deck.jokers}"] * bool(deck.counts[JOKER])
-        rulings += [f"{deck.missing} of them missing"] * bool(deck.missing)
-        rulings += ["no low ace"] * (not deck.ace_low)
+        rulings = [f"jokers {deck.jokers}"] if deck.counts[JOKER] else []
+        if deck.missing:
+            rulings.append(f"{deck.missing} of them missing")
+        if not deck.ace_low:
+            rulings.append("no low ace")
         name = ", ".join([f"Deck: the {deck.size} cards in the grid", *rulings])
     if house_rules := deck.rules.words:
         enough = "" if deck.pools == deck.rules.max_pools else f" The cards last for {deck.pools}."
@@ -153,7 +155,7 @@ def _grid(deck: Deck) -> dict[str, Any]:
 
     def cell(card: Card) -> dict[str, Any]:
         copies = deck.counts[card]
-        note = f"×{copies}" * (copies > _MOST_BOXES)
+        note = f"×{copies}" if copies > _MOST_BOXES else ""
         return {"card": str(card), "boxes": min(copies, _MOST_BOXES), "note": note}
 
     ranks = [rank for rank in range(len(RANKS)) if any(deck.counts[4 * rank :][:4])]

@@ -1,6 +1,6 @@
 """What each request may hold, as pydantic models.
 
-The models check only types and sizes. The library judges what the values mean, so a mistake gets
+The models check types, sizes and shapes. The library judges what the values mean, so a mistake gets
 the same message here as in Python or at the command line. Their descriptions and examples are
 published in /openapi.json.
 """

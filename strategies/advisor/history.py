@@ -78,10 +78,10 @@ class PastGame(Answer):
     @property
     def delay(self) -> float:
         """The extra Pools that its mistakes cost."""
-        return _delay(self.slips)
+        return _delay(self.faulty_swaps)
 
     @property
-    def slips(self) -> list[Mistake]:
+    def faulty_swaps(self) -> list[Mistake]:
         turns = self.review.turns
         return [Mistake(self.file, t, t.grade) for t in turns if t.grade and t.grade.faulted]
 
@@ -138,10 +138,10 @@ class History(Answer):
         return tuple(PlayerHistory(tuple(games)) for games in found.values())
 
     @property
-    def slips(self) -> list[Mistake]:
+    def faulty_swaps(self) -> list[Mistake]:
         """The costliest first."""
-        slips = (slip for game in self.games for slip in game.slips)
-        return sorted(slips, key=lambda slip: slip.cost, reverse=True)
+        mistakes = (mistake for game in self.games for mistake in game.faulty_swaps)
+        return sorted(mistakes, key=lambda mistake: mistake.cost, reverse=True)
 
     @property
     def exact(self) -> bool:
@@ -173,11 +173,11 @@ class History(Answer):
     @property
     def mistakes(self) -> tuple[KindTotal, ...]:
         """The commonest first."""
-        slips = self.slips
+        mistakes = self.faulty_swaps
         totals = [
             _total(kind, found)
             for kind in KINDS_IN_WORDS
-            if (found := [slip for slip in slips if slip.grade.kind == kind])
+            if (found := [mistake for mistake in mistakes if mistake.grade.kind == kind])
         ]
         return tuple(sorted(totals, key=lambda total: (total.count, total.loss), reverse=True))
 
@@ -192,8 +192,8 @@ class PlayerHistory(History):
         return self.games[0].player
 
 
-def _delay(slips: Sequence[Mistake]) -> float:
-    return sum((max(0.0, slip.grade.delay) for slip in slips), 0.0)
+def _delay(mistakes: Sequence[Mistake]) -> float:
+    return sum((max(0.0, mistake.grade.delay) for mistake in mistakes), 0.0)
 
 
 def _span(games: Sequence[PastGame], before: int) -> Span:
@@ -202,17 +202,17 @@ def _span(games: Sequence[PastGame], before: int) -> Span:
         before + len(games),
         sum(game.outcome == "won" for game in games),
         sum(len(game.review.grades) for game in games),
-        sum(len(game.slips) for game in games),
+        sum(len(game.faulty_swaps) for game in games),
         sum(game.error for game in games) / len(games),
         sum(game.delay for game in games) / len(games),
     )
 
 
-def _total(kind: Kind, slips: list[Mistake]) -> KindTotal:
-    file, turn, grade = slips[0]
-    costs = sum(slip.grade.loss for slip in slips), _delay(slips)
+def _total(kind: Kind, mistakes: list[Mistake]) -> KindTotal:
+    file, turn, grade = mistakes[0]
+    costs = sum(mistake.grade.loss for mistake in mistakes), _delay(mistakes)
     return KindTotal(
-        kind, KINDS_IN_WORDS[kind], len(slips), *costs, file, turn.number, grade.reason or ""
+        kind, KINDS_IN_WORDS[kind], len(mistakes), *costs, file, turn.number, grade.reason or ""
     )
 
 

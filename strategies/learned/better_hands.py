@@ -17,9 +17,9 @@ from stackpool.strategies.learned.policy import Policy, costs_of
 from stackpool.strategies.simulator import Player, have_won
 
 # Independent hands would multiply their chances of failing. But a Stack can chase few plans at
-# once, so each hand's chance counts to this power of the one before, from the likeliest hand down.
-# Values from 0.2 to 1 were tried on four of a kind and the straight flush. The low end won most in
-# whole games, and 0.5 did in short ones.
+# once, so the less likely hands help less. With the chances of failing f1, f2, f3, ... from the
+# least up, the forecast is f1 × f2^_FADING × f3^(_FADING²) × ... Values from 0.2 to 1 were tried on
+# four of a kind and the straight flush. The low end won most in whole games, and 0.5 in short ones.
 _FADING = 0.3
 _LEAST_FAIL = 1e-10  # A forecast of 0 is kept for a Stack that has won.
 

@@ -65,7 +65,8 @@ def _live_group(deck: Deck, target: Target) -> Term:
     meaning = f"A {group} is live if at least {least} of it are held or unseen, and dead if not."
     if group == "rank" and not deck.goal(target).wild:
         sizes = {sum(deck.counts[len(SUITS) * rank :][: len(SUITS)]) for rank in range(len(RANKS))}
-        meaning += f" {_ONE_KILLS}" * (max(sizes) == least)
+        if max(sizes) == least:
+            meaning += f" {_ONE_KILLS}"
     return Term("Live", meaning)
 
 
@@ -78,18 +79,25 @@ def _run_terms(deck: Deck, target: Target) -> list[Term]:
         Target.ROYAL_FLUSH: "The 10, J, Q, K and A of one suit.",
     }[target]
     if target != Target.ROYAL_FLUSH:
-        run += " Runs overlap: a 3 is in " + ("A–5, " * deck.ace_low) + "2–6 and 3–7."
+        run += f" Runs overlap: a 3 is in {'A–5, ' if deck.ace_low else ''}2–6 and 3–7."
     has_copies = max(deck.counts[:JOKER]) > 1
     if target == Target.STRAIGHT:
         live = "A run is live if each of its ranks has a card held or unseen."
-        twice = "any card of a rank held twice or more as in no live run. In others' runs, the rank"
+        pairs = (
+            "Treat any card of a rank held twice or more as in no live run. In others' runs, the "
+            "rank counts as one held."
+        )
     else:
         live = "A run is live if each of its cards is held or unseen."
-        live += f" {_ONE_KILLS}" * (not has_copies and not deck.goal(target).wild)
-        twice = "every copy of a card held twice or more as in no live run. In others' runs, it"
+        if not has_copies and not deck.goal(target).wild:
+            live += f" {_ONE_KILLS}"
+        pairs = (
+            "Treat every copy of a card held twice or more as in no live run. In others' runs, it "
+            "counts as one held."
+        )
     terms = [Term("Run", run), Term("Live", live)]
     if target == Target.STRAIGHT or has_copies:
-        terms.append(Term("Pairs", f"Treat {twice} counts as one held."))
+        terms.append(Term("Pairs", pairs))
     return terms
 
 

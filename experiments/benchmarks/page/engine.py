@@ -33,7 +33,10 @@ def position_json(position: Position) -> dict[str, Any]:
 
 @contextmanager
 def engine_of(site: Path) -> Iterator[Engine]:
-    """The engine of a folder that `stackpool site` wrote, which this marks for Node."""
+    """The engine of a folder that `stackpool site` wrote.
+
+    This writes a package.json into the folder, so that Node takes its scripts for modules.
+    """
     (version,) = site.glob("page-*")
     write_whole(version / "package.json", '{"type": "module"}')
     command = ["node", str(Path(__file__).with_suffix(".mjs")), str(version)]

@@ -22,11 +22,13 @@ from stackpool.solver.methods.tables.sizes import by_group, count_positions, par
 from stackpool.solver.rules import STACK_SIZE, Goal, wins
 from stackpool.solver.targets import Target
 
-# The largest table that is solved, in positions as sizes.py counts them. It takes a few seconds,
-# and is set so that every table with 200,000 real positions is within it.
+# The largest table that is solved, by `count_positions`. That counts some positions that no game
+# reaches, so the limit is set to admit every table with 200,000 reachable ones. Such a table takes
+# a few seconds.
 MOST_POSITIONS = 260_000
-# The same for a partly known deck, in the measure of `partly_known_size`. These take about 2.5 s
-# and 20 s. The second also keeps a table to about as many positions as the one above.
+# The limits for a partly known deck, at `normal` and at `deep`. They are in the units of
+# `partly_known_size`, which foretells time and not positions: about 2.5 s and 20 s. The second also
+# keeps a table to about as many positions as the limit above does.
 MOST_PARTLY_KNOWN = 450_000
 MOST_PARTLY_KNOWN_DEEP = 2_000_000
 
@@ -73,7 +75,8 @@ class DeckTable:
                 np.full(len(rows), batch.pools_left),
             ]
         )
-        # Extending a large table takes a while, so on a partly known deck it is done once a game.
+        # Extending a partly known deck's table takes a while. A thorough search solves all that can
+        # follow, whatever the player does, so the rest of the game needs no other.
         slots = self._extend(before, positions, thorough=bool(self.grouping.missing))
         return self._look_up(batch, slots)[0]
 
@@ -162,20 +165,18 @@ class DeckTable:
         values, groups = np.empty((2, len(batch), batch.moves)), len(self.grouping.kinds)
         table = self.goal, self.dealing, self.grouping, slots
         candidates = batch.candidates() if self.grouping.missing else batch.unseen
-        rows: Any = batch.stacks, batch.pools, batch.unseen, candidates
+        arrays = batch.stacks, batch.pools, batch.unseen, candidates
         if len(batch) == 1:
-            # Plain Python spares a lone hint the second that numba takes to start.
-            lists: Any = [each[0].tolist() for each in rows], [0] * groups, [0] * groups
-            cards = Cards._make([*lists[0], batch.pools_left])
-            complete = look_up(*table, cards, lists[1], lists[2], values[0, 0], values[1, 0])
+            # Plain Python spares a lone hint the second that numba takes to start. It reads lists
+            # more quickly than arrays, so those stand in for them.
+            cards = Cards._make([*(each[0].tolist() for each in arrays), batch.pools_left])
+            held: Any = [0] * groups
+            complete = look_up(*table, cards, held, held.copy(), values[0, 0], values[1, 0])
         else:
             from stackpool.solver.methods.tables.kernels import look_up_rows
 
             held, left = np.zeros((2, groups), np.int64)
-            stacks, pools, unseen, _ = rows
-            complete = look_up_rows(
-                *table, stacks, pools, unseen, candidates, batch.pools_left, held, left, values
-            )
+            complete = look_up_rows(*table, *arrays, batch.pools_left, held, left, values)
         return Values(*values), complete
 
 

@@ -31,7 +31,9 @@ if TYPE_CHECKING:
     from stackpool.cli.companion.my_deck import MyDeck
     from stackpool.solver.methods import Effort
 
-_NAME_HELP = f"{TARGET_HELP} With --resume, a saved game; with --drill, a target or a folder."
+_NAME_HELP = (
+    f"{TARGET_HELP} With --resume, a saved game; with --drill, a target, a folder or a table."
+)
 
 
 def _refuse(mode: str, **given: object) -> None:
@@ -51,13 +53,15 @@ def _my_deck(learn: Path | None, deck_file: str | None, deck: Deck) -> "MyDeck |
     if not path:
         return None
     mine = MyDeck.open(path, deck)
-    given = replace(deck, rules=WRITTEN)
-    if given == replace(mine.known, rules=WRITTEN).deck(deck.tablebase):
+    cards_given = replace(deck, rules=WRITTEN)
+    cards_in_file = replace(mine.known, rules=WRITTEN).deck(deck.tablebase)
+    if cards_given == cards_in_file:
         return mine
     if not learn:
-        return None
-    # The options that made the file may be given again.
-    if Knowledge.of(given) not in (Knowledge(), replace(mine.start, rules=WRITTEN)):
+        return None  # Options have changed the file's deck, so this game teaches the file nothing.
+    # --learn goes with no other deck options, or with the same ones that made the file.
+    no_options, first_options = Knowledge(), replace(mine.start, rules=WRITTEN)
+    if Knowledge.of(cards_given) not in (no_options, first_options):
         message = f"{learn} already describes the deck, so it takes no other deck options."
         raise InputError("play-conflict", "learn", message)
     return mine
@@ -92,8 +96,8 @@ def _drill(name: str, player: str, effort: "Effort", tablebase: Path | None) -> 
     target = parse_target(name) if name and not named else None
     source = Path(name) if named else games_folder()
     history = review_games(read_games(source, tablebase, target=target, player=player), effort)
-    if history.slips:
-        drill(history.slips)
+    if history.faulty_swaps:
+        drill(history.faulty_swaps)
     else:
         tell("Your saved games hold no mistake to drill.")
 

@@ -76,9 +76,9 @@ def _pose(position: Position) -> None:
     show_cards(position)
 
 
-def drill(slips: list[Mistake]) -> None:
+def drill(mistakes: list[Mistake]) -> None:
     """Pose each position that the player got wrong. One that they miss again comes back."""
-    waiting = deque({slip.turn.position: slip.turn for slip in slips}.values())
+    waiting = deque({mistake.turn.position: mistake.turn for mistake in mistakes}.values())
     say(f"{counted(len(waiting), 'position')} that you got wrong, the costliest first.", "bold")
     say(f"{_HOW} You can also type skip or quit.", "dim")
     first_tries: dict[Position, bool] = {}
