@@ -7,6 +7,8 @@ to import, so each function imports it when it is called.
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from stackpool.solver.wording import percent
 
 TAIL = 0.025  # The chance that the truth lies beyond each end of an interval.
@@ -40,6 +42,13 @@ class Interval(NamedTuple):
         """The value as a percentage. Next to 0 or 1 it gives the interval's end instead, as in
         "<1.83%"."""
         return percent(self.value, certain=False, within=(self.low, self.high))
+
+    def with_ends(self, digits: int) -> str:
+        """The value and then both ends, as in "0.01 (0.00 to 0.03)". It suits a lopsided interval,
+        for which a ± would mislead. The ends are rounded outward."""
+        scale = 10**digits
+        low, high = np.floor(self.low * scale) / scale, np.ceil(self.high * scale) / scale
+        return f"{self.value:z.{digits}f} ({low:z.{digits}f} to {high:z.{digits}f})"
 
     def columns(self, name: str) -> dict[str, float]:
         """The three columns of a CSV row: `name`, `name`_low and `name`_high."""

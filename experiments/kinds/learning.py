@@ -18,7 +18,9 @@ from numpy.typing import ArrayLike
 from pydantic import BeforeValidator
 
 from stackpool.experiments import figures, intervals
+from stackpool.experiments.comparison.charts import error_bars
 from stackpool.experiments.comparison.grading import Match
+from stackpool.experiments.comparison.measures import regret_interval
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.learning.recipe import Groups, Recipe
 from stackpool.experiments.learning.training import Training
@@ -71,7 +73,8 @@ def _train_and_measure(training: Training, every_round: bool, shard: Shard) -> d
     """Train, and then measure the policy of every round, or of only the last.
 
     It returns `effort`, (rounds, 2): the games and decisions of training so far; `sums`, (rounds,
-    2): the sum of the games' losses, and of their squares; and `count`, the games in each sum.
+    2): the sum of the games' losses, and of their squares; and `count`, the games in each sum. A
+    loss is in Pools for a race, and otherwise in chance.
     """
     deck, target = training.deck, training.target
     exact = _yardstick(training) == "optimal"
@@ -86,7 +89,6 @@ def _train_and_measure(training: Training, every_round: bool, shard: Shard) -> d
         # An outcome is 2 × the Pools dealt, plus 1 for a win. The last row is that of `counting`.
         costs = outcomes >> 1 if races(target) else -(outcomes & 1)
         losses = costs[:-1] - costs[-1]
-    losses = losses * (1 if races(target) else 100)
     return {
         "effort": [(r.games, r.decisions) for r in rounds],
         "sums": np.column_stack([losses.sum(axis=1), (losses**2).sum(axis=1)]),
@@ -101,11 +103,22 @@ def jobs(config: Config) -> Iterator[Job]:
         yield Job(training, work, games, games)  # It has one shard, so that it trains only once.
 
 
+def _mean_loss(training: Training, total: float, squares: float, games: int) -> Interval:
+    """The mean loss, in Pools or in points. A good policy loses in few games, so the interval
+    allows for rare ones that these may not have shown."""
+    if races(training.target):
+        most = training.deck.pools
+        return intervals.mean_with_rare(total, squares, games, fall=most, rise=most)
+    if _yardstick(training) == "optimal":
+        return regret_interval(total, squares, games).mapped(0, 100)
+    return intervals.mean_with_rare(total, squares, games, fall=1, rise=1).mapped(0, 100)
+
+
 def _curve(training: Training, results: Results) -> list[Point]:
     """A point for each round that was measured, in order."""
     found = results.total(training)
     return [
-        Point(training, games, decisions, intervals.mean(total, squares, int(found["count"])))
+        Point(training, games, decisions, _mean_loss(training, total, squares, int(found["count"])))
         for (games, decisions), (total, squares) in zip(
             found["effort"].tolist(), found["sums"], strict=True
         )
@@ -123,8 +136,8 @@ def _loss_label(training: Training) -> str:
     return f"{_unit(training.target).capitalize()} behind {_yardstick(training)}"
 
 
-def _values_and_margins(points: list[Point]) -> tuple[list[float], list[float]]:
-    return [point.loss.value for point in points], [point.loss.margin for point in points]
+def _values_and_bars(points: list[Point]) -> tuple[list[float], ArrayLike]:
+    return [point.loss.value for point in points], error_bars([point.loss for point in points])
 
 
 def _choose_scale(set_scale: Callable[..., None], points: list[Point]) -> None:
@@ -143,7 +156,7 @@ def _curves_figure(curves: list[list[Point]]) -> "Figure":
         training = points[0].training
         _choose_scale(axes.set_yscale, points)
         axes.axhline(0, color=figures.FAINT, linewidth=1)
-        axes.errorbar([point.games for point in points], *_values_and_margins(points), marker="o")
+        axes.errorbar([point.games for point in points], *_values_and_bars(points), marker="o")
         axes.set(xscale="log", title=training.target.label, ylabel=_loss_label(training))
     figure.supxlabel("Games played in training", fontsize=9)
     return figure
@@ -153,10 +166,10 @@ def _features_figure(by_target: list[list[Point]]) -> "Figure":
     height = 0.9 + 0.2 * len(by_target[0])
     figure, panels = figures.panels(len(by_target), 3, height, sharey=True)
     for axes, points in zip(panels, by_target, strict=True):
-        training, (losses, margins) = points[0].training, _values_and_margins(points)
+        training, (losses, bars) = points[0].training, _values_and_bars(points)
         _choose_scale(axes.set_xscale, points)
         axes.axvline(0, color=figures.FAINT, linewidth=1)
-        axes.errorbar(losses, [_features_label(p.training) for p in points], xerr=margins, fmt="o")
+        axes.errorbar(losses, [_features_label(p.training) for p in points], xerr=bars, fmt="o")
         axes.set(title=training.target.label, xlabel=_loss_label(training))
     panels[0].invert_yaxis()
     return figure
@@ -182,7 +195,7 @@ def _shown(point: Point) -> Row:
         "Target": point.training.target.label,
         "Features": _features_label(point.training),
         "Measure": _loss_label(point.training),
-        "Loss": f"{point.loss.value:.4f} ± {point.loss.margin:.4f}",
+        "Loss": point.loss.with_ends(4),
     }
 
 

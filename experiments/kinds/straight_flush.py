@@ -16,7 +16,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from stackpool.experiments import figures, intervals
+from stackpool.experiments import figures
+from stackpool.experiments.comparison.measures import regret_interval
 from stackpool.experiments.runner.config import Count, Settings
 from stackpool.experiments.runner.fields import STANDARD_DECK, KnownDeck, Strategies
 from stackpool.experiments.runner.jobs import Job, Shard
@@ -133,7 +134,7 @@ def _strategies(config: Config, results: Results, best: Chance) -> tuple[list[Bl
     shown = []
     for named in config.strategies:
         sums = results.total((named.label,))
-        loss = intervals.mean(sums["by_pool"].sum(), float(sums["squares"]), config.games)
+        loss = regret_interval(sums["by_pool"].sum(), float(sums["squares"]), config.games)
         win = max(0, best.win - loss.value)
         regrets = by_pool[named.label] = (sums["by_pool"] / config.games).tolist()
         rows.append(
@@ -141,14 +142,16 @@ def _strategies(config: Config, results: Results, best: Chance) -> tuple[list[Bl
             | loss.columns("regret")
             | {f"regret_pool_{pool}": regret for pool, regret in enumerate(regrets, 1)}
         )
-        digits = 4 if loss.margin < 1e-5 else 2
-        margin = max(100 * loss.margin, 10**-digits)
+        digits = 4 if loss.value < 1e-4 else 2  # Two digits would show such a loss as 0.00.
         shown.append(
             {"Strategy": named.label, "Chance": f"{win:.{min(digits, 3)}%}"}
-            | {"Points lost": f"{100 * loss.value:.{digits}f} ± {margin:.{digits}f}"}
+            | {"Points lost": loss.mapped(0, 100).with_ends(digits)}
             | {str(pool): f"{100 * each:.{digits}f}" for pool, each in enumerate(regrets, 1)}
         )
-    caption = f"Points lost in all and at each of the Pools, over the same {config.games:,} deals."
+    caption = (
+        f"Points lost in all and at each of the Pools, over the same {config.games:,} deals. The "
+        "95% intervals allow for rare blunders that these deals may not have shown."
+    )
     return [Table(shown, caption), Chart("regret", _figure(by_pool))], rows
 
 

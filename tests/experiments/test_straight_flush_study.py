@@ -24,6 +24,8 @@ def test_the_study_grades_every_pool_of_a_short_deck(cli, tmp_path, read_rows):
     run(config, tmp_path / "out", 1, tablebase=tmp_path / "base")
     optimal, random = read_rows(tmp_path / "out" / "summary.csv")
     assert float(optimal["win"]) == pytest.approx(0.515764, abs=1e-4)
+    # No regret in 300 games does not prove that there is none.
+    assert float(optimal["regret_high"]) == pytest.approx(5.8 / 300, abs=2e-4)
     assert float(random["win"]) < 0.1
     assert all(float(random[f"regret_pool_{pool}"]) > 0 for pool in (1, 2, 3))
     kinds = read_rows(tmp_path / "out" / "openings.csv")

@@ -146,4 +146,6 @@ def test_the_learning_study_grades_each_round_and_each_set_of_features(cli, tmp_
     assert measures == [("counting", "pools"), ("optimal", "points")]
     for seeing, blind in zip(summary[::2], summary[1::2], strict=True):
         assert float(blind["loss_low"]) > float(seeing["loss_high"])
+    # However little regret the 400 games showed, a rare blunder may have been missed.
+    assert float(summary[2]["loss_high"]) - float(summary[2]["loss"]) > 100 * 5.7 / 400
     assert (tmp_path / "out" / "features.svg").exists()
