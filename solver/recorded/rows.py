@@ -21,6 +21,7 @@ NEEDED = ("player", "target", "game", "pool", "stack", "pool_cards", "played")
 ENTRY_COLUMNS = {k.replace("-", "_"): k for k in KINDS if k not in ("listed", "changed")}
 DECK_COLUMNS = ("deck", "deck_cards", *ENTRY_COLUMNS)
 _OPTIONAL = (*DECK_COLUMNS, "discards", "forgotten")
+COLUMNS = (*NEEDED, *_OPTIONAL)  # Any other column is ignored.
 # Other headings for a column, which count only where the table lacks its usual one.
 _OTHER_HEADINGS = {
     "player": ("player_name", "name", "strategy"),
@@ -34,7 +35,7 @@ _OTHER_HEADINGS = {
 }
 # An empty cell in one of these columns means the same as the cell above, as it does on paper.
 _DITTO_COLUMNS = ("player", "target", "game")
-_DITTO_MARKS = ("", '"', "\u201d", "\u3003")
+_DITTO = re.compile("[\"'\u2018\u2019\u201c\u201d\u201e\u3003]*|ditto", re.IGNORECASE)
 
 # These limits are judgements. A table of that many rows takes about half a minute to read.
 MOST_ROWS = 200_000
@@ -52,6 +53,7 @@ class Row(NamedTuple):
     source: str  # the file, and the sheet if it has several
     number: int  # as a spreadsheet shows it, from 1
     cells: dict[str, str]  # by column; empty cells are left out
+    dittos: tuple[str, ...] = ()  # the columns whose cells were filled in from the row above
 
     @contextmanager
     def blamed(self, column: str = "") -> Iterator[None]:
@@ -90,7 +92,7 @@ def _check_columns(columns: Sequence[str], typed: Sequence[str]) -> None:
     if lacking := [name for name in NEEDED if name not in columns]:
         raise bad_table(f"No column is headed {listed(lacking, 'or')}. {_what_is_needed()}")
     for name, heading in zip(columns, typed, strict=True):
-        if name in (*NEEDED, *_OPTIONAL):
+        if name in COLUMNS:
             if columns.count(name) > 1:
                 raise bad_table(f"Two columns are headed {name}.")
         # If a misspelt column were passed over, the games would be judged on the wrong deck.
@@ -112,22 +114,23 @@ def _rows_of(sheet: Sheet) -> Iterator[Row]:
     columns = _columns(headings)
     with Row(sheet.source, top + 1, {}).blamed():
         _check_columns(columns, headings)
-    read = {name: columns.index(name) for name in (*NEEDED, *_OPTIONAL) if name in columns}
+    read = {name: columns.index(name) for name in COLUMNS if name in columns}
     above: dict[str, str] = {}
     for number, typed in enumerate(sheet.rows[top + 1 :], top + 2):
         cells = {name: typed[at] for name, at in read.items() if at < len(typed) and typed[at]}
         if not cells or typed == headings:
             continue
-        row = Row(sheet.source, number, {name: unguarded(cell) for name, cell in cells.items()})
+        cells = {name: unguarded(cell) for name, cell in cells.items()}
+        dittos = tuple(name for name in _DITTO_COLUMNS if _DITTO.fullmatch(cells.get(name, "")))
+        row = Row(sheet.source, number, cells, dittos)
         with row.blamed():
             if any(typed[len(headings) :]):
                 mend = "Put spaces between cards, or quotes round a cell that holds commas."
                 raise bad_table(f"It has more cells than there are headings. {mend}")
-            for name in _DITTO_COLUMNS:
-                if row.cells.get(name, "") in _DITTO_MARKS:
-                    if name not in above:
-                        raise bad_table(f"The cell under {name} is empty.")
-                    row.cells[name] = above[name]
+            for name in dittos:
+                if name not in above:
+                    raise bad_table(f"The cell under {name} is empty.")
+                row.cells[name] = above[name]
         above = row.cells
         yield row
 

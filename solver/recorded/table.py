@@ -10,6 +10,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import filterfalse, pairwise
 from pathlib import Path
 
 from stackpool.solver import progress
@@ -22,6 +23,7 @@ from stackpool.solver.position import Swap, read_swap
 from stackpool.solver.recorded.games import RecordedGame, name_key
 from stackpool.solver.recorded.rows import DECK_COLUMNS, ENTRY_COLUMNS, Row, bad_table, read_rows
 from stackpool.solver.targets import parse_target
+from stackpool.solver.wording import listed
 
 _DeckCells = frozenset[tuple[str, str]]  # The cells that describe a deck, each with its column.
 
@@ -88,7 +90,8 @@ def _number(row: Row, column: str) -> int:
 
 def _needed(row: Row, column: str) -> str:
     if column not in row.cells:
-        raise bad_table("The cell is empty.")
+        mend = " If the player stopped here, delete the row." * (column == "played")
+        raise bad_table(f"The cell is empty.{mend}")
     return row.cells[column]
 
 
@@ -185,18 +188,48 @@ def _dealt(game: Game, cards: str) -> Game:
         if error.code != "card-not-in-deck":
             raise
         mend = 'If the card is right, name it in a column headed "add".'
+        if not game.pools_dealt and set(game.stack) & set(parse_cards(cards)):
+            mend = f'Under "stack" goes the Stack before the swap. {mend}'
         raise InputError(error.code, error.field, f"{error} {mend}") from None
 
 
+def _won_at_once(rows: Sequence[Row]) -> bool:
+    """Whether a game is one row with only its opening Stack, and that Stack wins."""
+    first, *later = rows
+    if later or {"pool_cards", "played"} & first.cells.keys():
+        return False
+    with first.blamed():
+        known = _described(frozenset(_deck_cells(first).items()))
+    return _started(first, known).won
+
+
+def _check_deck_is_clear(first: Row, earlier_game: Sequence[Row]) -> None:
+    """Refuse a game whose first row leaves out a deck cell that the game before it has, if an empty
+    cell elsewhere in that row means "the same as above". This one may well mean that too."""
+    own = _deck_cells(first)
+    if not first.dittos or own.keys() & {"deck", "deck_cards"}:
+        return
+    for column, cell in _deck_cells(earlier_game[0]).items():
+        if column not in own and cell.lower() != "standard":
+            mend = f"If so, type it again. If not, fill in this row's {listed(first.dittos)}."
+            with first.blamed(column):
+                raise bad_table(f"Does {quote(cell)} hold for this game too? {mend}")
+
+
 def _by_game(rows: Iterable[Row]) -> Iterator[list[Row]]:
-    """Yield the rows of each game in the order of their Pools, and games in order of first row."""
+    """Yield the rows of each game in the order of their Pools, and games in order of first row.
+
+    A game that its opening Stack won is left out, since it has no swap.
+    """
     games: dict[object, list[Row]] = {}
     for row in rows:
         with row.blamed("target"):
             target = parse_target(row.cells["target"])
         key = name_key(row.cells["player"]), target, name_key(row.cells["game"])
         games.setdefault(key, []).append(row)
-    for found in games.values():
+    for earlier, found in pairwise(games.values()):
+        _check_deck_is_clear(found[0], earlier)
+    for found in filterfalse(_won_at_once, games.values()):
         found.sort(key=lambda row: _number(row, "pool"))
         on_deck: dict[_DeckCells, list[Row]] = {}
         for row in found:

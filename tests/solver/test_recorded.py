@@ -34,6 +34,8 @@ def swaps(path):
         "\ufeff" + CLEAN.replace(",", ";").replace("\n", "\r\n"),
         "Club night\n\n" + HEAD + FIRST + ",,,,,,\n" + SECOND + HEAD + OTHER + "\n",
         HEAD + SECOND.replace("Ann", "ann ") + OTHER + FIRST,
+        HEAD + FIRST + SECOND.replace("Ann,quads,1", "Ditto,'',\u201d") + OTHER,
+        CLEAN + "Bo,two-pair,2,,Kh Ks 2h 2c 4d\n",
         "Name\tDifficulty\tGame\tPool no.\tStack\tPool cards\tSwap\tNotes\n"
         "Ann\t6\t1\t1\tK♥ K♠ 2♥ 9♣ 4♦\tkd,4s,qd,8c,8d\tKd for 2h\tlucky\n"
         "\t\t\t2.0\t\t9d 3h 3d 5s 6s\t4d>9d\n"
@@ -81,6 +83,12 @@ def test_a_deck_is_typed_once_for_its_game(write):
         (HEAD + FIRST + SECOND.replace("6s", "8c"), "row 3, pool_cards: 8c was already dealt"),
         (HEAD + FIRST.replace("2h Kd", "2h Kc"), "row 2, played: Kc is not in the Pool"),
         (HEAD + FIRST.replace("2h Kd", ""), "row 2, played: The cell is empty"),
+        (HEAD + FIRST.replace("Ks 2h", "Ks Kd"), "goes the Stack before the swap"),
+        (CLEAN + "Bo,quads,2,1,Kh Ks 2h 2c 4d\n", "row 5, pool_cards: The cell is empty"),
+        (
+            HEAD.strip() + ",remove\n" + FIRST.strip() + ",7s\n" + OTHER.replace("quads", ""),
+            "row 3, remove: Does '7s' hold for this game too?",
+        ),
         (HEAD.strip() + ",deck\n" + FIRST.strip() + ",mine\n", "row 2: 'mine' is not a card"),
     ],
 )
