@@ -158,10 +158,13 @@ def with_rules(rows: Iterable[Row], decks: Sequence[NamedDeck]) -> Iterator[Row]
     return ({**row, **cells[row["deck"]]} for row in rows)
 
 
-def with_parameters(rows: Iterable[Row], strategies: Sequence[NamedStrategy]) -> Iterator[Row]:
+def with_parameters(
+    rows: Iterable[Row], strategies: Sequence[NamedStrategy], reserved: Sequence[str] = ()
+) -> Iterator[Row]:
     """Each row, followed by a column for each parameter in the strategies' labels.
 
-    A row about two strategies gets the second's parameters too, as other_NAME.
+    A row about two strategies gets the second's parameters too, as other_NAME. A name that the row
+    has already, or that is `reserved`, becomes parameter_NAME.
     """
     by_label = {strategy.label: strategy.parameters for strategy in strategies}
     keys = dict.fromkeys(key for parameters in by_label.values() for key in parameters)
@@ -169,6 +172,7 @@ def with_parameters(rows: Iterable[Row], strategies: Sequence[NamedStrategy]) ->
         more = {}
         for column, prefix in (("strategy", ""), ("other", "other_")):
             for key in keys if column in row else ():
-                name = f"parameter_{prefix}{key}" if prefix + key in row else prefix + key
+                if (name := prefix + key) in row or name in reserved:
+                    name = f"parameter_{name}"
                 more[name] = by_label.get(str(row[column]), {}).get(key)
         yield {**row, **more}

@@ -77,6 +77,15 @@ def chance_from_regret(optimum: Chance, regret: Interval) -> Interval:
     return Interval(optimum.win - regret.value, *ends).within(0, 1)
 
 
+def at_most(chance: Interval, optimum: float) -> Interval:
+    """A chance that is known not to exceed the best play's, as only luck can make a count do.
+
+    An estimate above the optimum is lowered to it, and takes its lower end down just as far. If the
+    interval were only cut off, the luckiest games would claim the most: it could shrink to a point.
+    """
+    return chance.mapped(min(0, optimum - chance.value), 1).within(0, optimum)
+
+
 def difference(first: Interval | None, second: Interval | None) -> Interval | None:
     """`first` minus `second`, or None if either is.
 

@@ -60,8 +60,8 @@ def _names(score: Score, *, deck: bool = False) -> dict[str, str]:
     return {"Deck": score.cell.deck.name} | names if deck else names
 
 
-def _range(interval: Interval) -> str:
-    return percent_range(interval.low, interval.high).replace("% to ", "–")
+def _range(interval: Interval, digits: int = 2) -> str:
+    return percent_range(interval.low, interval.high, digits).replace("% to ", "–")
 
 
 def overview(scores: Sequence[Score], notes: Iterable[str]) -> Table:
@@ -101,6 +101,25 @@ def training_notes(cells: Iterable[Cell]) -> Iterator[str]:
         yield f"{label} was trained {rules}, and here plays under rules that differ."
 
 
+def luck_notes(scores: Iterable[Score]) -> Iterator[str]:
+    """A sentence for each recorded player who won clearly more often than the best play does."""
+    for score in scores:
+        if (cell := score.cell).recorded and score.win.low > score.optimum.high:
+            yield (
+                f"{cell.strategy.label} won {score.wins:,} of {cell.games:,} games of "
+                f"{cell.target}, which the best play seldom would. Check that the lost games were "
+                "recorded too, and that no swap was taken back."
+            )
+
+
+def _chance_to_paste(score: Score) -> str:
+    """A recorded player's chance comes with its interval, since it may rest on a single game."""
+    if not score.cell.recorded:
+        return score.chance.percent()
+    interval = score.chance.interval
+    return score.chance.marked(f"{interval.value:.0%} ({_range(interval, digits=0)})")
+
+
 def markdown(grid: Grid) -> str:
     """Strategies by targets, as two tables to paste: the chance of success, then mean Pools."""
 
@@ -114,7 +133,7 @@ def markdown(grid: Grid) -> str:
                 rows[score.cell.strategy.label][target.label] = cell(score)
         return Table(list(rows.values())).markdown()
 
-    chances = table("Chance", lambda score: score.chance.percent())
+    chances = table("Chance", _chance_to_paste)
     pools = table("Mean Pools", lambda score: score.mean_pools.pools())
     rules = next(iter(grid.values()))[0].cell.deck.deck.rules.words
     house_rules = f"\nHouse rules: {listed(rules)}.\n" if rules else ""

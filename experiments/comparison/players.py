@@ -10,6 +10,7 @@ Recorded games differ from simulated ones in three ways:
   share of such deals, which scores.py then adds back.
 """
 
+import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -47,8 +48,13 @@ def _read(name: object, info: ValidationInfo) -> Recorded:
     if not isinstance(name, str):
         raise ValueError(f"Name one table of recorded games, or a folder, not {quote(name)}.")
     inputs = inputs_of(info)
-    recorded = read_games(inputs.folder / Path(name).expanduser())
-    inputs.note(name, repr([*table_rows(recorded.games), *recorded.skipped]).encode())
+    recorded = read_games(source := inputs.folder / Path(name).expanduser())
+    if source.is_dir():
+        # A copy of the folder must give the same run, so neither its place nor its dates may count.
+        skipped = (cause.replace(f"{source}{os.sep}", "") for cause in recorded.skipped)
+        games = sorted(recorded.games, key=lambda game: game.name)
+        recorded = Recorded(tuple(games), tuple(sorted(skipped)))
+    inputs.note(name, repr(list(table_rows(recorded.games))).encode())
     return recorded
 
 
@@ -121,7 +127,7 @@ class Roster:
             yield f"Games that stop before their end count as given up, and so as lost: {whose}."
         if self.left_out:
             yield f"Left out: {self._left_out()}."
-        yield from self.skipped
+        yield from (f"Left out: {cause}" for cause in self.skipped)
 
 
 def _why_unusable(game: RecordedGame, targets: Sequence[Target], *, known_deck: bool) -> str:

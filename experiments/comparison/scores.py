@@ -18,6 +18,7 @@ from stackpool.experiments import intervals
 from stackpool.experiments.comparison.grading import MISTAKE, ByPool
 from stackpool.experiments.comparison.measures import (
     Measured,
+    at_most,
     chance_from_regret,
     difference,
     regret_interval,
@@ -215,13 +216,10 @@ class Score:
 
     @cached_property
     def chance(self) -> Measured:
-        """The chance of success by the tighter measure. This is what reports show.
-
-        Only luck can put a count above a solved optimum, so it is cut off there.
-        """
+        """The chance of success by the tighter measure. This is what reports show."""
         interval, measure = tighter_of(self.win, self.graded_chance)
         most = 1 if self.optimum.basis == "estimated" else self.optimum.high
-        return Measured(interval.within(0, most), measure)
+        return Measured(at_most(interval, most), measure)
 
     @cached_property
     def mean_pools(self) -> Measured:

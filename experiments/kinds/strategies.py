@@ -32,6 +32,7 @@ from stackpool.experiments.runner.jobs import Job, Shard
 from stackpool.experiments.runner.report import Block, Heading, Report, Row
 from stackpool.experiments.runner.results import Results
 from stackpool.solver.errors import InputError, quote, unknown_name
+from stackpool.solver.recorded.rows import COLUMNS
 from stackpool.solver.targets import Target, races
 from stackpool.strategies.methods import look_up_method
 
@@ -124,6 +125,7 @@ def report(config: Config, results: Results) -> Report:
     optima = {d: {t: optimum(d, t, results) for t in config.targets} for d in config.decks}
     scores = [add_up(cell, optima[cell.deck][cell.target], results) for cell in cells]
     notes = [*page.training_notes(cells), *(config.roster.notes() if config.roster else ())]
+    notes += page.luck_notes(scores)
     blocks: list[Block] = [page.overview(scores, notes)]
     if by_rule := list(rule_charts(optima, scores)):
         blocks += [Heading("House rules"), *by_rule]
@@ -153,7 +155,12 @@ def report(config: Config, results: Results) -> Report:
     if config.per_decision:
         files["decisions.csv"] = data.decisions(cells, results)
     files = {
-        name: data.with_parameters(data.with_rules(rows, config.decks), config.strategies)
+        name: data.with_parameters(
+            data.with_rules(rows, config.decks),
+            config.strategies,
+            # A parameter such as `count` must not be read back as part of the games' deck.
+            reserved=COLUMNS if name == "decisions.csv" else (),
+        )
         for name, rows in files.items()
     }
     return Report("Strategies compared", blocks, files, tables)

@@ -1,12 +1,15 @@
 """Recorded players beside the strategies. Their games here come from a run's decisions.csv."""
 
 import csv
+import os
 import re
+import shutil
 
 import pytest
 
-from stackpool import InputError
+from stackpool import Game, InputError
 from stackpool.experiments.runner.run import run
+from stackpool.solver.recorded import read_games
 
 PLAYED = "targets = [1, 6]\nstrategies = 'closest'\ngames = 120\nper_decision = true\n"
 BESIDE = "targets = [1, 6, 8]\nstrategies = 'optimal'\ngames = 50\nplayers = 'games.csv'\n"
@@ -82,7 +85,44 @@ def test_a_player_is_in_every_table_and_figure(write, tmp_path):
     config = f"targets = [8, 6]\nstrategies = {strategies}\ngames = 9\nplayers = 'games.csv'"
     run(write("c.toml", config), tmp_path / "out", 1)
     files = {path.name: path.read_text() for path in (tmp_path / "out").glob("*.*")}
-    assert re.search(r"\| Ada \(recorded\) \| – \| †?[45]\d\.\d\d% \|", files["tables.md"])
+    assert re.search(r"\| Ada \(recorded\) \| – \| †?[45]\d% \(\d–92%\) \|", files["tables.md"])
     assert "Ada (recorded),first,1," in files["mistakes.csv"] and "Ada" not in files["paired.csv"]
     assert all("Ada (recorded)" in text for name, text in files.items() if name.endswith(".svg"))
     assert "as lost: 1 of Ada" in files["report.html"]
+
+
+def test_a_record_of_wins_alone_is_doubted(recorded, summary, tmp_path):
+    _, decisions, save = recorded
+    quads = [row for row in decisions if row["target"] == "four-of-a-kind"]
+    save(quads)
+    won = {each.name for each in read_games(tmp_path / "games.csv").games if each.game.won}
+    save([row for row in quads if row["game"] in won])
+    (row,) = players(summary(BESIDE))
+    assert float(row["low"]) > float(row["optimum"])
+    assert float(row["chance"]) == pytest.approx(float(row["optimum"]))
+    assert float(row["chance"]) - float(row["chance_low"]) == pytest.approx(1 - float(row["low"]))
+    assert f"won {len(won)} of {len(won)} games" in (tmp_path / "out/report.html").read_text()
+
+
+def test_a_copy_of_a_folder_of_games_gives_the_same_run(write, tmp_path, no_figures):
+    write("here/c.toml", "targets = 6\nstrategies = 'closest'\ngames = 9\nplayers = 'games'")
+    write("here/games/notes.txt", "Bring snacks.")
+    game = Game.from_table(None, "quads").deal("Kh Ks Kd 2c 3c").deal("4d 5d Kc 6d 4h")
+    for player, swap in (("Ada", "2c 4d"), ("Bo", "2c Kc")):
+        game.play(swap).played_by(player).save(tmp_path / f"here/games/{player}.txt")
+    shutil.copytree(tmp_path / "here", tmp_path / "there")
+    os.utime(tmp_path / "there/games/Bo.txt", (0, 0))
+    outputs = []
+    for place in (tmp_path / "here", tmp_path / "there"):
+        run(place / "c.toml", place / "out", 1)
+        outputs.append({path.name: path.read_text() for path in (place / "out").glob("*.*")})
+    assert outputs[0] == outputs[1]
+    assert "Left out: notes.txt, line 1" in outputs[0]["report.html"]
+
+
+def test_a_strategys_parameter_is_not_read_back_as_the_deck(summary, write, tmp_path):
+    write("first.py", "def swap(position, count=0):\n    return position.swaps[0]\n")
+    strategy = "[{ name = 'first:swap', count = 50 }]"
+    (row,) = summary(f"targets = 6\nstrategies = {strategy}\ngames = 2\nper_decision = true")
+    assert row["count"] == "50"
+    assert all(each.deck.is_standard for each in read_games(tmp_path / "out/decisions.csv").games)
