@@ -167,8 +167,8 @@ class PlayerFit(Answer):
             case "alike":
                 differ = f"only {self._telling_games}" if self._telling_games else "none"
                 return (
-                    f"These targets can hardly tell {candidates} apart: they differ in {differ} of "
-                    f"the {games}. The other habits explain the swaps less well."
+                    f"Games like these can hardly tell {candidates} apart: they differ in {differ} "
+                    f"of the {games}. The other habits explain the swaps less well."
                 )
         if self.games < FEWEST_GAMES:
             return f"Too few games to tell: {games}, and a verdict needs at least {FEWEST_GAMES}."

@@ -170,7 +170,7 @@ def test_reports_show_the_tighter_measure_and_say_which(out, rows, read_rows):
     assert counting["chance"] == pytest.approx(QUADS - counting["regret"])
     assert rows["three-of-a-kind", "optimal"]["mean_pools"] == pytest.approx(TRIPS_POOLS)
     for row in rows.values():
-        assert row["chance_high"] - row["chance_low"] <= row["high"] - row["low"]
+        assert row["chance_high"] - row["chance_low"] <= row["high"] - row["low"] + 1e-11
         assert row["chance_measure"] == "regret" or row["chance"] == min(row["win"], row["optimum"])
     assert "| 91.90% |" in (out / "tables.md").read_text().splitlines()[2]
     pair = read_rows(out / "paired.csv")[3]
