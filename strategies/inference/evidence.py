@@ -25,7 +25,7 @@ from stackpool.solver.progress import Advance
 from stackpool.strategies.commit import Commit, Switch
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.instinct import Instinct
-from stackpool.strategies.methods import appraise
+from stackpool.strategies.methods import Appraisal, appraise
 from stackpool.strategies.skills import closest, memory
 
 # The habits that are compared. Where two score just the same, the earlier one is listed first.
@@ -42,6 +42,7 @@ class Evidence:
     swaps: Ints  # For each game, its number of swaps.
     by_chance: Floats  # For each game, the log of the chance that a random player makes its swaps.
     discards: Ints  # For each game, the most discards that the player could have recalled.
+    estimated: Ints  # For each game, the swaps at which the best move was only an estimate.
 
     def __len__(self) -> int:
         return len(self.swaps)
@@ -50,7 +51,8 @@ class Evidence:
         """The evidence of some of the games, as if the others had not been recorded."""
         terms = {habit: each[:, games] for habit, each in self.terms.items()}
         terms["memory"] = terms["memory"][: self.discards[games].max() + 1]
-        return Evidence(terms, self.swaps[games], self.by_chance[games], self.discards[games])
+        swaps, by_chance = self.swaps[games], self.by_chance[games]
+        return Evidence(terms, swaps, by_chance, self.discards[games], self.estimated[games])
 
 
 class _Played(NamedTuple):
@@ -77,20 +79,20 @@ class _Played(NamedTuple):
         return np.asarray(chance / moves.mean(axis=-1))
 
 
-def _best_moves(batch: Batch, counting: Flags) -> Flags:
+def _best_moves(appraisal: Appraisal, counting: Flags) -> Flags:
     """Return rows × moves: whether a move is as good as any, in chance and then in Pools.
 
     The `optimal` player settles such ties by card order, which no person should be held to. Some
     positions cannot be valued in bulk, such as those on a deck with unknown cards. There the best
     guess is `counting`, the favourite moves of that habit.
     """
-    fail, pools, _ = appraise(batch, guess=True)
+    fail, pools, _ = appraisal
     pools = np.where(fail <= fail.min(axis=1, keepdims=True) + TIE, pools, np.inf)
     best = pools <= pools.min(axis=1, keepdims=True) + POOLS_TIE
     return np.where(np.isnan(fail).any(axis=1, keepdims=True), counting, best)
 
 
-def _plain_ratios(played: _Played, longest: int) -> dict[str, Floats]:
+def _plain_ratios(played: _Played, appraisal: Appraisal, longest: int) -> dict[str, Floats]:
     """Return versions × rows of ratios, for each habit that hides nothing from an observer."""
     batch, discards = played.batch, played.batch.discards.shape[1]
     counting = Counting().favourites(batch)
@@ -102,7 +104,7 @@ def _plain_ratios(played: _Played, longest: int) -> dict[str, Floats]:
         "counting": played.ratios(counting)[None],
         # A longer memory than there are discards makes no difference.
         "memory": np.array(recalling + recalling[-1:] * (longest - discards)),
-        "optimal": played.ratios(_best_moves(batch, counting))[None],
+        "optimal": played.ratios(_best_moves(appraisal, counting))[None],
     }
 
 
@@ -144,7 +146,7 @@ def weigh(
     `Batch.games` numbers the games from 0, and each game's positions must come in order.
     """
     decisions = [_Played.of(batch, moves) for batch, moves in batches]
-    swaps, discards = np.zeros((2, games), np.int64)
+    swaps, discards, estimated = np.zeros((3, games), np.int64)
     by_chance = np.zeros(games)
     for batch, moves in decisions:
         swaps[batch.games] += 1
@@ -157,7 +159,9 @@ def weigh(
         "switch": _hidden_plan_terms(Switch(), decisions, fresh)[None],
     }
     for played in decisions:
-        for habit, ratios in _plain_ratios(played, discards.max()).items():
+        appraisal = appraise(played.batch, guess=True)
+        estimated[played.batch.games] += ~appraisal.solved
+        for habit, ratios in _plain_ratios(played, appraisal, discards.max()).items():
             if habit not in terms:
                 terms[habit] = np.tile(fresh, (len(ratios), 1, 1))
             rows = played.batch.games
@@ -166,4 +170,5 @@ def weigh(
     for made in range(swaps.max()):
         for each in terms.values():
             each[:, swaps <= made] = _with_swap(each[:, swaps <= made], 1.0)
-    return Evidence({habit: terms[habit] for habit in HABITS}, swaps, by_chance, discards)
+    in_order = {habit: terms[habit] for habit in HABITS}
+    return Evidence(in_order, swaps, by_chance, discards, estimated)

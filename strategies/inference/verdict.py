@@ -72,7 +72,7 @@ def slip_text(slip: float, low: float, high: float) -> str:
 
 def k_text(k: int, low: int, high: int | None) -> str:
     if low == high:
-        return f"just {k}"
+        return f"exactly {k}"
     return f"{k} ({low} or more)" if high is None else f"{k} ({low} to {high})"
 
 
@@ -84,6 +84,7 @@ class PlayerFit(Answer):
         "player",
         "games",
         "decisions",
+        "estimated",
         "status",
         "verdict",
         "candidates",
@@ -103,6 +104,11 @@ class PlayerFit(Answer):
     @property
     def decisions(self) -> int:
         return int(self.evidence.swaps.sum())
+
+    @property
+    def estimated(self) -> int:
+        """The decisions at which `optimal` is an estimate of the best play, and not solved."""
+        return int(self.evidence.estimated.sum())
 
     @cached_property
     def fits(self) -> dict[str, HabitFit]:
@@ -155,6 +161,14 @@ class PlayerFit(Answer):
     @property
     def verdict(self) -> str:
         """What the games show, in words."""
+        if self.estimated and self.candidates[0] == "optimal" and self.games >= FEWEST_GAMES:
+            return (
+                f"{self._status_in_words()} In {self.estimated:,} of the positions the best swap "
+                "was only estimated, so some of optimal's slips may really be the best play."
+            )
+        return self._status_in_words()
+
+    def _status_in_words(self) -> str:
         games, candidates = counted(self.games, "game"), listed(self.candidates)
         match self.status:
             case "clear":

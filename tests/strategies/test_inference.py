@@ -75,7 +75,7 @@ def _counted_slips(slips, swaps):
     """One swap a game, where every slip shows for certain, so that their number is binomial."""
     terms = np.array([[[0.0, 1.0]] * slips + [[1e9, 1.0]] * (swaps - slips)])
     ones = np.ones(swaps, np.int64)
-    return HabitFit("closest", Evidence({"closest": terms}, ones, 0.0 * ones, 0 * ones))
+    return HabitFit("closest", Evidence({"closest": terms}, ones, 0.0 * ones, 0 * ones, 0 * ones))
 
 
 @pytest.mark.parametrize("swaps", [3, 10, 40])
@@ -102,7 +102,7 @@ def test_a_game_is_scored_without_looking_at_it_or_at_later_ones():
     # Jeffreys's prior gives a slip a chance of (0 + 1/2) ÷ (9 + 1) after nine swaps with none.
     terms = np.array([[[1e9, 1.0]] * 9 + [[0.0, 1.0]]])
     ones = np.ones(10, np.int64)
-    last = HabitFit("closest", Evidence({"closest": terms}, ones, 0.0 * ones, ones))
+    last = HabitFit("closest", Evidence({"closest": terms}, ones, 0.0 * ones, ones, 0 * ones))
     assert math.exp(last.held_out_gains[-1]) == pytest.approx(0.05)
 
 
@@ -126,6 +126,24 @@ def test_a_verdict_says_no_more_than_the_games_show():
     assert {"commit", "switch"} <= set(same.candidates)
     # Two pair is over too soon to show a long memory.
     assert "memory" in simulated("counting", 1, 100).candidates
+
+
+def test_a_verdict_of_optimal_says_whether_it_rests_on_estimates():
+    solved, guessed = (simulated("optimal", target, 12) for target in (6, 4))
+    assert (solved.estimated, "estimated" in solved.verdict) == (0, False)
+    assert 0 < guessed.estimated <= guessed.decisions
+    assert f"In {guessed.estimated} of the positions the best swap was only est" in guessed.verdict
+
+
+def test_a_runs_own_decisions_are_fitted_by_its_tablebase(cli, write, tmp_path):
+    short, base = "eights nines tens faces", tmp_path / "base"
+    cli("tablebase", "--out", base, "--remove", short)
+    config = f"targets = 7\ndecks = [{{ remove = '{short}' }}]\nstrategies = 'optimal'\ngames = 40"
+    out = ("--out", tmp_path / "out", "--jobs", 1, "--tablebase", base)
+    cli("run", write("c.toml", config + "\nper_decision = true"), *out)
+    (player,) = stackpool.fit(tmp_path / "out/decisions.csv", base).players
+    best = player.models[0]
+    assert (best.strategy, best.parameters, player.estimated) == ("optimal", {"slip": 0}, 0)
 
 
 def test_the_manual_shows_the_example_as_it_is_fitted(cli, write):
