@@ -2,6 +2,7 @@
 
 import json
 import random
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +15,8 @@ from stackpool import InputError, Position, Target, make_deck
 from stackpool.solver.batch import Batch, best_moves
 from stackpool.solver.cards import CARDS
 from stackpool.solver.deck import Twist
+from stackpool.solver.methods import hands
+from stackpool.solver.methods.tables.table import Tables
 from stackpool.solver.position import PASS
 from stackpool.solver.rules import Rules
 from stackpool.strategies.methods import move_chances, solved_opening
@@ -54,6 +57,39 @@ def test_the_whole_deck_is_solved_under_each_rule(rules, four_of_a_kind, royal_f
     assert [chance.win for chance in found] == pytest.approx(
         [four_of_a_kind, royal_flush], abs=1e-11
     )
+
+
+def test_a_long_game_on_a_small_deck_is_searched_to_its_end():
+    deck = "Qh Ts Qc 9c Ad Td Jh As Tc Jd Ah 9s 9d Th Kc Jc Kd"
+    rules = {"pool_size": 2, "may_pass": True, "or_better": True}
+    hint = stackpool.hint("full house", "Qh Ts Qc 9c Ad", "Td Jh", deck=deck, **rules)
+    wins = {f"{swap.discard} {swap.take}": swap.win for swap in hint.swaps}
+    assert {swap.basis for swap in hint.swaps} == {"exact"}
+    # These come from an independent solver, which works card by card.
+    found = [wins[swap] for swap in ("None None", "9c Jh", "Qc Td")]
+    assert found == pytest.approx([0.998941798942, 0.996825396825, 1], abs=1e-11)
+
+
+@pytest.mark.parametrize(("size", "cards"), [(2, 17), (3, 20), (4, 21), (5, 24), (6, 24), (7, 24)])
+def test_the_decks_that_the_method_calls_exact_are_always_searched(size, cards):
+    for short, most in product((False, True), (None, 3, 4, 5, 6)):
+        deck = make_deck(
+            CARDS[:cards], pool_size=size, may_pass=True, short_last_pool=short, max_pools=most
+        )
+        batch = Batch.of([Position(deck, Target.FLUSH, CARDS[:5], CARDS[5 : 5 + size])])
+        assert hands.is_late(batch) or hands._always_finished(batch)
+
+
+@pytest.mark.parametrize(
+    "options", [{"pool_size": 2, "may_pass": True}, {"pool_size": 3, "short_last_pool": True}]
+)
+@pytest.mark.parametrize("missing", [0, 1])
+def test_a_small_variants_odds_are_searched_and_agree_with_its_table(options, missing):
+    deck = make_deck("aces kings Qs Qh Qd Js Jh", missing=missing, **options)
+    searched = hands.Hands().opening(deck, Target.FULL_HOUSE)
+    tabled = Tables().opening(deck, Target.FULL_HOUSE)
+    assert (searched.win, searched.pools) == pytest.approx((tabled.win, tabled.pools), abs=1e-12)
+    assert deck.pools > 2 and searched.pools > 1
 
 
 def test_the_largest_deck_lasts_its_79_smallest_pools():

@@ -5,6 +5,7 @@ last_pools.py settles a position by counting outs. With more, kernels.py tries e
 (expectimax), and gives up if that takes more work than it is allowed.
 """
 
+from collections.abc import Callable
 from functools import lru_cache, partial
 from math import comb
 
@@ -28,10 +29,8 @@ from stackpool.solver.compiled.search import Search
 from stackpool.solver.deck import Deck
 from stackpool.solver.methods import EVEN_TWISTS, VARIANT_TWISTS, Allowance, Method
 from stackpool.solver.methods.hands import kernels
-from stackpool.solver.methods.hands.last_pools import new_scratch
-from stackpool.solver.rules import MOVES as MOVES
-from stackpool.solver.rules import POOL_SIZE as POOL_SIZE
-from stackpool.solver.rules import STACK_SIZE, Goal, wins
+from stackpool.solver.methods.hands.last_pools import SETTING_OUT, TOO_MUCH, new_scratch
+from stackpool.solver.rules import STACK_SIZE, Goal, Rules, wins
 from stackpool.solver.targets import Target, races
 
 # Work is counted in Pools tried, so that the clock decides nothing. Each takes about ten
@@ -49,6 +48,13 @@ _HEAD_START = 0.12
 _PACE = 2
 # Fewer cards than this are a short deck: under the written rules, they last at most three Pools.
 _SHORT = 20
+# Under house rules the only other answer is a wide estimate. So at `normal`, a search is allowed to
+# finish if it could not take more than this work. It was chosen for the wait, of up to about 3 s.
+_SMALL_VARIANT_WORK = 400 * 10**6
+# The same for a fresh shuffle. `odds` has eight targets, so this keeps each to about 1 s.
+_SMALL_OPENING_WORK = 150 * 10**6
+_MOST_OPENING_CARDS = 24  # A larger deck has too many opening Stacks to list. It is a judgement.
+_MOVE_WORK = 4  # The work of looking up one move, as kernels.py counts it.
 
 
 def _deals_nearly_all(batch: Batch) -> bool:
@@ -86,16 +92,33 @@ def _winning_hands(goal: Goal, in_play: bytes) -> Ints:
     return hands[: kernels.list_winning_hands(fifth_cards(goal), counts, hands)].copy()
 
 
-def _roots(batch: Batch) -> tuple[Ints, Ints]:
-    """For a batch of one row: its winning hands, and the position after each of its moves in the
-    form that the search takes, with the dead cards marked."""
-    hands = _winning_hands(batch.goal, batch.in_play()[0].tobytes())
-    roots = np.empty((batch.moves, kernels.ROW), np.int64)
-    roots[:, kernels.UNSEEN], roots[:, kernels.HELD] = batch.unseen[0], batch.stacks_after()[0]
-    roots[:, kernels.COUNT], roots[:, kernels.POOLS_LEFT] = batch.unseen_count, batch.pools_left
+def _as_roots(hands: Ints, stacks: CardArray, unseen: CountArray, pools_left: int) -> Ints:
+    """Positions in the form that the search takes, with the dead cards marked.
+
+    `stacks` is positions × 5. `unseen` has a row of counts for each position, or one for them all.
+    """
+    roots = np.empty((len(stacks), kernels.ROW), np.int64)
+    roots[:, kernels.UNSEEN], roots[:, kernels.HELD] = unseen, stacks
+    roots[:, kernels.COUNT], roots[:, kernels.POOLS_LEFT] = unseen[0].sum(), pools_left
     kernels.mark_dead_in_rows(hands, roots, np.zeros(kernels.DEAD + 1, np.int64))
     roots[:, kernels.HELD].sort()
-    return hands, roots
+    return roots
+
+
+def _roots(batch: Batch) -> tuple[Ints, Ints]:
+    """For a batch of one row: its winning hands, and the position after each of its moves."""
+    hands = _winning_hands(batch.goal, batch.in_play()[0].tobytes())
+    return hands, _as_roots(hands, batch.stacks_after()[0], batch.unseen, batch.pools_left)
+
+
+def _question(
+    deck: Deck, target: Target, hands: Ints, pools_left: int, work: int
+) -> kernels.Question:
+    """What a search of up to `work` needs. None of that work has been granted to it yet."""
+    # The memo for the last two Pools gets about one slot for every hundred units of work.
+    late = empty_slots(1 << min(20, work.bit_length() - 7) if pools_left > 2 else 1)
+    game = fifth_cards(deck.goal(target)), Dealing.of(deck)
+    return kernels.Question(*game, hands, late, np.zeros(1, np.int64), new_scratch())
 
 
 def alike_moves(batch: Batch) -> tuple[Ints, Ints]:
@@ -118,20 +141,16 @@ def search(batch: Batch, work: int, *, paced: bool = False) -> Floats | None:
     unwon = [not wins(batch.goal, stack) for stack in batch.stacks_after()[0].tolist()]
     if not _may_fit(roots[unwon], work, batch.deck.rules.pool_size):
         return None
-    # The memo for the last two Pools gets about one slot for every hundred units of work.
-    late = empty_slots(1 << min(20, work.bit_length() - 7) if batch.pools_left > 2 else 1)
-    work_left = np.zeros(1, np.int64)
-    game = fifth_cards(batch.goal), Dealing.of(batch.deck)
-    question = kernels.Question(*game, hands, late, work_left, new_scratch())
+    question = _question(batch.deck, batch.target, hands, batch.pools_left, work)
     # They are sorted so that the work does not depend on how the cards were typed.
     different, memo, granted = np.unique(roots[unwon], axis=0)[::-1], Search(), 0
     for number, root in enumerate(different, 1):
         share = _HEAD_START + _PACE * number / len(different) if paced else 1
         allowed = int(work * min(1, share))
-        work_left[0] += allowed - granted
+        question.work[0] += allowed - granted
         granted, label = allowed, f"Searching every Pool after swap {number} of {len(different)}"
         memo.solve(root[None], batch.pools_left, partial(kernels.burst, question), label)
-        if work_left[0] <= 0:
+        if question.work[0] <= 0:
             return None
     values = np.zeros((2, len(roots)))
     values[:, unwon] = kernels.read(memo.slots, roots[unwon])
@@ -146,12 +165,63 @@ def _may_fit(roots: Ints, work: int, pool_size: int) -> bool:
     return bool(pools ** _GROWTH[depth] <= work)
 
 
-def _work(batch: Batch, allowance: Allowance) -> int:
-    # With three Pools left, targets 6 to 8 have few live cards. Their search seldom takes a tenth
-    # of a second, so it is always allowed to finish.
+def _search_openings(deck: Deck, target: Target) -> Floats:
+    """2 × opening Stacks: the chance of failing and the Pools, on a deck of three Pools or more."""
+    goal, (stacks, unseen) = deck.goal(target), openings(deck)
+    hands = _winning_hands(goal, bytes(deck.counts))
+    unwon = [not wins(goal, stack) for stack in stacks[:, 0].tolist()]
+    roots = _as_roots(hands, stacks[:, 0], unseen, deck.pools)[unwon]
+    question, memo = _question(deck, target, hands, deck.pools, _SMALL_OPENING_WORK), Search()
+    question.work[0] = TOO_MUCH  # The caller knows that it is small, so it is never given up.
+    label = f"Searching every deal for {target.phrase}"
+    memo.solve(roots, deck.pools, partial(kernels.burst, question), label)
+    values = np.zeros((2, len(stacks)))
+    values[:, unwon] = kernels.read(memo.slots, roots)
+    return values
+
+
+def _most_work(rules: Rules, unseen: int, pools_left: int, stacks: Callable[[int], int]) -> int:
+    """About the work of a search if no card were dead and no Pool held an out.
+
+    `stacks(dealt)` is the number of Stacks that may be held after so many more Pools, for any one
+    set of cards that those Pools deal.
+    """
+    size, work = rules.pool_size, 0
+    for dealt in range(pools_left - 1):
+        each = comb(unseen - size * dealt, size)  # One position tries this many Pools.
+        if pools_left - dealt == 2:
+            each += SETTING_OUT
+        else:
+            each *= (STACK_SIZE * size + rules.may_pass) * _MOVE_WORK
+        work += comb(unseen, size * dealt) * stacks(dealt) * each
+    return work
+
+
+def _has_small_openings(deck: Deck) -> bool:
+    """Whether a deck is a variant that is quick to solve from every opening Stack."""
+    if not deck.twists & VARIANT_TWISTS or deck.size > _MOST_OPENING_CARDS:
+        return False
+    stacks = comb(deck.size, STACK_SIZE)
+    work = _most_work(deck.rules, deck.size - STACK_SIZE, deck.pools, lambda dealt: stacks)
+    return work <= _SMALL_OPENING_WORK
+
+
+def _always_finished(batch: Batch) -> bool:
+    """Whether a search is known to be small, so that even at `normal` it is allowed to finish."""
+    rules = batch.deck.rules
+
+    def stacks(dealt: int) -> int:
+        # The Stack takes at most one card from each Pool, the one on the table included.
+        offered = rules.pool_size * (1 + dealt)
+        return sum(comb(STACK_SIZE, taken) * comb(offered, taken) for taken in range(2 + dealt))
+
+    if batch.twists & VARIANT_TWISTS and (
+        _most_work(rules, batch.unseen_count, batch.pools_left, stacks) <= _SMALL_VARIANT_WORK
+    ):
+        return True
+    # With three Pools left, targets 6 to 8 have few live cards, and seldom take 0.1 s.
     short = batch.pools_left == 3 and _deals_nearly_all(batch) and batch.unseen_count < _SHORT
-    hard = batch.target >= Target.FOUR_OF_A_KIND
-    return WORK["deep" if short and hard and allowance == "normal" else allowance]
+    return short and batch.target >= Target.FOUR_OF_A_KIND
 
 
 class Hands(Method):
@@ -164,12 +234,17 @@ class Hands(Method):
     def values(self, batch: Batch, allowance: Allowance = "bulk") -> Values | None:
         if is_late(batch):
             return late_values(batch)[0]
+        if allowance == "normal" and _always_finished(batch):
+            allowance = "deep"
         paced = races(batch.target) and allowance != "deep"
-        values = search(batch, _work(batch, allowance), paced=paced)
+        values = search(batch, WORK[allowance], paced=paced)
         return None if values is None else Values(*values[:, None])
 
     def opening(self, deck: Deck, target: Target) -> Chance | None:
-        if deck.pools > 2 or deck.size >= _SHORT:
+        if not ((deck.pools <= 2 and deck.size < _SHORT) or _has_small_openings(deck)):
             return None
-        (fail, pools), _ = _late_values(deck, target, *openings(deck), deck.pools)
+        if deck.pools <= 2:
+            (fail, pools), _ = _late_values(deck, target, *openings(deck), deck.pools)
+        else:
+            fail, pools = _search_openings(deck, target)
         return Chance.exact(float(fail.mean()), float(pools.mean()))
