@@ -59,7 +59,8 @@ class Unaware:
                 beliefs, axis=None if by_size else 0, return_index=True, return_inverse=True
             )
             moves = np.empty(len(batch), np.int64)
-            plainly_last = batch.pool_size < deck.rules.pool_size  # Only the last Pool is short.
+            # A short last Pool uses up the deck, so even this player then knows what it held.
+            all_dealt = batch.pool_size < deck.rules.pool_size
             for belief, first in enumerate(firsts):
                 rows = np.flatnonzero(same == belief)
                 strangers = np.where(surplus[first], seen[first], 0)[added]
@@ -68,12 +69,10 @@ class Unaware:
                 view = replace(
                     batch.rows(rows),
                     deck=believed,
-                    pools_left=0
-                    if plainly_last
-                    else batch.pools_left + believed.pools - deck.pools,
+                    pools_left=batch.pools_left + believed.pools - deck.pools,
                     unseen=in_mind - seen[rows],
                 )
-                moves[rows] = choose(view)
+                moves[rows] = choose(batch.rows(rows) if all_dealt else view)
             return moves
 
         return player

@@ -89,3 +89,13 @@ def test_an_unaware_player_knows_only_the_changes_that_have_turned_up():
         honest = Position(believed, Target.ROYAL_FLUSH, stack, pool)
         assert view.deck == believed and view.pools_left == honest.pools_left == 8
         assert view.unseen.tolist() == [list(honest.unseen)]
+
+
+def test_an_unaware_player_sees_a_legal_position_at_a_short_last_pool():
+    deck, spy = STANDARD.changed(remove="2c").under(short_last_pool=True), Spy()
+    rng = np.random.default_rng(1)
+    player = Unaware(spy).start(deck, Target.ROYAL_FLUSH, 1, rng)
+    play(player, deck, Target.ROYAL_FLUSH, shuffles(deck.cards, 1, rng))
+    positions = [view.position(0) for view in spy.views]
+    assert [len(position.pool) for position in positions] == [5] * 9 + [1]
+    assert positions[-1].pools_left == sum(positions[-1].unseen) == 0
