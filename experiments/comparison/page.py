@@ -21,6 +21,7 @@ from stackpool.solver.rules import Rules
 from stackpool.solver.targets import races
 from stackpool.solver.wording import listed, percent, percent_range
 from stackpool.strategies.careless import Slipping
+from stackpool.strategies.variants import estimate_note
 
 MISTAKES_SHOWN = 2  # For each strategy and target. mistakes.csv has the rest.
 NOTHING = "–"  # What a table shows where there is no value.
@@ -224,9 +225,11 @@ def _optimum(score: Score) -> str:
         return f"The best play wins {chance} (exact), in {best.pools:.3f} Pools on average."
     stated = f"The best play wins {chance} ({best.basis}, {percent_range(best.low, best.high)})."
     doubt = (
-        " No solver covers the whole game here, so the strategy named optimal is not proved to be."
+        "No solver covers the whole game here, so the strategy named optimal is not proved to be."
     )
-    return stated + doubt * (best.basis == "estimated")
+    if best.basis != "estimated":
+        return stated
+    return " ".join(filter(None, (stated, doubt, estimate_note(score.cell.deck.deck))))
 
 
 def deck_blocks(

@@ -24,6 +24,7 @@ from stackpool.experiments.runner.results import Results
 from stackpool.solver.chance import Chance
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import percent, percent_range
+from stackpool.strategies.advisor.hints import rests_on
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -98,6 +99,9 @@ def report(config: Config, results: Results) -> Report:
             )
     chart = Chart("ladder", _figure(ladders), "A line that doubles back is out of order.")
     notes = [_out_of_order(name, ladder) for name, ladder in ladders.items()]
+    for deck, ladder in optima.items():
+        if note := rests_on(deck.deck, ladder.values()):
+            notes.append(f'Deck "{deck.name}": {note}')
     table = Table(shown, labels=3)
     blocks: list[Block] = [chart, *notes, *rule_charts(optima), table]
     data = {"summary.csv": with_rules(rows, config.decks)}

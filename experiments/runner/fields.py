@@ -7,7 +7,7 @@ and pydantic then calls the function above that turns what was written into the 
 import re
 from collections.abc import Container, Sequence
 from itertools import product
-from typing import Annotated, Any, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from pydantic import (
     AfterValidator,
@@ -54,7 +54,7 @@ class _DeckKeys(Keys):
     seen: str | list[str] = ""
     tablebase: str | None = None
     pool_size: Whole | None = None
-    max_pools: Whole | None = None
+    max_pools: Whole | Literal["none"] | None = None
     may_pass: StrictBool | None = None
     short_last_pool: StrictBool | None = None
     or_better: StrictBool | None = None

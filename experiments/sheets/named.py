@@ -17,7 +17,7 @@ def _check_rules(deck: Deck) -> None:
     try:
         deck.check_rules("a cheat sheet")
     except InputError as error:
-        advice = 'To play the standard rules anyway, use { name = "sheet", standard = true }.'
+        advice = 'To play the standard rules anyway, give "sheet" the parameter standard=true.'
         raise InputError(error.code, error.field, f"{error} {advice}") from None
 
 

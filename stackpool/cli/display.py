@@ -10,8 +10,9 @@ from stackpool.solver.batch import TIE
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
 from stackpool.solver.deck_words import describe_cards, rules_sentence
+from stackpool.solver.hand_words import wanted
 from stackpool.solver.position import PASS
-from stackpool.solver.rules import WRITTEN, Rules
+from stackpool.solver.rules import WRITTEN, Goal, Rules
 from stackpool.solver.wording import counted, percent, percent_range
 from stackpool.strategies.advisor.answers import Hint, Odds, RankedSwap, TaskOdds
 from stackpool.terminal import out, print_table, say
@@ -122,10 +123,8 @@ def show_task(task: TaskOdds) -> None:
         say(f"Net difficulty {task.net_difficulty}: it succeeds at once and costs nothing.", "bold")
         return
     price = counted(task.cost, "crystal")
-    say(
-        f"Net difficulty {task.net_difficulty}: deal {task.target.phrase}, at {price} a try.",
-        "bold",
-    )
+    hand = wanted(Goal(task.target, or_better=task.rules.or_better))
+    say(f"Net difficulty {task.net_difficulty}: deal {hand}, at {price} a try.", "bold")
     if task.reason:
         say(f"That is impossible: {task.reason}.")
         return

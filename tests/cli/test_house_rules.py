@@ -159,3 +159,19 @@ def test_the_same_seed_under_other_rules_is_another_game(tmp_path):
     Game.from_seed(None, "quads", 7).save(path := tmp_path / "game.txt")
     with pytest.raises(InputError, match="holds something else"):
         Game.from_seed(make_deck(pool_size=3), "quads", 7).save(path)
+
+
+def test_a_task_says_that_a_better_hand_will_do(cli):
+    task = "task", "PILOT 9", "--rank", 3, "--or-better", "--deck", "aces kings"
+    assert "deal four of a kind or better, at 6 crystals" in cli(*task).out
+
+
+def test_a_tablebase_is_refused_in_the_words_of_the_option(cli, tmp_path):
+    assert "(--or-better)" in cli("tablebase", "--out", tmp_path / "t", "--or-better").err
+
+
+def test_a_review_of_many_games_names_their_rules(cli, tmp_path):
+    for seed, most in enumerate((2, 2, None)):
+        game = Game.from_seed(make_deck(max_pools=most), "quads", seed)
+        game.play(game.position.swaps[0]).save(tmp_path / f"{seed}.txt")
+    assert "House rules in 2 games: at most 2 Pools." in cli("review", tmp_path).out

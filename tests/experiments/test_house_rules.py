@@ -2,17 +2,21 @@
 
 import json
 import shlex
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from stackpool import InputError
 from stackpool.experiments import dealing
+from stackpool.experiments.comparison import page
 from stackpool.experiments.comparison.grading import Match
 from stackpool.experiments.learning.train import train
+from stackpool.experiments.runner.fields import NamedDeck
 from stackpool.experiments.runner.jobs import Shard
 from stackpool.experiments.runner.loading import load
 from stackpool.experiments.runner.run import run
+from stackpool.solver.chance import Chance
 from stackpool.solver.deck_options import make_deck
 from stackpool.solver.recorded import read_games
 from stackpool.solver.rules import WRITTEN
@@ -57,6 +61,23 @@ def test_lists_make_a_deck_for_each_combination(write):
         "mine (at most 6 Pools)",
     ]
     assert found[5].deck == make_deck(remove="9c", or_better=True, max_pools=6)
+
+
+def test_a_grid_of_limits_can_include_no_limit(write):
+    found = decks(write, "decks = { max_pools = [4, 'none'] }")
+    assert [deck.deck for deck in found] == [make_deck(max_pools=4), make_deck()]
+
+
+def test_a_ladder_names_the_player_behind_an_estimate(summary, tmp_path):
+    deck = "{ deck = 'hearts 3xJk', jokers = 'blank', pool_size = 2 }"
+    summary(f"kind = 'ladder'\ndecks = {deck}")
+    assert "the counting player" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+def test_a_comparison_names_the_player_behind_an_estimated_optimum():
+    cell = SimpleNamespace(deck=NamedDeck("", make_deck(may_pass=True)))
+    score = SimpleNamespace(cell=cell, optimum=Chance(0.9, 0.8, 0.95, "estimated", 7))
+    assert "the learned player" in page._optimum(score)
 
 
 @pytest.mark.parametrize(

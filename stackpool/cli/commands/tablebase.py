@@ -68,6 +68,7 @@ def command(
     from stackpool.strategies.solved import opening
 
     threads = cores() if jobs in (None, -1) else whole_number(jobs, "--jobs", 1)
+    deck.check_rules("a tablebase")
     if cause := why_unsolvable(deck):
         raise InputError(
             "no-tablebase-for-deck", "deck", f"This deck can have no tablebase: {cause}."

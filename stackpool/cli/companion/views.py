@@ -196,7 +196,13 @@ def show_history(history: History) -> None:
 def _show_player(history: History) -> None:
     games, won = len(history.games), sum(game.outcome == "won" for game in history.games)
     mark = "" if history.exact else "~"
-    say(f"{counted(games, 'game')}, {won} won. {history.verdict}\n", "bold")
+    say(f"{counted(games, 'game')}, {won} won. {history.verdict}", "bold")
+    for rules, count in Counter(game.rules for game in history.games).items():
+        if rules.changes:
+            say(f"House rules in {counted(count, 'game')}: {listed(rules.words)}.")
+    for note in dict.fromkeys(game.assumption for game in history.games if game.assumption):
+        say(note, "dim")
+    out.print()
     rows = [
         (
             f"{span.first} to {span.last}" if span.last > span.first else str(span.first),
