@@ -147,7 +147,7 @@ def wins(goal: Goal, stack: Sequence[int]) -> bool:
     suited = (suits & (suits - 1)) == 0
     must_be_suited = suited and wilds == 0
     one_rank_repeats = (twice & (twice - 1)) == 0  # At most one does.
-    for target in range(goal.target, 9 if goal.or_better else goal.target + 1):
+    for target in range(goal.target, 9):  # The higher ones are tried only if a better hand wins.
         if target == 1:  # Two pair.
             made = ranks <= 3 and thrice == 0 and not must_be_suited
         elif target == 2:  # Three of a kind.
@@ -177,8 +177,8 @@ def wins(goal: Goal, stack: Sequence[int]) -> bool:
                 made = suited and ranks + wilds >= 3 and (wilds > 0 or not (royal or below_royal))
             else:  # Straight flush (7) and royal flush.
                 made = suited and (below_royal if target == 7 else royal)
-        if made:
-            return True
+        if made or not goal.or_better:
+            return made
     return False
 
 

@@ -64,7 +64,8 @@ def _position(
     tablebase = options.get("tablebase")
     if isinstance(target, Game):
         return _with_tablebase(target, tablebase)
-    return replace(target, deck=check_tablebase(make_deck(target.deck, tablebase=tablebase)))
+    deck = check_tablebase(make_deck(target.deck, tablebase=tablebase))
+    return target if deck is target.deck else replace(target, deck=deck)
 
 
 def _with_tablebase(game: Game, tablebase: str | Path | None) -> Game:

@@ -109,9 +109,10 @@ def _deal(orders: CardArray, games: Ints, start: int, size: int, unseen: CountAr
     """Return the Pools that begin at `start`, as games × `size`, and take them out of `unseen`."""
     pools = np.empty((len(games), size), np.int8)
     for row in range(len(games)):
+        game = games[row]
         for place in range(size):
-            pools[row, place] = orders[games[row], start + place]
-            unseen[row, pools[row, place]] -= 1
+            pools[row, place] = card = orders[game, start + place]
+            unseen[row, card] -= 1
     return pools
 
 
@@ -128,8 +129,9 @@ def _swap(stacks: CardArray, pools: CardArray, moves: Ints) -> tuple[CardArray, 
         if place == STACK_SIZE:  # This is a pass.
             continue
         after[row, place] = pools[row, take]
-        for later in range(take, size - 1):
-            discards[row, later] = pools[row, later + 1]
+        # Every place is written, since a loop of one length is quicker than one that varies.
+        for later in range(size - 1):
+            discards[row, later] = pools[row, later + (later >= take)]
         discards[row, -1] = stacks[row, place]
     return after, discards
 

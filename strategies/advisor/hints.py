@@ -8,7 +8,7 @@ from typing import get_args
 
 from stackpool.solver.assumptions import joined, position_assumption
 from stackpool.solver.batch import POOLS_TIE, TIE, Batch
-from stackpool.solver.chance import Chance, RacedChance
+from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
 from stackpool.solver.errors import unknown_name
 from stackpool.solver.hand_words import already_won, wanted
@@ -61,13 +61,9 @@ def rank_swaps(chances: dict[Swap, Chance]) -> tuple[RankedSwap, ...]:
         (wins[-c.win], pools[c.pools], swap == PASS, swap, c) for swap, c in chances.items()
     )
     return tuple(
-        RankedSwap(c.win, c.low, c.high, c.basis, c.pools, *swap, _gap_error(c))
-        for *_, swap, c in ranked
+        RankedSwap(c.win, c.low, c.high, c.basis, c.pools, *swap, getattr(c, "gap_error", None))
+        for _, _, _, swap, c in ranked
     )
-
-
-def _gap_error(chance: Chance) -> float | None:
-    return chance.gap_error if isinstance(chance, RacedChance) else None
 
 
 def rests_on(deck: Deck, chances: Iterable[Chance]) -> str | None:

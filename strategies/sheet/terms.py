@@ -41,7 +41,7 @@ _UNSEEN = Term(
 )
 SHORT_LIST = Term(
     "Short list",
-    "Not tracking discards? Follow it after rule 1, and count them as unseen.",
+    "Less to learn, and no memory: follow it after rule 1, and count the discards as unseen.",
 )
 # This is the easiest thing to overlook, so it is spelled out wherever it is true.
 _ONE_KILLS = "So one card gone kills it, even one that you leave in this Pool."

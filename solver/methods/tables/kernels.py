@@ -30,11 +30,18 @@ from stackpool.solver.compiled.memo import Slots, empty_slots, find
 from stackpool.solver.compiled.search import BURST, store
 from stackpool.solver.compiled.stacks import CHOOSE, best_of, swapped
 from stackpool.solver.methods.tables.grouping import JUNK, Grouping
-from stackpool.solver.methods.tables.lookup import Cards, look_up, stack_after, stage_key
+from stackpool.solver.methods.tables.lookup import (
+    Cards,
+    look_up,
+    stack_after,
+    stage_key,
+    value_after,
+)
 from stackpool.solver.rules import BLANK, LARGEST_POOL, STACK_SIZE, Goal, wins
 
 inner(stack_after)
 inner(stage_key)
+inner(value_after)
 inner(look_up)
 
 # A pending position is a row of numbers: the cards held in each group, the cards unseen in each,
@@ -74,7 +81,6 @@ _STEP = np.dtype(
 _PROGRESS = np.dtype(
     [
         ("key", np.int64),  # The position's key, or 0 if no visit is under way.
-        ("size", np.int64),  # The cards in its next Pool.
         ("holders", np.int64),  # The number of holders in use,
         ("sources", np.int64),  # and of sources.
         ("steps", np.int64),  # The steps in the Pool at hand, or 0 once there are no more Pools.
@@ -220,6 +226,12 @@ def _order_sources(grouping: Grouping, thorough: bool, visit: Visit) -> int:
 
 
 @inner
+def _next_size(dealing: Dealing, pools_left: int) -> int:
+    """The cards in the next Pool."""
+    return dealing.last_size if pools_left == 1 else dealing.size
+
+
+@inner
 def _weigh_pools(
     dealing: Dealing,
     grouping: Grouping,
@@ -235,7 +247,7 @@ def _weigh_pools(
         if not group["wins"]:
             sure_losers += group["unseen"] - group["candidates"]
             candidate_losers += group["candidates"]
-    weight, missing, size = 0.0, grouping.missing, visit.progress[0]["size"]
+    weight, missing, size = 0.0, grouping.missing, _next_size(dealing, pools_left)
     for count in range(size + 1):
         drawn = visit.drawn[count]
         drawn["present"] = 0
@@ -250,17 +262,18 @@ def _weigh_pools(
 
 
 @inner
-def _next_pool(grouping: Grouping, visit: Visit) -> None:
-    """Move `steps` on to the next Pool, as an odometer turns.
+def _next_pool(size: int, grouping: Grouping, visit: Visit) -> None:
+    """Move `steps` on to the next Pool of `size` cards, as an odometer turns.
 
     Within a block the steps go in order, and none draws more than the step before. So each Pool
     stands for all those that exchanging alike groups would give, and its ways count them all.
     """
-    progress, keys, size = visit.progress[0], grouping.keys, visit.progress[0]["size"]
+    progress, keys = visit.progress[0], grouping.keys
     depth, drawn, doubtful = progress["steps"] - 1, progress["cards"], progress["candidates"]
+    sources = progress["sources"]
     while depth >= 0:
         step = visit.steps[depth]
-        if step["source"] == progress["sources"]:
+        if step["source"] == sources:
             depth -= 1
             continue
         source, before = visit.sources[step["source"]], visit.steps[depth - 1]
@@ -276,7 +289,7 @@ def _next_pool(grouping: Grouping, visit: Visit) -> None:
         if candidates < cards and candidates < group["candidates"]:
             candidates += 1
         else:
-            must_fill = not cards and step["source"] == progress["sources"] - 1
+            must_fill = not cards and step["source"] == sources - 1
             cards = size - drawn if must_fill else cards + 1
             candidates = cards - sure if cards > sure else 0
         # This is positive if the draw is larger than the one before, and 0 if they are the same.
@@ -339,14 +352,15 @@ def _add_pool(
     progress, found = visit.progress[0], 0
     pool, drawn = visit.steps[progress["steps"]], visit.drawn[progress["candidates"]]
     key = pool["key"] + drawn["stage_key"]
-    for depth in range(progress["steps"]):
+    options, holders = progress["steps"], progress["holders"]
+    for depth in range(options):
         memo_key = key + visit.steps[depth]["take_key"]
         best = choices.memo[memo_key & len(choices.memo) - 1]
         if best["key"] != memo_key:
             taken = visit.sources[visit.steps[depth]["source"]]["group"]
             held, left = visit.groups[taken]["held"], visit.groups[taken]["left"]
             with_six = key + keys[taken, held + 1, left] - keys[taken, held, left]
-            for holder in range(progress["holders"]):
+            for holder in range(holders):
                 given = visit.holders[holder]
                 fail = pools = 0.0
                 if not visit.groups[taken]["wins"] >> given & 1:
@@ -360,10 +374,9 @@ def _add_pool(
                 choices.discard_fails[holder], choices.discard_pools[holder] = fail, pools
             if found:
                 return found
-            fail, pools = best_of(choices.discard_fails, choices.discard_pools, progress["holders"])
+            fail, pools = best_of(choices.discard_fails, choices.discard_pools, holders)
             best["key"], best["fail"], best["pools"] = memo_key, fail, pools
         choices.fails[depth], choices.pools[depth] = best["fail"], best["pools"]
-    options = progress["steps"]
     if may_pass:
         kept = slots[find(slots, key)]
         if not kept["key"]:
@@ -372,8 +385,9 @@ def _add_pool(
         choices.fails[options], choices.pools[options] = kept["fail"], kept["pools"]
         options += 1
     fail, pools = best_of(choices.fails, choices.pools, options)
-    progress["fail"] += pool["ways"] * drawn["present"] * fail
-    progress["pools"] += pool["ways"] * drawn["present"] * pools
+    weight = pool["ways"] * drawn["present"]
+    progress["fail"] += weight * fail
+    progress["pools"] += weight * pools
     return 0
 
 
@@ -396,8 +410,8 @@ def _begin(
     progress["holders"] = _find_wins(goal, grouping, visit)
     if not progress["holders"]:
         return False
-    progress["size"] = dealing.last_size if position[-1] == 1 else dealing.size
-    progress["key"], progress["weight"] = key, CHOOSE[unseen - grouping.missing, progress["size"]]
+    size = _next_size(dealing, position[-1])
+    progress["key"], progress["weight"] = key, CHOOSE[unseen - grouping.missing, size]
     progress["fail"] = _weigh_pools(dealing, grouping, unseen, candidates, position[-1], visit)
     progress["pools"] = progress["steps"] = progress["cards"] = progress["candidates"] = 0
     if position[-1] > 1:  # At the last Pool the sums are already right, since only an out wins.
@@ -446,7 +460,7 @@ def burst(
                 )
             if unsolved:
                 break
-            _next_pool(grouping, visit)
+            _next_pool(dealing.size, grouping, visit)
         for row in range(count, count + unsolved):
             pending[row, -1] = left - 1
         count += unsolved

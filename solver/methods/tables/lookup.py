@@ -78,28 +78,41 @@ def look_up(
         key += keys[group, held[group], left[group]]
 
     complete, size = True, len(pool)
-    # A pass is tried as one more row of moves, in which the first card is swapped for itself.
-    for row in range(STACK_SIZE + dealing.may_pass):
-        place, passing = row % STACK_SIZE, row == STACK_SIZE
-        given = group_of[stack[place]]
+    for place in range(STACK_SIZE):
+        given, alike = group_of[stack[place]], 0
+        while group_of[stack[alike]] != given:
+            alike += 1
+        if alike < place:  # Giving up either card of one group comes to the same.
+            for take in range(size):
+                move, same = size * place + take, size * alike + take
+                fail[move], pools[move] = fail[same], pools[same]
+            continue
         without = keys[given, held[given] - 1, left[given]] - keys[given, held[given], left[given]]
-        for take in range(1 if passing else size):
-            card = stack[place] if passing else pool[take]
-            taken, after, move = group_of[card], key, size * row + take
+        for take in range(size):
+            taken, after, move = group_of[pool[take]], key, size * place + take
             if taken != given:
                 now = held[taken]
                 after += without + keys[taken, now + 1, left[taken]] - keys[taken, now, left[taken]]
-            slot = slots[find(slots, after)]
-            # A table holds no Stack that has won, so only one that is missing needs judging.
-            if slot["key"]:
-                fail[move], pools[move] = slot["fail"], slot["pools"]
-            elif wins(goal, stack_after(stack, place, card)):
-                fail[move], pools[move] = 0.0, 0.0
-            elif cards.pools_left == 0:
-                fail[move], pools[move] = 1.0, 0.0
-            else:
-                fail[move], complete = UNKNOWN, False
+            lost, dealt = value_after(goal, slots, after, cards, place, pool[take])
+            fail[move], pools[move] = lost, dealt
+            complete = complete and lost != UNKNOWN
+    if dealing.may_pass:  # To pass is to swap the first card for itself.
+        fail[-1], pools[-1] = value_after(goal, slots, key, cards, 0, stack[0])
+        complete = complete and fail[-1] != UNKNOWN
     return complete
+
+
+def value_after(
+    goal: Goal, slots: Slots, key: int, cards: Cards, place: int, card: int
+) -> tuple[float, float]:
+    """The chance of failing and the Pools once `card` is at `place`, which gives this `key`."""
+    slot = slots[find(slots, key)]
+    if slot["key"]:
+        return slot["fail"], slot["pools"]
+    # A table holds no Stack that has won, so only one that is missing needs judging.
+    if wins(goal, stack_after(cards.stack, place, card)):
+        return 0.0, 0.0
+    return UNKNOWN if cards.pools_left else 1.0, 0.0
 
 
 def stack_after(stack: CardArray, place: int, card: int) -> tuple[int, ...]:

@@ -1,5 +1,8 @@
 """The reading test asks fair questions, and marks them as the printed rules would."""
 
+from collections import Counter
+from pathlib import Path
+
 import numpy as np
 import pytest
 from typer.testing import CliRunner
@@ -70,3 +73,11 @@ def test_the_rules_own_swaps_get_full_marks(tmp_path):
     *whole, last = report.splitlines()
     assert whole == [f"{target}: 30 of 30" for target in list(Target)[:-1]]
     assert last == "royal-flush: 29 of 30, with 1 unanswered"
+
+
+def test_the_recorded_readers_still_pass():
+    path = Path(__file__).parents[3] / "results" / "sheet" / "wording-check.csv"
+    answers = quiz.read_rows(path, ["number", "take", "give_up"])
+    rows = quiz.marked(quiz.read_rows(path, list(QUADS)), answers)
+    right = Counter(row["target"] for row in rows if row["right"] == "yes")
+    assert all(right[str(target)] >= 27 for target in Target)
