@@ -269,7 +269,8 @@ def _next_pool(size: int, grouping: Grouping, visit: Visit) -> None:
     stands for all those that exchanging alike groups would give, and its ways count them all.
     """
     progress, keys = visit.progress[0], grouping.keys
-    depth, drawn, doubtful = progress["steps"] - 1, progress["cards"], progress["candidates"]
+    depth, doubtful = progress["steps"] - 1, progress["candidates"]
+    room = size - progress["cards"]  # The cards that the Pool still lacks.
     sources = progress["sources"]
     while depth >= 0:
         step = visit.steps[depth]
@@ -285,27 +286,29 @@ def _next_pool(size: int, grouping: Grouping, visit: Visit) -> None:
         # Take back this step's draw and move on to its next: first one more candidate, and then
         # one more card. The last source must fill the Pool, so it skips the smaller draws.
         cards, candidates = step["cards"], step["candidates"]
-        drawn, doubtful = drawn - cards, doubtful - candidates
+        room, doubtful = room + cards, doubtful - candidates
         if candidates < cards and candidates < group["candidates"]:
             candidates += 1
         else:
             must_fill = not cards and step["source"] == sources - 1
-            cards = size - drawn if must_fill else cards + 1
+            cards = room if must_fill else cards + 1
             candidates = cards - sure if cards > sure else 0
         # This is positive if the draw is larger than the one before, and 0 if they are the same.
         excess = 8 * (cards - before["cards"]) + candidates - before["candidates"]
-        if cards > group["unseen"] or drawn + cards > size or (source["follows"] and excess > 0):
+        if cards > group["unseen"] or cards > room or (source["follows"] and excess > 0):
             step["source"], step["cards"], step["candidates"] = source["end"], 0, 0
             group["left"] = whole
             continue
         step["cards"], step["candidates"] = cards, candidates
-        drawn, doubtful = drawn + cards, doubtful + candidates
-        if not visit.drawn[doubtful]["present"]:
+        room, doubtful = room - cards, doubtful + candidates
+        if grouping.missing and not visit.drawn[doubtful]["present"]:
             continue
 
         group["left"] = whole - cards - candidate_step * candidates
         step["repeats"] = before["repeats"] + 1 if source["follows"] and not excess else 1
-        ways = CHOOSE[sure, cards - candidates] * CHOOSE[group["candidates"], candidates]
+        ways = CHOOSE[sure, cards - candidates]
+        if candidates:
+            ways *= CHOOSE[group["candidates"], candidates]
         ways *= step["ways"] * (source["end"] - step["source"])
         held = group["held"]
         part, with_one_more = (
@@ -319,10 +322,10 @@ def _next_pool(size: int, grouping: Grouping, visit: Visit) -> None:
         after["source"], after["cards"], after["candidates"] = step["source"] + 1, 0, 0
         after["key"] = step["key"] + part - keys[number, held, whole]
         after["ways"] = ways / step["repeats"] if step["repeats"] > 1 else ways
-        if drawn == size:
+        if not room:
             break
         depth += 1
-    progress["steps"], progress["cards"], progress["candidates"] = depth + 1, drawn, doubtful
+    progress["steps"], progress["cards"], progress["candidates"] = depth + 1, size - room, doubtful
 
 
 @inner
