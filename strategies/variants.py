@@ -5,7 +5,7 @@ This is apart from estimates/, so that an answer can be worded without loading n
 
 from typing import Literal
 
-from stackpool.solver.deck import Deck
+from stackpool.solver.deck import Deck, Twist
 from stackpool.solver.methods import VARIANT_TWISTS
 from stackpool.solver.rules import POOL_SIZE
 
@@ -25,8 +25,8 @@ def estimating_player(deck: Deck) -> Literal["learned", "counting"]:
 
 
 def estimate_note(deck: Deck) -> str | None:
-    """What an estimate on this deck rests on, or None if its rules need no such warning."""
-    if not changes_play(deck):
+    """What an estimate on this deck rests on, or None if no house rule touches its games."""
+    if not (changes_play(deck) or Twist.MAX_POOLS in deck.twists):
         return None
     return (
         f"Under these house rules an estimate rests on games of the {estimating_player(deck)} "

@@ -171,7 +171,7 @@ class Design:
 
     @property
     def assumption(self) -> str | None:
-        """The player whom the estimates rest on, if house rules make that another than usual."""
+        """Under house rules, the sentence that names the player whom any estimates rest on."""
         estimated = any(chance.basis == "estimated" for chance in self.chances.values())
         return estimate_note(self.deck) if estimated and not self.request.style.strategy else None
 

@@ -113,6 +113,7 @@ def test_an_estimate_under_house_rules_names_its_player(cli):
     assert answer["swaps"][0]["basis"] == "estimated"
     assert "learned player" in answer["assumption"]
     assert answer["assumption"] in cli(*hint, "--may-pass").out
+    assert answer["assumption"] in cli(*hint, "--max-pools", 6).out
     assert (
         json.loads(cli(*hint, "--may-pass", "--max-pools", 2, "--json").out)["assumption"] is None
     )
