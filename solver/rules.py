@@ -77,7 +77,7 @@ class Rules:
             "max_pools": f"at most {counted(self.max_pools or 0, 'Pool')}",
             "may_pass": "passing allowed",
             "short_last_pool": "a short last Pool",
-            "or_better": "a better hand wins",
+            "or_better": "better hands allowed",
             "wraparound": "wraparound straights",
         }
         return [phrases[name] for name in self.changes]
@@ -180,11 +180,3 @@ def wins(goal: Goal, stack: Sequence[int]) -> bool:
         if made or not goal.or_better:
             return made
     return False
-
-
-def best_target(
-    stack: Sequence[int], *, wild: bool = False, ace_low: bool = True, wraparound: bool = False
-) -> Target | None:
-    """The highest target that five cards make, if any."""
-    goals = (Goal(target.value, wild, ace_low, False, wraparound) for target in reversed(Target))
-    return next((Target(goal.target) for goal in goals if wins(goal, stack)), None)

@@ -7,7 +7,7 @@ import pytest
 from phevaluator import evaluate_cards
 
 from stackpool.solver.cards import JOKER, parse_cards
-from stackpool.solver.rules import Goal, best_target, wins
+from stackpool.solver.rules import Goal, wins
 from stackpool.strategies.simulator import have_won
 
 
@@ -60,4 +60,5 @@ def test_duplicates_and_jokers_agree_with_the_plain_rules(wild):
     ],
 )
 def test_rulings(cards, rulings, target):
-    assert best_target(parse_cards(cards), **rulings) == target
+    made = [t for t in range(1, 9) if wins(Goal(t, **rulings), parse_cards(cards))]
+    assert max(made, default=None) == target

@@ -42,7 +42,7 @@ def test_a_straight_in_a_short_game_is_worth_a_more_laborious_rule():
 
 def test_only_the_standard_rules_play_a_variant_that_has_no_sheet():
     deck, rng = STANDARD.under(pool_size=3), np.random.default_rng(5)
-    with pytest.raises(InputError, match=r"--pool-size 3.*standard = true"):
+    with pytest.raises(InputError, match=r"--pool-size 3.*standard=true"):
         sheet_strategy().start(deck, QUADS, 0, rng)
     player = sheet_strategy(standard=True).start(deck, QUADS, 0, rng)
     # The optimum under this rule is 93.1%.
