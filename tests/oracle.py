@@ -110,8 +110,8 @@ def secret_solver(target, wild=False, ace_low=True, **rules):
     wins, stacks_after = _game(target, wild, ace_low, **rules)
 
     @cache
-    def losing_cards(stack):
-        return {card for card in range(53) if not any(map(wins, stacks_after(stack, [card])))}
+    def loses(stack, card):
+        return not any(map(wins, stacks_after(stack, [card])))
 
     @cache
     def beliefs_after(belief, size):
@@ -129,8 +129,7 @@ def secret_solver(target, wild=False, ace_low=True, **rules):
         if wins(stack) or not sizes:
             return float(wins(stack)), 0.0
         if len(sizes) == 1:
-            loses = losing_cards(stack).__contains__
-            losers = [(sum(map(loses, deck)), ways) for deck, ways in belief]
+            losers = [(sum(loses(stack, card) for card in deck), ways) for deck, ways in belief]
             pools = comb(len(belief[0][0]), sizes[0]) * sum(ways for _, ways in belief)
             return 1 - sum(ways * comb(count, sizes[0]) for count, ways in losers) / pools, 1.0
         win, length = 0.0, 1.0
