@@ -76,13 +76,14 @@ def _targets(value: object) -> tuple[Target, ...]:
 
 
 def _deck(
-    value: object, info: ValidationInfo, identified: bool = True, varied: Container[str] = ()
+    value: object, info: ValidationInfo, for_event: bool = False, varied: Container[str] = ()
 ) -> NamedDeck:
     """The deck for a preset's name, some cards, or a table of `_DeckKeys`.
 
     If it has no name, one is made from its changes, such as "standard less 9c". A name that
-    it has gains the house rules that are `varied` by a list. With `identified`, a deck that has
-    unknown cards is refused, since they cannot be dealt.
+    it has gains the house rules that are `varied` by a list. A deck that has unknown cards is
+    refused, since they cannot be dealt, and so is one that its own tablebase does not serve. A deck
+    `for_event` may have unknown cards, and its tablebase is checked once its rules are known.
     """
     if isinstance(value, str) and re.search(r"\.[a-zA-Z]+$", value):
         raise ValueError(f"A string is cards. Name a deck file as {{ file = {quote(value)} }}.")
@@ -97,12 +98,12 @@ def _deck(
     file = inputs.use(keys.file, later=False) if keys.file else None
     options = keys.model_dump(exclude={"name", "deck", "file", "tablebase"})
     deck = make_deck(file or keys.deck, tablebase=inputs.use_tablebase(keys.tablebase), **options)
-    if identified:
+    if not for_event:
         deck.check_identified("an experiment")
-    if keys.tablebase:
-        check_tablebase(deck)
-    else:
+    if not keys.tablebase:
         inputs.default_tablebase_decks.append(deck)
+    elif not for_event:
+        check_tablebase(deck)
     base, add, remove, seen = (
         cards if isinstance(cards, str) else " ".join(cards)
         for cards in (
@@ -183,10 +184,10 @@ OneTarget = Annotated[Target, PlainValidator(lambda value: parse_target(value))]
 Targets = Annotated[tuple[Target, ...], PlainValidator(_targets)]
 # A kind's default deck is validated too, since that is what gives it the config's tablebase.
 OneDeck = Annotated[NamedDeck, PlainValidator(_deck), Field(validate_default=True)]
-# As OneDeck, but it may have unknown cards: those that a count shows and nobody has identified.
+# A character's deck. It may have unknown cards: those that a count shows and nobody has identified.
 CountedDeck = Annotated[
     NamedDeck,
-    PlainValidator(lambda value, info: _deck(value, info, identified=False)),
+    PlainValidator(lambda value, info: _deck(value, info, for_event=True)),
     Field(validate_default=True),
 ]
 KnownDeck = Annotated[OneDeck, AfterValidator(known)]  # As OneDeck, but with no missing cards.

@@ -7,7 +7,6 @@ of real play, so a run that shows nothing else never solves a secret deck.
 from collections.abc import Callable, Iterable
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
 from stackpool.event.attempts import Attempt, Play, Player
@@ -17,7 +16,6 @@ from stackpool.event.house_rules import rules_field
 from stackpool.event.model import Event
 from stackpool.event.plan import Candidates, Plan, make_plan
 from stackpool.event.problems import Problem, Review
-from stackpool.event.reading import read_event
 from stackpool.solver.assumptions import deck_assumption
 from stackpool.solver.deck_words import describe, differences
 from stackpool.strategies.advisor.answers import SCHEMA
@@ -143,8 +141,3 @@ def _character_dict(player: Player) -> dict[str, Any]:
         "assumption": deck_assumption(deck),
         **rules_field(player.rules.changes),
     }
-
-
-def analyse(path: Path | str, jobs: int | None = None, tablebase: Path | None = None) -> Analysis:
-    """The analysis for an event file or workbook. It uses `jobs` cores, or all of them."""
-    return Analysis(read_event(Path(path), tablebase), jobs)

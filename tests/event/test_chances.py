@@ -7,11 +7,10 @@ from itertools import combinations, product
 from random import Random
 
 import pytest
-from event.events import CHAIN, SHORT, character, task
+from event.events import CHAIN, SHORT, analyse, character, task
 
 import stackpool
 from stackpool.event import chances
-from stackpool.event.analysis import analyse
 from stackpool.event.attempts import on_purse
 from stackpool.event.plan import all_done
 from stackpool.solver.cards import spell

@@ -5,11 +5,10 @@ import json
 from random import Random
 
 import pytest
-from event.events import SHORT, character, task
+from event.events import SHORT, analyse, character, task
 from pypdf import PdfReader
 
 import stackpool
-from stackpool.event.analysis import analyse
 from stackpool.event.chances import _relabelled
 from stackpool.event.handouts import handouts
 from stackpool.event.reading import read_event
@@ -149,3 +148,22 @@ def test_the_files_name_the_rules_and_leave_out_advice_that_would_be_wrong(cli, 
     assert URL not in passing and "How to follow a list" not in passing
     assert "You may pass" in passing and "no cheat sheet and no link to the page" in passing
     assert json.loads(cli("event", path, "--json").out)["rules"] == {"max_pools": 3}
+
+
+def test_a_characters_own_tablebase_may_be_for_their_limit(cli, file, tmp_path):
+    short = "eights nines tens faces"
+    cli("tablebase", "--out", tmp_path / "base", "--remove", short, "--max-pools", 3)
+    deck = f"told = true\ndeck = {{ remove = '{short}', tablebase = 'base' }}"
+    run = task("Run", "X 8")
+    solved = win(7, remove=short, max_pools=3, tablebase=tmp_path / "base")
+    for tables in (
+        ["max_pools = [1, 1, 1, 1, 1, 1, 3, 1]\n", ann(deck)],
+        [ann(deck + "\nmax_pools = 3")],
+        [ann(deck.replace(" }", ", max_pools = 3 }"))],
+    ):
+        found = analyse(file(*tables, run))
+        ((attempt,),) = found.attempts.values()
+        assert (attempt.chance().basis, attempt.chance().win) == ("bounded", pytest.approx(solved))
+    for rule, cause in (("max_pools = 2", "at most 3 Pools"), ("may_pass = true", "may-pass")):
+        with pytest.raises(InputError, match=f"Ann.*{cause}"):
+            read_event(file(rule + "\n", ann(deck), run))

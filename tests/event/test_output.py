@@ -9,11 +9,10 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from event.events import CHAIN, NO_TENS, SHORT, character, task
+from event.events import CHAIN, NO_TENS, SHORT, analyse, character, task
 from openpyxl import Workbook
 from pypdf import PdfReader
 
-from stackpool.event.analysis import analyse
 from stackpool.event.handouts import handouts
 from stackpool.event.picture import tracks
 

@@ -7,10 +7,9 @@ from pathlib import Path
 from random import Random
 
 import pytest
-from event.events import CHAIN, NO_TENS, SHORT, character, task
+from event.events import CHAIN, NO_TENS, SHORT, analyse, character, task
 
 from stackpool.event import chances
-from stackpool.event.analysis import analyse
 
 QUADS, ROYAL = 0.918957957630, 0.644704126641
 THREE = [task(name, "MECHANIC 10") for name in "ABC"]

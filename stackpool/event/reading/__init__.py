@@ -34,9 +34,10 @@ from stackpool.event.reading.entries import Entry, Faults
 from stackpool.event.reading.rows import is_heading, likeness
 from stackpool.event.reading.task_rows import TaskRows
 from stackpool.experiments.runner.config import Inputs, Keys, blamed_on, checked, explain_fault
-from stackpool.solver.deck import STANDARD
+from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.errors import InputError, quote
 from stackpool.solver.files import read_toml
+from stackpool.solver.methods.tablebase import check_tablebase
 from stackpool.solver.spreadsheet import Sheet, is_spreadsheet, read_sheets
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.odds import task_odds
@@ -189,12 +190,26 @@ class _Reading:
     def character(self, entry: Entry, rules: Rulebook) -> Character | None:
         """As `checked`. The deck's rulings must also go with the event's `rules` and its own."""
         character = self.checked(Character, entry)
+        if not character:
+            return None
         try:
-            if character:
-                replace(character.cards, rules=character.rulebook(rules).common)
+            deck = replace(character.cards, rules=character.rulebook(rules)[Target.STRAIGHT_FLUSH])
         except InputError as error:
             self.faults.add(entry.place_of("ace_low"), error, error.code, error.field)
+        else:
+            self._check_tablebase(deck, entry)
         return character
+
+    def _check_tablebase(self, deck: Deck, entry: Entry) -> None:
+        """A tablebase may have been made for the straight flush's limit on the Pools, so `deck`
+        has those rules. The event's own tablebase need serve only one deck, and is checked last."""
+        if deck.tablebase == self.inputs.tablebase:
+            self.inputs.default_tablebase_decks.append(deck)
+            return
+        try:
+            check_tablebase(deck)
+        except InputError as error:
+            self.faults.add(entry.place_of("deck"), error, error.code, error.field)
 
     def _check_rest_of_deck(self, model: type[Keys], entry: Entry, faulty: str) -> None:
         """Making a deck stops at its first fault, so it is made again without the faulty cards."""
@@ -277,12 +292,6 @@ def read_event(path: Path, tablebase: Path | None = None) -> Event:
     break_loops(after, named, faults)
     if faults:
         raise faults.as_error(path)
-    # A tablebase may have been made for the straight flush's limit on the Pools.
-    inputs.default_tablebase_decks += [
-        replace(each.cards, rules=each.rulebook(rules)[Target.STRAIGHT_FLUSH])
-        for each in characters
-        if each.cards.tablebase == inputs.tablebase
-    ]
     with blamed_on(path):
         inputs.check_tablebase()
     ordered, notes = in_order(tasks, after), reading.all_notes()
