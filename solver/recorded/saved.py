@@ -7,7 +7,7 @@ from pathlib import Path
 from stackpool.solver import progress
 from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
-from stackpool.solver.recorded.games import UNNAMED, RecordedGame
+from stackpool.solver.recorded.games import UNNAMED, Decision, RecordedGame, name_key
 
 # A date that begins a file's name, and any time after it: 2026-03-01, 20260301, 2026-03-01 19.30.
 _DATE = re.compile(
@@ -32,6 +32,25 @@ def _game(path: Path) -> RecordedGame:
     return RecordedGame(game.player or UNNAMED, path.name, game)
 
 
+def _originals(games: list[RecordedGame]) -> dict[str, str]:
+    """For the name of each file that only repeats another, the name of that other.
+
+    A file repeats another if it has the same player and the same swaps from the same positions, or
+    just the first few of them, as an earlier save has. Of equal files the one with the shortest
+    name is the original, since copying a file lengthens its name and may change its date.
+    """
+    holders: dict[tuple[str, tuple[Decision, ...]], str] = {}  # by player and first decisions
+    originals = {}
+    for each in sorted(games, key=lambda g: (-len(g.game.moments), len(g.name), g.name)):
+        player, decisions = name_key(each.player), each.decisions
+        if original := holders.get((player, decisions)):
+            originals[each.name] = original
+            continue
+        for count in range(1, len(decisions) + 1):
+            holders.setdefault((player, decisions[:count]), each.name)
+    return originals
+
+
 def read_saved(source: Path) -> tuple[list[RecordedGame], list[str]]:
     """Return the saved games in a folder, and why each other file was left out.
 
@@ -50,4 +69,6 @@ def read_saved(source: Path) -> tuple[list[RecordedGame], list[str]]:
             except InputError as error:
                 skipped.append(error.message)
             advance(1)
-    return games, skipped
+    originals = _originals(games)
+    skipped += [f"{source / name} repeats the game in {kept}." for name, kept in originals.items()]
+    return [each for each in games if each.name not in originals], skipped

@@ -171,3 +171,17 @@ def test_review_destroys_no_file(cli, write):
     assert (source.read_text(), other.read_text()) == (CLEAN, "mine")
     assert cli("review", source, "--csv", other, "--force").status == 0
     assert swaps(other) == swaps(source)
+
+
+def test_a_game_that_a_folder_holds_twice_counts_once(tmp_path):
+    start = Game.from_seed(None, "royal", 1).played_by("Ann")
+    early, other = (start.play(swap) for swap in start.position.swaps[:2])
+    late = early.play(early.position.swaps[0])
+    files = {"a copy": late, "game": late, "x": early, "replay": other, "bo": late.played_by("Bo")}
+    for name, game in files.items():
+        game.save(tmp_path / name)
+    recorded = read_games(tmp_path)
+    assert {each.name for each in recorded.games} == {"game", "replay", "bo"}
+    assert recorded.skipped == tuple(
+        f"{tmp_path / name} repeats the game in game." for name in ("a copy", "x")
+    )
