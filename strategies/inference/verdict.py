@@ -27,8 +27,8 @@ FEWEST_GAMES = 5  # With fewer games, no habit is ruled out.
 _TIMES_AS_LIKELY = 20  # The leader must make the held-out games this many times as likely.
 _CONFIDENCE = 0.975  # This is for the t test. It is one side of a 95% interval.
 MOSTLY_SLIPS = 0.7  # A habit that needs a slip rate above this is little better than chance.
-# `counting` is `memory` with no limit, so no games can rule out a long enough memory. It counts as
-# ruled out once the player is shown to recall more discards than this, which is four whole Pools.
+# `counting` is `memory` with no limit, so no games can rule out a long enough memory. It is no
+# candidate of its own once the player is shown to recall more discards than this: four whole Pools.
 LONG_MEMORY = 20
 # Two habits are alike if there are this many games, and they differ in at most this share of them.
 _ALIKE_GAMES = 20
@@ -125,6 +125,8 @@ class PlayerFit(Answer):
     @cached_property
     def models(self) -> tuple[Model, ...]:
         """Best first."""
+        # A long memory is `counting` by another name, so `counting` never rules `memory` out.
+        possible = {*self.candidates, *(["memory"] if self.candidates[0] == "counting" else [])}
         return tuple(
             Model(
                 habit,
@@ -133,7 +135,7 @@ class PlayerFit(Answer):
                 fit.log_likelihood,
                 round(fit.held_out_gain + float(self.evidence.by_chance.sum()), 4),
                 round(fit.held_out_gain / math.log(2) / self.decisions, 4) + 0.0,
-                habit not in self.candidates,
+                habit not in possible,
             )
             for habit, fit in self.fits.items()
         )

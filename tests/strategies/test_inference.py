@@ -128,6 +128,13 @@ def test_a_verdict_says_no_more_than_the_games_show():
     assert "memory" in simulated("counting", 1, 100).candidates
 
 
+def test_counting_does_not_rule_out_a_long_memory():
+    fit = simulated("counting", 6, 400, slip=0.1)
+    assert (fit.status, fit.candidates) == ("clear", ("counting",))
+    assert "discards would look the same" in fit.verdict
+    assert [each.strategy for each in fit.models if not each.ruled_out] == ["counting", "memory"]
+
+
 def test_a_verdict_of_optimal_says_whether_it_rests_on_estimates():
     solved, guessed = (simulated("optimal", target, 12) for target in (6, 4))
     assert (solved.estimated, "estimated" in solved.verdict) == (0, False)

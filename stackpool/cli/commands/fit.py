@@ -19,20 +19,20 @@ _KEY = (
 )
 
 
-def _standing(model: "Model", first: "Model") -> str:
-    if not model.ruled_out:
-        return "possible"
-    # Only the short memories are ruled out then. A long one is `counting` by another name.
-    return "if long" if (first.strategy, model.strategy) == ("counting", "memory") else "ruled out"
+def _standing(model: "Model", player: "PlayerFit") -> str:
+    if model.ruled_out:
+        return "ruled out"
+    # Only `memory` can be neither, when a long one would be `counting` by another name.
+    return "possible" if model.strategy in player.candidates else "if long"
 
 
-def _row(model: "Model", first: "Model") -> tuple[str, ...]:
+def _row(model: "Model", player: "PlayerFit") -> tuple[str, ...]:
     from stackpool.strategies.inference.verdict import k_text, slip_text
 
     values, intervals = model.parameters, model.intervals
     return (
         model.strategy,
-        _standing(model, first),
+        _standing(model, player),
         slip_text(values["slip"], *intervals["slip"]) if "slip" in values else "",
         k_text(values["k"], *intervals["k"]) if "k" in values else "",
         f"{round(model.held_out_bits, 2) + 0.0:.2f}",
@@ -45,7 +45,7 @@ def _show(player: "PlayerFit") -> None:
     if player.house_rules:
         tell(f"House rules in some or all of them: {listed(player.house_rules)}.")
     tell(f"{player.verdict}\n")
-    rows = (_row(model, player.models[0]) for model in player.models)
+    rows = (_row(model, player) for model in player.models)
     print_table(("Habit", "", "Slips", "Discards recalled", "Score"), rows, 4)
     out.print()
 
