@@ -81,7 +81,8 @@ class Section:
         about = "about " if best.basis != "exact" and _percent(best)[0] not in "<>" else ""
         ideal = f"{_percent(best)} in {best.pools:.2f}"
         same = short.rules.texts == full.rules.texts
-        sooner = round(full.chance.pools, 2) < round(best.pools, 2)
+        # An estimate's Pools are too rough to show that the list really is the quicker.
+        sooner = best.basis != "estimated" and round(full.chance.pools, 2) < round(best.pools, 2)
         why = ", as it waits for a surer win" if sooner else ""
         example = entry.example and entry.example._replace(
             discards=entry.example.discards or "none"

@@ -163,3 +163,10 @@ def test_bad_input_is_refused(cli, arguments, cause):
     status, out, err = cli("sheet", *arguments)
     assert (status, out) == (2, "")
     assert cause in err
+
+
+def test_only_a_solved_best_play_is_said_to_wait():
+    (solved,) = make_sheet(STANDARD, [Target.FULL_HOUSE]).sections
+    estimated = replace(solved, best=replace(solved.best, basis="estimated"))
+    assert "waits" in solved.words(STANDARD)["figures"]
+    assert "waits" not in estimated.words(STANDARD)["figures"]
