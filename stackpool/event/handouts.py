@@ -125,7 +125,10 @@ def _links(briefing: _Briefing, url: str) -> list[dict[str, str]]:
             deck = (deck or STANDARD).under(max_pools=limit)
         link = page_link(url, deck)
         label = f"At most {counted(limit, 'Pool')}" if limit else "All Pools"
-        links.append({"link": link, "qr": qr_code(link), "label": label})
+        # The printed address is for typing, so it leaves out the cards. But it keeps the limit,
+        # without which the page would advise on a longer game.
+        typed = page_link(url, STANDARD.under(max_pools=limit) if limit else None)
+        links.append({"link": link, "typed": typed, "qr": qr_code(link), "label": label})
     return links
 
 

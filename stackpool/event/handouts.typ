@@ -49,8 +49,8 @@
         *Your deck:* #player.deck
         #if player.house_rules != "" { par[*House rules:* #player.house_rules] }
         #if player.links.len() == 1 {
-          let address = player.links.first().link
-          par[*Advice on your phone:* #link(address, address.split("#").first())]
+          let only = player.links.first()
+          par[*Advice on your phone:* #link(only.link, only.typed)]
         }
       ],
       if player.links.len() == 1 { image(bytes(player.links.first().qr), width: 30mm) },

@@ -129,6 +129,14 @@ def test_a_player_with_only_hidden_tasks_is_still_given_the_limit(file):
     assert [each["link"] for each in page["links"]] == [f"{URL}#max_pools=3"]
 
 
+def test_the_address_printed_on_a_handout_has_the_limit(file, tmp_path):
+    told = ann("deck = { remove = '2c' }\ntold = true")
+    path = file("max_pools = 3\n", told, task("Plot", "X 7", more="hidden = true"))
+    handouts(analyse(path), URL).save(tmp_path / "handouts.pdf")
+    (page,) = PdfReader(tmp_path / "handouts.pdf").pages
+    assert f"{URL}#max_pools=3" in page.extract_text().split()
+
+
 def test_the_files_name_the_rules_and_leave_out_advice_that_would_be_wrong(cli, file, tmp_path):
     bo = character("Bo", "x = 1", more="may_pass = true")
     path = file("max_pools = 3\n", ann(), bo, task("Quads", "X 7"))
