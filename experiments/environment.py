@@ -53,7 +53,7 @@ def swap_for(position: Position, action: Any) -> Swap:
     number, rules = np.asarray(action), position.deck.rules
     last = _actions(rules) - 1
     if number.dtype.kind not in "iu" or number.size != 1 or not 0 <= number.item() <= last:
-        message = f"An action is 0 to {last}, not {quote(action)}."
+        message = f"An action is 0 to {last}, not {quote(number.tolist())}."
         raise InputError("illegal-swap", "action", message)
     give, take = divmod(number.item(), rules.pool_size)
     if give == STACK_SIZE:

@@ -52,6 +52,14 @@ def test_an_illegal_action_is_named(action):
         environment.step(action)
 
 
+def test_the_manuals_agent_follows_the_size_of_the_pool():
+    manual = (Path(__file__).parents[2] / "docs/gymnasium.md").read_text(encoding="utf-8")
+    exec(manual.split("```python")[2].split("```")[0], agent := {})
+    game = stackpool.Game.from_table(stackpool.make_deck(pool_size=3), "quads")
+    position = game.deal("Kh Ks 2h 9c 9d").deal("4s Kd 8c").position
+    assert list(map(str, agent["choose"](position))) == ["2h", "Kd"]
+
+
 def test_the_manuals_agent_is_graded(write, summary):
     manual = (Path(__file__).parents[2] / "docs/gymnasium.md").read_text(encoding="utf-8")
     episode, agent = (part.split("```")[0] for part in manual.split("```python")[1:])
