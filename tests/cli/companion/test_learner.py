@@ -33,8 +33,9 @@ def test_a_folder_shows_the_trend_and_the_kinds_of_mistake(cli, games):
 
 def test_games_are_ordered_by_any_date_that_begins_their_name(games):
     names = ["2026-01-05 quads.txt", "20260105-0930.txt", "2026-02-10.txt", "2026-03-01-quads.txt"]
-    for name in reversed(names):
-        Game.from_table(None, "quads").deal(STACK).deal(POOL).play("2h Kd").save(games / name)
+    game = Game.from_table(None, "quads").deal(STACK).deal(POOL)
+    for name, swap in zip(reversed(names), game.position.swaps, strict=False):
+        game.play(swap).save(games / name)
     assert [game.file for game in review(games).games] == names
 
 
