@@ -64,6 +64,9 @@ def local(processes: int | None) -> Iterator[Finish]:
     with warnings.catch_warnings():
         # After Ctrl-C, joblib would warn of the work that was left undone.
         warnings.filterwarnings("ignore", ".*tasks.*", module="joblib")
+        # joblib takes a worker that has opened a tablebase for one that leaks memory, and replaces
+        # it between two shards. No work is lost, so that is not worth a warning either.
+        warnings.filterwarnings("ignore", "A worker stopped while some jobs", module="joblib")
         try:
             yield finish
         except BrokenExecutor:
