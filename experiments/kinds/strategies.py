@@ -13,7 +13,6 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, StrictBool
 
-from stackpool import calls
 from stackpool.experiments.comparison import data, page
 from stackpool.experiments.comparison.grading import SHARD_GAMES, Match, optimum, optimum_job
 from stackpool.experiments.comparison.players import (
@@ -102,8 +101,8 @@ def _sized(config: Config, deck: NamedDeck, target: Target, strategy: NamedStrat
 def _prepare(match: Match) -> None:
     """Solve and compile once for all the workers, and find a strategy's errors before they
     start."""
-    if match.graded and look_up_method(match.deck, match.target):
-        calls.prepare(match.target, deck=match.deck)
+    if match.graded and (method := look_up_method(match.deck, match.target)):
+        method.prepare(match.deck, match.target)
     match(_REHEARSAL)
 
 

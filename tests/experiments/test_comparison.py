@@ -258,3 +258,16 @@ def test_a_tablebase_lets_regret_measure_the_straight_flush(cli, summary, tmp_pa
     assert float(optimal["chance"]) == pytest.approx(0.51576, abs=1e-5)
     assert float(closest["low"]) < float(closest["chance"]) < float(closest["high"])
     assert (optimal["optimum_basis"], optimal["mean_pools_measure"]) == ("bounded", "counted")
+
+
+def test_a_tablebase_that_serves_only_one_deck_leaves_the_others_alone(cli, summary, tmp_path):
+    short = "eights nines tens faces"
+    assert cli("tablebase", "--out", tmp_path / "tb", "--remove", short, "--jobs", 1).status == 0
+    config = f"""
+        targets = [6]
+        strategies = ["closest"]
+        decks = ["standard", {{ remove = "{short}" }}]
+        games = 50
+    """
+    rows = summary(config, tablebase=tmp_path / "tb")
+    assert [row["regret_basis"] for row in rows] == ["complete", "complete"]
