@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 
 _KEY = (
     "Score: how well a habit predicts held-out games, in bits a swap. Chance scores 0.\n"
-    "Slips: the share of swaps made at random. The intervals in brackets are at least 95%, if the "
-    "player has that habit."
+    "Slips: the share of swaps made at random. In brackets are 95% intervals, which assume that "
+    "the player has that habit."
 )
 
 
