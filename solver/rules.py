@@ -9,7 +9,7 @@ of a kind.
 why it uses only integers and their bits.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
@@ -100,6 +100,11 @@ class Rules:
 
 WRITTEN = Rules()
 RULE_NAMES = tuple(field.name for field in fields(Rules))
+
+
+def rules_field(changes: Mapping[str, Any]) -> dict[str, Any]:
+    """The `rules` key of an object in JSON. It is left out under the written rules."""
+    return {"rules": changes} if changes else {}
 
 
 class Goal(NamedTuple):

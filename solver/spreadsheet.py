@@ -149,6 +149,13 @@ def csv_lines(rows: Iterable[Mapping[str, object]]) -> Iterator[str]:
         text.truncate()
 
 
+def csv_for_excel(rows: Iterable[Mapping[str, object]]) -> bytes:
+    """A whole CSV file that may hold people's names. Excel misreads any text that is not in ASCII,
+    unless the file starts with a byte order mark."""
+    table = "".join(csv_lines(rows))
+    return table.encode("ascii" if table.isascii() else "utf-8-sig")
+
+
 def unguarded(cell: str) -> str:
     """A cell's text without the quote that `csv_lines` puts before what looks like a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell, 1) else cell

@@ -19,7 +19,10 @@ from stackpool.solver.compiled.stacks import five, swapped
 from stackpool.solver.deck import Deck
 from stackpool.solver.rules import ANY, STACK_SIZE, Goal, wins
 from stackpool.solver.targets import Target
-from stackpool.strategies.simulator import SCORE_TIE, Player
+from stackpool.strategies.simulator import Player
+
+# Scores this close count as tied. It is a judgement, meant to cover rounding and nothing more.
+SCORE_TIE = 1e-13
 
 
 @inner
@@ -64,6 +67,14 @@ def top_sets(scores: Floats) -> Ints:
             tied |= (scores[row, move] >= top - SCORE_TIE) << move
         sets[row] = tied
     return sets
+
+
+def top_moves(scores: Floats, draws: Floats) -> Ints:
+    """Return a move with the top score in each row of `scores`, which is rows × moves.
+
+    Each row's draw, from 0 up to 1, picks among its ties.
+    """
+    return any_moves(top_sets(scores), draws)
 
 
 def as_flags(sets: Ints, moves: int) -> Flags:

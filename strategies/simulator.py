@@ -26,8 +26,6 @@ from stackpool.solver.targets import Target
 # sees, and never the order of the deck.
 Player = Callable[[Batch], Ints]
 
-# Scores this close count as tied. It is a judgement, meant to cover rounding and nothing more.
-SCORE_TIE = 1e-13
 # The games that `play_out` keeps in memory. It is a judgement. Each lot is seeded on its own, so
 # changing this changes the deals.
 _GAMES_AT_ONCE = 20_000
@@ -74,26 +72,6 @@ def deals(deck: Deck, games: int, rng: np.random.Generator) -> CardArray:
     candidates = shuffles(cards.repeat(deck.candidates).tolist(), games, rng)
     there = np.hstack([np.tile(cards.repeat(deck.seen), (games, 1)), candidates[:, deck.missing :]])
     return np.hstack([rng.permuted(there, axis=1), candidates[:, : deck.missing]])
-
-
-@kernel
-def top_moves(scores: Floats, draws: Floats) -> Ints:
-    """Return the move with the top score in each row of `scores`, which is rows × moves.
-
-    Each row's draw, from 0 up to 1, picks among its ties.
-    """
-    moves = np.empty(len(scores), np.int64)
-    for row in range(len(scores)):
-        top, ties = scores[row, 0], 0
-        for move in range(scores.shape[1]):
-            top = max(top, scores[row, move])
-        for move in range(scores.shape[1]):
-            ties += scores[row, move] >= top - SCORE_TIE
-        skip, moves[row] = int(draws[row] * ties), -1
-        while skip >= 0:
-            moves[row] += 1
-            skip -= scores[row, moves[row]] >= top - SCORE_TIE
-    return moves
 
 
 @kernel

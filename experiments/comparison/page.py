@@ -16,6 +16,7 @@ from stackpool.experiments.comparison.measures import COUNTED_MARK, MARK_NOTE
 from stackpool.experiments.comparison.scores import Cell, Difference, Mistake, Score
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.runner.report import Block, Chart, Command, Folded, Heading, Row, Table
+from stackpool.solver.deck_words import rules_sentence
 from stackpool.solver.position import PASS
 from stackpool.solver.rules import Rules
 from stackpool.solver.targets import races
@@ -136,8 +137,8 @@ def markdown(grid: Grid) -> str:
 
     chances = table("Chance", _chance_to_paste)
     pools = table("Mean Pools", lambda score: score.mean_pools.pools())
-    rules = next(iter(grid.values()))[0].cell.deck.deck.rules.words
-    house_rules = f"\nHouse rules: {listed(rules)}.\n" if rules else ""
+    named = rules_sentence(next(iter(grid.values()))[0].cell.deck.deck.rules)
+    house_rules = f"\n{named}\n" if named else ""
     return f"{chances}\n{pools}\n{MARK_NOTE}\n{house_rules}"
 
 

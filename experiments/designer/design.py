@@ -32,7 +32,7 @@ from stackpool.solver.deck_words import differences
 from stackpool.solver.errors import InputError, unknown_name, whole_number
 from stackpool.solver.methods import Effort
 from stackpool.solver.reach import why_impossible
-from stackpool.solver.rules import Rules
+from stackpool.solver.rules import Rules, rules_field
 from stackpool.solver.targets import Target
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.answers import SCHEMA
@@ -177,7 +177,6 @@ class Design:
 
     def to_dict(self) -> dict[str, Any]:
         add, remove = differences(self.deck, self.request.base)
-        variant = {"rules": self.rules.changes, "assumption": self.assumption}
         return {
             "schema": SCHEMA,
             "fits": self.verdict != "missed",
@@ -191,7 +190,8 @@ class Design:
             "deck": spell(self.deck.cards),
             "jokers": self.deck.jokers,
             "ace_low": self.deck.ace_low,
-            **{key: value for key, value in variant.items() if value},
+            **rules_field(self.rules.changes),
+            **({"assumption": self.assumption} if self.assumption else {}),
             "decks_tried": self.tried,
             "wishes": [
                 {**_limits(wish), "verdict": verdict, "miss": miss}

@@ -23,8 +23,9 @@ from stackpool.solver.methods.tablebase.solving import Solver
 from stackpool.solver.rules import MOVES, POOL_SIZE
 from stackpool.solver.targets import Target
 from stackpool.strategies import counting, fitted, game_length
+from stackpool.strategies.habit import top_moves
 from stackpool.strategies.run_values import save_run_values
-from stackpool.strategies.simulator import play, shuffles, top_moves
+from stackpool.strategies.simulator import play, shuffles
 
 FITTED_POOLS = 4  # From Pool 5 on, even a quick hint can afford the exact search.
 # These amounts were chosen by judgement.

@@ -23,7 +23,7 @@ from stackpool.solver.deck import Deck
 from stackpool.solver.deck_options import DeckOptions, make_deck
 from stackpool.solver.deck_words import describe
 from stackpool.solver.machine import on_all_cores
-from stackpool.solver.rules import WRITTEN
+from stackpool.solver.rules import WRITTEN, rules_field
 from stackpool.solver.shorthand import PRESETS
 from stackpool.solver.targets import Target, parse_target
 from stackpool.solver.wording import counted, listed, percent
@@ -202,7 +202,7 @@ class Sheet:
 
     def to_dict(self) -> dict[str, Any]:
         fields = {name: getattr(self, name) for name in ("schema", "method", "terms", "sheets")}
-        return fields | ({"rules": changes} if (changes := self.deck.rules.changes) else {})
+        return fields | rules_field(self.deck.rules.changes)
 
     def words(self) -> dict[str, Any]:
         """What the templates print. Cards are spelled as `Ah`, for each format to dress."""

@@ -12,12 +12,12 @@ from typing import Any
 from stackpool.event.attempts import Attempt, Play, Player
 from stackpool.event.chains import Chains
 from stackpool.event.chances import Chances
-from stackpool.event.house_rules import rules_field
 from stackpool.event.model import Event
 from stackpool.event.plan import Candidates, Plan, make_plan
 from stackpool.event.problems import Problem, Review
 from stackpool.solver.assumptions import deck_assumption
 from stackpool.solver.deck_words import describe, differences
+from stackpool.solver.rules import rules_field
 from stackpool.strategies.advisor.answers import SCHEMA
 from stackpool.strategies.variants import estimate_note
 

@@ -22,7 +22,6 @@ from stackpool.event.attempts import (
     steps_of,
     weakest_basis,
 )
-from stackpool.event.house_rules import rules_field
 from stackpool.event.model import Event
 from stackpool.event.plan import Candidates, all_done, chance_fields, puzzle_of, workloads_of
 from stackpool.event.purse import MOST_CRYSTALS, Step, chance_on, nested_figures, safe_purse
@@ -31,6 +30,7 @@ from stackpool.event.sharing.puzzle import Puzzle
 from stackpool.experiments.intervals import Interval
 from stackpool.solver import progress
 from stackpool.solver.batch import Flags, Ints
+from stackpool.solver.rules import rules_field
 
 # Chances that agree to this many decimal places are a tie, which the lower cost then breaks.
 _TIE_PLACES = 4

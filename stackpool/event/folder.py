@@ -18,7 +18,7 @@ from stackpool.experiments.runner.report import Row
 from stackpool.paper import Document
 from stackpool.solver.files import check_free, write_together
 from stackpool.solver.rules import RULE_NAMES, Rules
-from stackpool.solver.spreadsheet import csv_lines
+from stackpool.solver.spreadsheet import csv_for_excel
 
 FILES = ("report.html", "attempts.csv", "cards.txt", "handouts.pdf")
 _DIGESTS = ".stackpool-event.json"
@@ -75,10 +75,9 @@ def _flat(row: dict[str, Any], rule_names: list[str]) -> Row:
 
 def write_folder(analysis: Analysis, folder: Path, url: str, paper: str, force: bool) -> None:
     used = [name for name in RULE_NAMES if any(name in p.rules.changes for p in analysis.players)]
-    table = "".join(csv_lines(_flat(row, used) for row in analysis.chains.rows()))
     contents = [
         report(analysis).encode(),
-        table.encode("ascii" if table.isascii() else "utf-8-sig"),  # Excel needs the mark.
+        csv_for_excel(_flat(row, used) for row in analysis.chains.rows()),
         tables.pull_list(analysis.event).encode(),
         handouts(analysis, url).pdf_in_parts("pages", paper),
     ]

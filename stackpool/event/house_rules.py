@@ -90,8 +90,3 @@ class Rulebook:
             return listed(self[min(Target)].words)
         limits = ", ".join(str(limit or "no limit") for limit in self.limits)
         return listed([*self.common.words, f"a limit on the Pools by difficulty ({limits})"])
-
-
-def rules_field(changes: Mapping[str, Any]) -> dict[str, Any]:
-    """The `rules` of an object of the JSON. As in every answer, the written rules have none."""
-    return {"rules": changes} if changes else {}

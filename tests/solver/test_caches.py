@@ -91,7 +91,7 @@ print(json.dumps(stackpool.hint(6, **{POSITION}, add="As Ks Qs Js Ts 9s 9s").to_
 
 def test_compiled_code_survives_a_damaged_cache_and_none(tmp_path):
     code = """import numpy as np
-from stackpool.strategies.simulator import top_moves
+from stackpool.strategies.habit import top_moves
 print(top_moves(np.eye(25)[[7]], np.zeros(1))[0])"""
 
     def run(**environment):

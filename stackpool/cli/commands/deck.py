@@ -13,6 +13,7 @@ from stackpool.solver.deck_words import differences
 from stackpool.solver.errors import InputError
 from stackpool.solver.game import Game
 from stackpool.solver.knowledge import CHANGED, Entry, Knowledge
+from stackpool.solver.rules import rules_field
 from stackpool.terminal import AsJson, print_json, say, tell
 
 if TYPE_CHECKING:
@@ -57,8 +58,7 @@ def _print_json(known: Knowledge, base: Deck) -> None:
     lists = {"candidates": candidates, "added": added, "pulled": pulled, "seen": seen}
     sizes = {"size": deck.real_size, "missing": deck.missing, "unknown": deck.unknown}
     cards = {key: text.split() for key, text in lists.items()}
-    rules = {"rules": deck.rules.changes} if deck.rules.changes else {}
-    print_json({"schema": 1, **sizes, **cards, **rules})
+    print_json({"schema": 1, **sizes, **cards, **rules_field(deck.rules.changes)})
 
 
 @with_rules

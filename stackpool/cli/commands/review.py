@@ -49,7 +49,7 @@ def command(
     from stackpool.cli.display import show_deck
     from stackpool.solver.game import Game
     from stackpool.solver.recorded import read_games
-    from stackpool.solver.spreadsheet import csv_lines
+    from stackpool.solver.spreadsheet import csv_for_excel
     from stackpool.strategies.advisor.history import History, PastGame, graded_rows
 
     if file and every_game:
@@ -64,9 +64,7 @@ def command(
             if isinstance(answer, History)
             else [PastGame(read_games(path).games[0], answer)]
         )
-        # Without a byte order mark, Excel misreads any name that is not in ASCII.
-        table = "".join(csv_lines(graded_rows(games)))
-        write_new(csv, table.encode("utf-8" if table.isascii() else "utf-8-sig"), force)
+        write_new(csv, csv_for_excel(graded_rows(games)), force)
     if as_json:
         print_json(answer.to_dict())
     elif isinstance(answer, History):
