@@ -18,7 +18,7 @@ from stackpool.experiments.intervals import Interval
 from stackpool.solver.batch import Batch, CardArray, Floats, Ints
 from stackpool.solver.deck import Deck
 from stackpool.solver.rules import STACK_SIZE
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.simulator import Outcomes, Player, play
 
 
@@ -114,15 +114,15 @@ def contrast(totals: Mapping[str, Any], name: str) -> Contrast:
 
 def effect_text(target: Target, change: Interval) -> str:
     """Return an `effect` as text, in Pools or in points, with its margin unless it is exact."""
-    scale, digits = (1, 3) if races(target) else (100, 2)
+    scale, digits = (1, 3) if is_easy(target) else (100, 2)
     margin = f" ± {scale * change.margin:.{digits}f}" if change.margin else ""
     return f"{scale * change.value:+z.{digits}f}{margin}".replace("-", "−")
 
 
 def effect_label(target: Target) -> str:
-    return f"{target.label} ({'Pools' if races(target) else 'points'})"
+    return f"{target.label} ({'Pools' if is_easy(target) else 'points'})"
 
 
 def effect(target: Target, compared: Contrast) -> Interval:
     """Return the change that matters: in Pools for the five easy targets, or else in chance."""
-    return compared.pools_change if races(target) else compared.win_change
+    return compared.pools_change if is_easy(target) else compared.win_change

@@ -46,8 +46,8 @@ class Chance:
 class RacedChance(Chance):
     """An estimate for one of several swaps that were played out on the same deals.
 
-    The luck of those deals is common to all of them. So the gap between this chance and the leading
+    The luck of those deals is common to all of them. So this chance's *lag* behind the leading
     swap's is known much better than their two intervals suggest.
     """
 
-    gap_error: float  # The standard error of that gap.
+    lag_error: float  # The standard error of that lag.

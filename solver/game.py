@@ -135,11 +135,11 @@ class Game(Moment):
             return cards if at is None else (*cards[:at], real, *cards[at + 1 :])
 
         def mended_entry(entry: Entry, number: int) -> Entry:
-            """The entry that `end` makes lists every card of the game, the slip included."""
+            """The entry that `end` makes lists every card of the game, the typo included."""
             if entry.kind != "seen" or entry == NONE_SEEN:
                 return entry
             listed, holder = parse_cards(entry.text), holders[-1]
-            # It follows the slip, unless the slip is in the short last Pool that `end` deals.
+            # It follows the typo, unless the typo is in the short last Pool that `end` deals.
             due = number >= len(holder.moments) or (
                 holder.short_pool_laid and sorted(listed) == sorted(holder.dealt)
             )

@@ -357,7 +357,7 @@ class Moment:
             field, fault = "count", f"Pool {pools} was short, so the deck has {self.laid} cards"
         else:
             return
-        message = f"That does not fit this game: {fault}. If that was a slip, undo it first."
+        message = f"That does not fit this game: {fault}. If that was a typo, undo it first."
         raise InputError("conflicts-with-game", field, message)
 
     def _discarding(self, cards: tuple[Card, ...]) -> Self:

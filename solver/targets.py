@@ -39,8 +39,8 @@ class Target(IntEnum):
         return ("" if self in (1, 2, 6) else "a ") + self.label.lower()
 
 
-def races(target: Target) -> bool:
-    """Whether a target is all but certain, so that good play means finishing early."""
+def is_easy(target: Target) -> bool:
+    """Whether the standard deck makes a target all but certain, so good play is finishing early."""
     return target <= Target.FULL_HOUSE
 
 

@@ -35,7 +35,7 @@ from stackpool.solver.compiled.kernel import in_place_kernel, inner, trailing_ze
 from stackpool.solver.plans import plans_for
 from stackpool.solver.rules import LARGEST_POOL, STACK_SIZE, Goal, winning_goals
 from stackpool.solver.shorthand import MAX_CARDS
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.habit import Habit, top_sets, winning_moves
 
 WIN_SCORE = 1000.0  # The score of a winning move. It is far above any other move's.
@@ -47,7 +47,7 @@ _OTHER_BASE = 0.1  # Where a plan is a rank, two ranks or a suit.
 # The bases where a better hand wins too, as factors. Five values from 0.03 to 0.6 were each tried
 # for 12,000 games, on every target and on short games and long. The low end played best where the
 # aim is to finish early, and the middle did where it is to finish at all.
-_RACING_OR_BETTER_BASE = 0.04  # Up to a full house.
+_EASY_OR_BETTER_BASE = 0.04  # Up to a full house.
 _HARD_OR_BETTER_BASE = 0.25  # From four of a kind.
 # The greatest ease, as a factor, so that a gap is never as good as a card held. It binds only with
 # a `pull`, and is a judgement.
@@ -75,11 +75,11 @@ class PlanArrays(NamedTuple):
 
 
 @cache
-def plan_arrays(goal: Goal, pull: float = 0.0, racing: bool = False) -> PlanArrays:
+def plan_arrays(goal: Goal, pull: float = 0.0, easy: bool = False) -> PlanArrays:
     """Return the plans of a goal's own target as arrays.
 
     `pull` also multiplies each ease by n ** pull, which favours plans with cards to spare.
-    `racing` says that these hands win in a game whose own target is an easy one.
+    `easy` says that these hands win in a game whose own target is an easy one.
     """
     _, group_of, plans = plans_for(goal)
     parts = np.array([[*plan, *[(0, 0)] * (STACK_SIZE + 1 - len(plan))] for plan in plans])
@@ -87,7 +87,7 @@ def plan_arrays(goal: Goal, pull: float = 0.0, racing: bool = False) -> PlanArra
     earlier = np.arange(STACK_SIZE + 1)[:, None]
     supply = np.maximum(np.arange(MAX_CARDS + 1) - earlier, 0)
     if goal.or_better:
-        base = _RACING_OR_BETTER_BASE if racing else _HARD_OR_BETTER_BASE
+        base = _EASY_OR_BETTER_BASE if easy else _HARD_OR_BETTER_BASE
         odds = base * supply / (earlier + 1)
         ease = odds / (odds + 1)
     else:
@@ -105,8 +105,8 @@ def plan_sets(goal: Goal, pull: float = 0.0) -> list[PlanArrays]:
     """
     winning = [each.target for each in winning_goals(goal)]
     kept = (target for target in winning if _ALWAYS_HOLDS.get(target) not in winning)
-    racing = races(Target(goal.target))
-    return [plan_arrays(goal._replace(target=target), pull, racing) for target in kept]
+    easy = is_easy(Target(goal.target))
+    return [plan_arrays(goal._replace(target=target), pull, easy) for target in kept]
 
 
 class _Scratch(NamedTuple):

@@ -15,7 +15,7 @@ import numpy as np
 from stackpool.solver.batch import POOLS_TIE, TIE, Batch, Flags, Floats, Ints, Values
 from stackpool.solver.compiled.kernel import kernel
 from stackpool.solver.compiled.stacks import best_of
-from stackpool.solver.targets import races
+from stackpool.solver.targets import is_easy
 from stackpool.strategies.methods import appraise
 from stackpool.strategies.simulator import Player
 
@@ -64,7 +64,7 @@ class Grader:
         return moves
 
     def _grade(self, batch: Batch, moves: Ints) -> None:
-        guess = races(batch.target)
+        guess = is_easy(batch.target)
         fail, pools, solved = appraise(batch, guess=guess)
         if not (guess or solved.all()):
             batch, moves = batch.rows(solved), moves[solved]

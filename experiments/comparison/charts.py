@@ -17,7 +17,7 @@ from stackpool.experiments.intervals import Interval
 from stackpool.experiments.names import NamedStrategy
 from stackpool.solver.batch import Floats
 from stackpool.solver.chance import Chance
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -43,7 +43,7 @@ def in_pools(target: Target, *optima: Chance) -> bool:
 
     That is so on the five easy targets, unless a deck or a house rule makes one hard.
     """
-    return races(target) and all(optimum.win >= _ALL_BUT_CERTAIN for optimum in optima)
+    return is_easy(target) and all(optimum.win >= _ALL_BUT_CERTAIN for optimum in optima)
 
 
 def places(grid: Grid) -> dict[str, int]:

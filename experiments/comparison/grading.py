@@ -21,13 +21,13 @@ from stackpool.solver.batch import Batch, Floats, Ints, best_moves
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
 from stackpool.solver.rules import LARGEST_POOL, STACK_SIZE
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.regret import Graded, Grader
 from stackpool.strategies.simulator import Outcomes, Player, Strategy, deals, play
 
 SHARD_GAMES = 10_000  # The games in a shard. It is a judgement, and changing it changes the deals.
-# In a race, a mistake that loses less chance than this is ranked by the Pools that it loses. It is
-# 0.01 points, the least that a report shows.
+# On an easy target, a mistake that loses less chance than this is ranked by the Pools that it
+# loses. It is 0.01 points, the least that a report shows.
 _LEAST_TELLING_REGRET = 1e-4
 # This is added to any greater loss of chance, to rank it above every possible loss of Pools.
 _ABOVE_ANY_POOLS = 100
@@ -90,7 +90,7 @@ class _Tally:
         self.by_pool.pools_regret[pool] = pools_regret.sum()
         self.by_pool.solved[pool] = solved.sum()
         weights = regret
-        if races(batch.target):
+        if is_easy(batch.target):
             slight = regret < _LEAST_TELLING_REGRET
             weights = np.where(slight, pools_regret, _ABOVE_ANY_POOLS + regret)
         # The weights are rounded, so that the last bits of equal costs cannot pick the position.

@@ -19,7 +19,7 @@ from stackpool.experiments.runner.report import Block, Chart, Command, Folded, H
 from stackpool.solver.deck_words import rules_sentence
 from stackpool.solver.position import PASS
 from stackpool.solver.rules import Rules
-from stackpool.solver.targets import races
+from stackpool.solver.targets import is_easy
 from stackpool.solver.wording import listed, percent, percent_range
 from stackpool.strategies.careless import Slipping
 from stackpool.strategies.variants import estimate_note
@@ -160,7 +160,7 @@ def _details(scores: Sequence[Score]) -> Table:
             "Regret (points)": _regret(score),
             **(
                 {"Regret (Pools)": _with_margin(score.pools_regret)}
-                if races(score.cell.target)
+                if is_easy(score.cell.target)
                 else {}
             ),
             "Tighter than counting wins": _number(score.tighter, ",.1f")
@@ -176,7 +176,7 @@ def _details(scores: Sequence[Score]) -> Table:
             score.pools_regret_basis == "forecast" for score in scores
         ),
         "Regret in Pools is below 0 for a strategy that finishes sooner by taking a risk.": any(
-            races(score.cell.target) and score.pools_regret.high < 0 for score in scores
+            is_easy(score.cell.target) and score.pools_regret.high < 0 for score in scores
         ),
     }
     return Table(rows, " ".join(note for note, applies in notes.items() if applies))
@@ -211,7 +211,7 @@ def _mistake(label: str, mistake: Mistake) -> Command:
     elif mistake.best == PASS:
         choice = f"gave {played} instead of passing"
     costs = [f"{100 * mistake.regret:.2f} points"] if mistake.regret >= 0.00005 else []
-    if races(mistake.position.target):
+    if is_easy(mistake.position.target):
         costs.append(f"{mistake.pools_regret:.2f} Pools")
     cost = " and ".join(costs) or "under 0.01 points"
     caption = f"{label}, Pool {mistake.pool}: {choice}, at a cost of {cost}."

@@ -35,7 +35,7 @@ from stackpool.solver.chance import Chance
 from stackpool.solver.deck_words import differences
 from stackpool.solver.position import Position, Swap
 from stackpool.solver.rules import STACK_SIZE
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 
 UNMEASURED = Interval(math.nan, math.nan, math.nan)
 
@@ -174,7 +174,7 @@ class Score:
     def pools_regret_basis(self) -> str:
         """As `regret_basis`, for `pools_regret`. Unsolved decisions were either graded by a
         "forecast", or left out so that it covers only the "solved decisions"."""
-        if races(self.cell.target) and self.exact_share < 1:
+        if is_easy(self.cell.target) and self.exact_share < 1:
             return "forecast"
         return self.regret_basis.replace("lower bound", "solved decisions")
 

@@ -33,8 +33,8 @@ from stackpool.strategies.methods import appraise, look_up_method
 from stackpool.strategies.simulator import play_out
 
 _EFFORTS: tuple[Effort, ...] = ("normal", "quick")
-_RACES = (Target.STRAIGHT, Target.FLUSH, Target.FULL_HOUSE)
-_RACE_ROLLOUTS = 200  # From each swap, where no table gives its Pools.
+_CHECKED_IN_POOLS = (Target.STRAIGHT, Target.FLUSH, Target.FULL_HOUSE)
+_TRUTH_ROLLOUTS = 200  # From each swap, where no table gives its Pools.
 _DECK_KINDS_FOR_HINTS = (*DECK_KINDS, *VARIANT_KINDS)
 # No fresh shuffle is solved for a target that these two rules change.
 _UNSOLVED_VARIANTS = ("or better", "wraparound")
@@ -90,7 +90,7 @@ def _odds(kind: str, shard: Shard) -> dict[str, list[list[float]]]:
     return {"odds": [[1, miss == 0, miss, abs(found.win - solved.win), found.high - found.low]]}
 
 
-def _race(target: Target, shard: Shard) -> dict[str, Floats]:
+def _errors_in_pools(target: Target, shard: Shard) -> dict[str, Floats]:
     """For each swap: the error in the Pools that it is said to cost, and whether its interval held.
 
     The truth is the table's if there is one, and else the mean of many games on shared deals.
@@ -112,9 +112,9 @@ def _race(target: Target, shard: Shard) -> dict[str, Floats]:
             fail, pools = np.array(appraise(one)[:2])[:, 0, moves]
         else:
             rollouts = Rollouts(shipped_forecaster(one.goal), rng, lambda work: None)
-            waiting = one.rows(np.zeros(len(moves) * _RACE_ROLLOUTS, int))
-            seeds = np.tile(rollouts.seeds(_RACE_ROLLOUTS), len(moves))
-            played = rollouts.play(waiting.after(moves.repeat(_RACE_ROLLOUTS)), seeds)
+            waiting = one.rows(np.zeros(len(moves) * _TRUTH_ROLLOUTS, int))
+            seeds = np.tile(rollouts.seeds(_TRUTH_ROLLOUTS), len(moves))
+            played = rollouts.play(waiting.after(moves.repeat(_TRUTH_ROLLOUTS)), seeds)
             fail, pools = played[:2].reshape(2, len(moves), -1).mean(axis=2)
         errors, chances = forecast.pools[0, moves] - pools, Estimates().chances(one, "normal")
         held = [chances[move].low <= 1 - lost for move, lost in zip(moves, fail, strict=True)]
@@ -143,7 +143,10 @@ def _rivals(games: int, shard: Shard) -> dict[str, Floats]:
 
 
 def jobs(config: Config) -> Iterator[Job]:
-    yield from (Job(target, partial(_race, target), config.races, 20) for target in _RACES)
+    yield from (
+        Job(target, partial(_errors_in_pools, target), config.races, 20)
+        for target in _CHECKED_IN_POOLS
+    )
     yield Job("rivals", partial(_rivals, config.games), config.rival_decks, 1)
     for kind in _DECK_KINDS_FOR_HINTS:
         yield Job(("hint", kind), partial(_hints, kind), config.positions, 5)
@@ -166,7 +169,7 @@ def _row(question: str, kind: str, cases: Floats) -> Row:
     }
 
 
-def _race_row(target: Target, swaps: Floats) -> Row:
+def _pools_row(target: Target, swaps: Floats) -> Row:
     errors, held, delays = swaps.T
     return {
         "target": str(target),
@@ -195,7 +198,7 @@ def report(config: Config, results: Results) -> Report:
         for row in rows
     ]
     caption = "In points. Loss and width are the advised swap's. For odds, the loss is the error."
-    races = [_race_row(target, results.joined(target)["swaps"]) for target in _RACES]
+    in_pools = [_pools_row(target, results.joined(target)["swaps"]) for target in _CHECKED_IN_POOLS]
     leads = results.joined("rivals")["leads"]
     rivals: list[Row] = [
         {
@@ -208,10 +211,10 @@ def report(config: Config, results: Results) -> Report:
     ]
     tables = [
         Table(shown, caption),
-        Table(_rounded(races), "Errors in the Pools that a swap costs."),
+        Table(_rounded(in_pools), "Errors in the Pools that a swap costs."),
         Table(_rounded(rivals), "The leads of other strategies, in standard errors."),
     ]
-    data = {"summary.csv": rows, "pools.csv": races, "rivals.csv": rivals}
+    data = {"summary.csv": rows, "pools.csv": in_pools, "rivals.csv": rivals}
     files = {"tables.md": "\n".join(table.markdown() for table in tables)}
     return Report("Coverage of estimates", [*tables], {**data}, {**files})
 

@@ -28,7 +28,7 @@ from stackpool.experiments.runner.config import Count, Settings, as_list
 from stackpool.experiments.runner.jobs import Job, Shard
 from stackpool.experiments.runner.report import Block, Chart, Report, Row, Table
 from stackpool.experiments.runner.results import Results
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.learned.features import GROUPS
 from stackpool.strategies.methods import look_up_method
@@ -50,7 +50,7 @@ class Point(NamedTuple):
     training: Training
     games: int  # The games played in training so far.
     decisions: int  # The decisions made in those games.
-    loss: Interval  # In Pools for a race, and otherwise in points.
+    loss: Interval  # In Pools for an easy target, and otherwise in points.
 
 
 def _trainings(config: Config) -> Iterator[Training]:
@@ -66,7 +66,7 @@ def _yardstick(training: Training) -> str:
 
 
 def _unit(target: Target) -> str:
-    return "Pools" if races(target) else "points"
+    return "Pools" if is_easy(target) else "points"
 
 
 def _train_and_measure(training: Training, every_round: bool, shard: Shard) -> dict[str, ArrayLike]:
@@ -74,11 +74,11 @@ def _train_and_measure(training: Training, every_round: bool, shard: Shard) -> d
 
     It returns `effort`, (rounds, 2): the games and decisions of training so far; `sums`, (rounds,
     2): the sum of the games' losses, and of their squares; and `count`, the games in each sum. A
-    loss is in Pools for a race, and otherwise in chance.
+    loss is in Pools for an easy target, and otherwise in chance.
     """
     deck, target = training.deck, training.target
     exact = _yardstick(training) == "optimal"
-    row = int(races(target))  # Regret in chance is in row 0, and regret in Pools in row 1.
+    row = int(is_easy(target))  # Regret in chance is in row 0, and regret in Pools in row 1.
     rounds = list(training.rounds())[0 if every_round else -1 :]
     played = [Match(deck, target, r.policy, shard.size * exact, True)(shard) for r in rounds]
     if exact:
@@ -87,7 +87,7 @@ def _train_and_measure(training: Training, every_round: bool, shard: Shard) -> d
         played.append(Match(deck, target, Counting(), 0)(shard))
         outcomes = np.array([games["outcomes"] for games in played], np.int64)
         # An outcome is 2 × the Pools dealt, plus 1 for a win. The last row is that of `counting`.
-        costs = outcomes >> 1 if races(target) else -(outcomes & 1)
+        costs = outcomes >> 1 if is_easy(target) else -(outcomes & 1)
         losses = costs[:-1] - costs[-1]
     return {
         "effort": [(r.games, r.decisions) for r in rounds],
@@ -106,7 +106,7 @@ def jobs(config: Config) -> Iterator[Job]:
 def _mean_loss(training: Training, total: float, squares: float, games: int) -> Interval:
     """The mean loss, in Pools or in points. A good policy loses in few games, so the interval
     allows for rare ones that these may not have shown."""
-    if races(training.target):
+    if is_easy(training.target):
         most = training.deck.pools
         return intervals.mean_with_rare(total, squares, games, fall=most, rise=most)
     if _yardstick(training) == "optimal":

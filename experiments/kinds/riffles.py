@@ -25,7 +25,7 @@ from stackpool.experiments.runner.results import Results
 from stackpool.solver.batch import CardArray, Ints
 from stackpool.solver.cards import JOKER
 from stackpool.solver.deck import Deck
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.simulator import Outcomes, Player, play, shuffles
 
@@ -155,7 +155,7 @@ def _chart(config: Config, contrasts: _Contrasts) -> "Figure":
     figure, panels = figures.panels(len(config.targets), height=1.9, sharex=True)
     riffle_counts = sorted({riffles for _, _, riffles in contrasts})
     for axes, target in zip(panels, config.targets, strict=True):
-        scale, linear_within = (1, 0.1) if races(target) else (100, 1)
+        scale, linear_within = (1, 0.1) if is_easy(target) else (100, 1)
         for place, start in enumerate(config.starts):
             effects = [dealing.effect(target, contrasts[start, target, n]) for n in riffle_counts]
             values, lows, highs = scale * np.array(effects).T

@@ -35,7 +35,7 @@ from stackpool.solver.batch import CardArray, Ints
 from stackpool.solver.deck import Deck
 from stackpool.solver.knowledge import Knowledge
 from stackpool.solver.rules import STACK_SIZE
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.misinformed import Unaware
 from stackpool.strategies.simulator import Outcomes, Strategy, play, shuffles
 
@@ -100,7 +100,7 @@ def _games_each(config: Config, target: Target, named: NamedStrategy) -> int:
 
 
 def _learned(config: Config) -> list[Target]:
-    return [target for target in config.targets if config.attempts and not races(target)]
+    return [target for target in config.targets if config.attempts and not is_easy(target)]
 
 
 def jobs(config: Config) -> Iterator[Job]:
@@ -218,7 +218,7 @@ def _chart(config: Config, cells: _Cells) -> "Figure":
     height = 1.0 + 0.11 * count * len(decks)
     figure, panels = figures.panels(len(config.targets), height=height, sharey=True)
     for axes, target in zip(panels, config.targets, strict=True):
-        scale, unit = (1, "more Pools") if races(target) else (-100, "points lost")
+        scale, unit = (1, "more Pools") if is_easy(target) else (-100, "points lost")
         for place, named in enumerate(config.strategies):
             effects = [dealing.effect(target, cells[deck, target, named.label]) for deck in decks]
             costs = [scale * effect.value for effect in effects]

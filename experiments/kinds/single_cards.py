@@ -4,9 +4,9 @@ Many changes have the same effect by symmetry: to four of a kind, pulling any on
 pulling any other. So only one change of each such set is measured. Its effect is the difference
 between the two decks' odds, as `stackpool odds` gives them.
 
-The effect on a race is in Pools, and an estimate of the odds is too rough to show what one card
-does to those. So a race that has no table is played instead, on nearly the same deals with both
-decks.
+The effect on an easy target is in Pools, and an estimate of the odds is too rough to show what one
+card does to those. So an easy target that has no table is played instead, on nearly the same deals
+with both decks.
 """
 
 import math
@@ -30,7 +30,7 @@ from stackpool.solver.batch import CardArray, Floats, Ints
 from stackpool.solver.cards import CARDS, JOKER, RANKS, SUIT_SYMBOLS, Card
 from stackpool.solver.chance import Basis, Chance
 from stackpool.solver.deck import Deck, Jokers
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.methods import look_up_method
 from stackpool.strategies.optimal import optimal_moves
 from stackpool.strategies.simulator import Outcomes, play, shuffles
@@ -64,8 +64,8 @@ class Effect(NamedTuple):
     basis: str
 
     def on(self, target: Target) -> Interval:
-        """The effect in the unit that matters for `target`: Pools for a race, or else chance."""
-        return self.pools if races(target) else self.win
+        """The effect in the unit that matters for `target`: Pools if it is easy, or else chance."""
+        return self.pools if is_easy(target) else self.win
 
 
 _Effects = dict[tuple[Target, Change], Effect]
@@ -90,7 +90,7 @@ def _representatives(deck: Deck, target: Target) -> dict[Change, Change]:
 def _split_by_method(deck: Deck, target: Target) -> tuple[list[Change], list[Change]]:
     """The representative changes in two lists: those measured by their odds, and those played."""
     changes = list(dict.fromkeys(_representatives(deck, target).values()))
-    if not races(target):
+    if not is_easy(target):
         return changes, []
     by_odds = [
         c for c in changes if look_up_method(deck, target) and look_up_method(c.deck, target)
@@ -207,13 +207,13 @@ def _chart(config: Config, effects: _Effects) -> "Figure":
     cells = {(t, v): np.full((4, 13), np.nan) for t in config.targets for v in ("pull", "add")}
     for (target, change), effect in effects.items():
         if change.card != JOKER:
-            scale = 1000 if races(target) else 100
+            scale = 1000 if is_easy(target) else 100
             cells[target, change.verb][change.card & 3, change.card >> 2] = (
                 scale * effect.on(target).value
             )
     for axes, ((target, verb), values) in zip(panels, cells.items(), strict=True):
-        pools = races(target)
-        alike = [grid for (t, _), grid in cells.items() if races(t) == pools]
+        pools = is_easy(target)
+        alike = [grid for (t, _), grid in cells.items() if is_easy(t) == pools]
         _heat(axes, values, float(np.nanmax(np.abs(alike))), pools)
         unit = "thousandths of a Pool" if pools else "points"
         axes.set_title(f"{target.label}: {verb} ({unit})", fontsize="small")

@@ -32,7 +32,7 @@ from stackpool.experiments.runner.report import Block, Heading, Report, Row
 from stackpool.experiments.runner.results import Results
 from stackpool.solver.errors import InputError, quote, unknown_name
 from stackpool.solver.recorded.rows import COLUMNS
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.methods import look_up_method
 
 # The games that are graded by default, where grading may mean a long search. It is a judgement.
@@ -94,7 +94,7 @@ def _sized(config: Config, deck: NamedDeck, target: Target, strategy: NamedStrat
         if size.covers(target, strategy):
             games, graded = size.games or games, graded if size.graded is None else size.graded
     if graded is None:
-        graded = games if races(target) or look_up_method(deck.deck, target) else SEARCHED_GAMES
+        graded = games if is_easy(target) or look_up_method(deck.deck, target) else SEARCHED_GAMES
     return Cell(deck, target, strategy, games, min(games, graded))
 
 

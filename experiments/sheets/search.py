@@ -17,7 +17,7 @@ from stackpool.experiments.sheets.samples import POOL_COST, Sample, sample
 from stackpool.solver import progress
 from stackpool.solver.batch import Floats
 from stackpool.solver.deck import Deck
-from stackpool.solver.targets import races
+from stackpool.solver.targets import is_easy
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.methods import look_up_method
 from stackpool.strategies.sheet.choosing import choose
@@ -156,7 +156,7 @@ def search(
     rng = Deals.SEARCH.rng(blank.target)
     most_rules = MOST_RULES if blank.tracks_discards else MOST_SHORT_RULES
     games, size = effort * _GAMES, effort * _POSITIONS
-    fewer = games if races(blank.target) else games // _HARD_TARGET_SHARE
+    fewer = games if is_easy(blank.target) else games // _HARD_TARGET_SHARE
     solved = look_up_method(deck, blank.target) is not None
     rules, found = blank, [*rivals]
     # The first round's positions come from a rival list if there is one, since that is quicker.

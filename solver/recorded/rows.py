@@ -42,8 +42,8 @@ MOST_ROWS = 200_000
 _MOST_BYTES = 50_000_000
 # A row is taken for the headings if it names this many needed columns. It is a judgement.
 _FEWEST_HEADINGS = 3
-# A heading this like an optional column's, on difflib's scale of 0 to 1, is taken for a slip of the
-# pen. It is a judgement, which catches "joker" and spares "account".
+# A heading this like an optional column's, on difflib's scale of 0 to 1, is taken for a typo.
+# It is a judgement, which catches "joker" and spares "account".
 _MISSPELT = 0.85
 
 

@@ -1,7 +1,7 @@
 """The plan as a picture: a row for each Task, with lines from those that it comes after.
 
 It is drawn as a version control log is. The rows are ordinary text, so they wrap on a phone and
-break across pages. Beside them run narrow *lanes*: a Task's dot starts a line down its lane, which
+break across pages. Beside them run narrow *rails*: a Task's dot starts a line down its rail, which
 branches into the dot of each Task that comes after it. Tasks that lines join make one *story*.
 """
 
@@ -13,13 +13,13 @@ from stackpool.event.plan import Plan
 from stackpool.event.purse import SAFE
 from stackpool.event.wording import shown, some_of
 
-# The most lanes that leave room for text on a phone. A story that needs more is drawn with no
+# The most rails that leave room for text on a phone. A story that needs more is drawn with no
 # lines, and each row's own words still say what it comes after.
-_MOST_LANES = 8
+_MOST_RAILS = 8
 
 
 class Track(NamedTuple):
-    """The lines in one row. Each number is a lane, from 0 at the left."""
+    """The lines in one row. Each number is a rail, from 0 at the left."""
 
     dot: int
     joining: Sequence[int]  # from the top of the row into the dot
@@ -38,23 +38,23 @@ class Row(NamedTuple):
 
 
 class Story(NamedTuple):
-    lanes: int
+    rails: int
     rows: list[Row]
 
 
 def tracks(after: Mapping[str, Sequence[str]]) -> list[Track]:
     """The lines for Tasks in this order, given those that each is to be joined to."""
     last_joined = {before: name for name, earlier in after.items() for before in earlier}
-    lanes: dict[str, int] = {}  # of each Task whose line is still running
+    rails: dict[str, int] = {}  # of each Task whose line is still running
     found = []
     for name, earlier in after.items():
-        joining = [lanes[before] for before in earlier]
-        ending = [lanes.pop(before) for before in earlier if last_joined[before] == name]
-        free = next(lane for lane in range(len(lanes) + 1) if lane not in lanes.values())
+        joining = [rails[before] for before in earlier]
+        ending = [rails.pop(before) for before in earlier if last_joined[before] == name]
+        free = next(rail for rail in range(len(rails) + 1) if rail not in rails.values())
         dot = min(ending, default=free)
-        found.append(Track(dot, joining, list(lanes.values()), name in last_joined))
+        found.append(Track(dot, joining, list(rails.values()), name in last_joined))
         if name in last_joined:
-            lanes[name] = dot
+            rails[name] = dot
     return found
 
 
@@ -86,10 +86,10 @@ def picture(plan: Plan) -> list[Story]:
         # Finishing one chain before starting the next keeps few lines running.
         order = dict.fromkeys(each for end in group if end not in followed for each in chains[end])
         lines = tracks({name: after[name] for name in order})
-        if (lanes := 1 + max(track.dot for track in lines)) > _MOST_LANES:
-            lanes, lines = 1, tracks(dict.fromkeys(order, ()))
+        if (rails := 1 + max(track.dot for track in lines)) > _MOST_RAILS:
+            rails, lines = 1, tracks(dict.fromkeys(order, ()))
         rows = [
             _row(plan, name, after[name], each) for name, each in zip(order, lines, strict=True)
         ]
-        stories.append(Story(lanes, rows))
+        stories.append(Story(rails, rows))
     return stories

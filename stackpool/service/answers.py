@@ -109,7 +109,7 @@ class Ready(Answer):
 
 @dataclass(frozen=True)
 class Health(Answer):
-    """The number of searches that are running in the slow lane, and waiting for it."""
+    """The number of searches that are running in the slow queue, and waiting for it."""
 
     JSON = ("schema", "status", "running", "waiting")
 

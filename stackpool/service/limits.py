@@ -15,11 +15,11 @@ ARRIVAL_SECONDS = 10  # The time that a client has to send a whole request.
 
 
 class WorkLimits(NamedTuple):
-    """The limits on work that is done in threads. turns.py explains the lanes and turns."""
+    """The limits on work that is done in threads. turns.py explains the queues and turns."""
 
     open_requests: int = 64  # The requests that have a thread, whether or not they search.
-    waiting: int = 32  # The searches that wait for a turn, in both lanes together.
-    quick_running: int = 4  # The turns in the quick lane.
-    quick_seconds: float = 0.5  # A search that has run this long moves to the slow lane.
-    slow_running: int = 4  # The turns in the slow lane.
+    waiting: int = 32  # The searches that wait for a turn, in both queues together.
+    quick_running: int = 4  # The turns in the quick queue.
+    quick_seconds: float = 0.5  # A search that has run this long moves to the slow queue.
+    slow_running: int = 4  # The turns in the slow queue.
     slow_seconds: float = 600  # A search that has run this long is refused.

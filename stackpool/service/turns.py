@@ -4,11 +4,11 @@ Nothing guesses what a request will cost. Its work starts at once, in a thread o
 only looks things up simply finishes. Work that searches reports its progress as it goes (see
 solver/progress.py), and each report is a chance to stop it by raising an exception.
 
-To go on, a search must hold a *turn*. A *lane* is a fixed number of turns with a queue for them,
-and there are two. A search starts in the quick lane, and moves to the slow lane once it has lasted
-a while, which keeps the quick lane free for newcomers. If its lane has no turn for it, the search
-is abandoned, so that it holds no lock and no memory while it waits. It starts again from the
-beginning when its turn comes.
+To go on, a search must hold a *turn*. There are two *queues*, and each hands out a fixed number of
+turns. A search starts in the quick queue, and moves to the slow one once it has lasted a while,
+which keeps the quick one free for newcomers. If its queue has no turn for it, the search is
+abandoned, so that it holds no lock and no memory while it waits. It starts again from the beginning
+when its turn comes.
 """
 
 import asyncio
@@ -36,12 +36,12 @@ class _Request:
     """The state of one request's work."""
 
     started: float = field(default_factory=time.monotonic)
-    slow: bool = False  # Whether it belongs in the slow lane. It never moves back.
+    slow: bool = False  # Whether it belongs in the slow queue. It never moves back.
     dropped: bool = False  # Whether nobody wants its result any more.
 
 
 @dataclass
-class _Lane:
+class _Queue:
     """At most `turns` requests are running, and the rest wait in order of arrival."""
 
     turns: int
@@ -66,12 +66,12 @@ def _dropped() -> Refusal:
 
 
 class Turns:
-    """The two lanes of one server. `_changed` guards them, and wakes the requests that wait."""
+    """The two queues of one server. `_changed` guards them, and wakes the requests that wait."""
 
     def __init__(self, limits: WorkLimits) -> None:
         self.limits = limits
-        self.quick = _Lane(limits.quick_running)
-        self.slow = _Lane(limits.slow_running)
+        self.quick = _Queue(limits.quick_running)
+        self.slow = _Queue(limits.slow_running)
         self.stopping = False
         self._open = threading.Semaphore(limits.open_requests)
         self._changed = threading.Condition()
@@ -140,7 +140,7 @@ class Turns:
 
     def _require_turn(self, request: _Request) -> None:
         """Called at each report of progress. It returns only if `request` may go on, and then it
-        holds a turn in the right lane."""
+        holds a turn in the right queue."""
         with self._changed:
             age = time.monotonic() - request.started
             if request.dropped:
@@ -151,26 +151,26 @@ class Turns:
                 message = f"That takes over {self.limits.slow_seconds:g} s. Ask for less at a time."
                 raise Refusal(422, "too-much-work", message)
             request.slow |= age >= self.limits.quick_seconds
-            lane = self.slow if request.slow else self.quick
-            if request not in lane.running:
+            queue = self.slow if request.slow else self.quick
+            if request not in queue.running:
                 self._give_up_turn(request)
-                if not lane.admits(request):
+                if not queue.admits(request):
                     raise _NoTurn
-                lane.running.add(request)
+                queue.running.add(request)
 
     def _wait_for_turn(self, request: _Request) -> None:
         """Queue until `request` holds a turn. Raises Refusal if the queues are full, or if it is
         dropped meanwhile."""
         with self._changed:
             self._give_up_turn(request)
-            lane = self.slow if request.slow else self.quick
+            queue = self.slow if request.slow else self.quick
             if len(self.quick.waiting) + len(self.slow.waiting) >= self.limits.waiting:
                 raise _busy(f"{self.limits.waiting} requests are already waiting")
-            lane.waiting.append(request)
-            self._changed.wait_for(lambda: request.dropped or lane.admits(request))
-            lane.waiting.remove(request)
+            queue.waiting.append(request)
+            self._changed.wait_for(lambda: request.dropped or queue.admits(request))
+            queue.waiting.remove(request)
             if request.dropped:
                 raise _dropped()
             request.started = time.monotonic()
-            lane.running.add(request)
+            queue.running.add(request)
             self._changed.notify_all()

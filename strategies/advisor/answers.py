@@ -63,7 +63,7 @@ class RankedSwap(Answer, Chance):
     discard: Card | None
     take: Card | None
     # As in `RacedChance`, or None if the swap was not raced. Only grading uses it.
-    gap_error: float | None = field(default=None, repr=False, compare=False)
+    lag_error: float | None = field(default=None, repr=False, compare=False)
 
     @property
     def swap(self) -> Swap:

@@ -37,7 +37,7 @@ POOLS_ERROR = 0.3
 # Two amounts are taken off a loss that was measured on shared deals. They were tuned on 155 solved
 # positions, so that a swap which is as good as the best is faulted under 1 time in 100. The first
 # is a number of standard errors, for the luck of those deals.
-_GAP_ERRORS = 2
+_LAG_ERRORS = 2
 # The second is for the learned player, who may play worse after one swap than after another. It is
 # a share of how far the best swap's interval reaches above its estimate.
 _PLAYER_BIAS = 0.2
@@ -116,9 +116,9 @@ def _delay(played: RankedSwap, best: RankedSwap) -> tuple[float, float]:
 def _least_loss(played: RankedSwap, best: RankedSwap) -> float:
     """The least chance that the swap can be said to give up."""
     by_intervals = max(0.0, best.low - played.high)
-    if best.gap_error is None or played.gap_error is None:
+    if best.lag_error is None or played.lag_error is None:
         return by_intervals
-    noise = _GAP_ERRORS * math.hypot(best.gap_error, played.gap_error)
+    noise = _LAG_ERRORS * math.hypot(best.lag_error, played.lag_error)
     bias = _PLAYER_BIAS * (best.high - best.win)
     return max(by_intervals, best.win - played.win - noise - bias)
 

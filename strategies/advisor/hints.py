@@ -61,7 +61,7 @@ def rank_swaps(chances: dict[Swap, Chance]) -> tuple[RankedSwap, ...]:
         (wins[-c.win], pools[c.pools], swap == PASS, swap, c) for swap, c in chances.items()
     )
     return tuple(
-        RankedSwap(c.win, c.low, c.high, c.basis, c.pools, *swap, getattr(c, "gap_error", None))
+        RankedSwap(c.win, c.low, c.high, c.basis, c.pools, *swap, getattr(c, "lag_error", None))
         for _, _, _, swap, c in ranked
     )
 

@@ -42,7 +42,7 @@ BUDGETS: dict[Effort, Budget] = {
 }
 _LOOK_AHEAD_SHARE = 1 / 3  # The most of that work that goes to the first race. It is a judgement.
 
-# The standard deviation of the error in the gap between two forecasts. Each column has two rows:
+# The standard deviation of the error in a lag between two forecasts. Each column has two rows:
 # for the chance of failing as a share of its error scale, and for the Pools in Pools. Tuned.
 _FORECAST_DEVIATION = np.array([[0.035], [0.02]])
 # The same for values from one Pool ahead, leaving out the noise of their sample. Tuned.
@@ -158,10 +158,10 @@ def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
     columns = np.array([fail, pools, ahead.means[0], played.sampled, played.errors, importance])
     measured = [_Measured(*column) for column in columns.T.tolist()]
     chances = [_optimal_chance(player, rate, waiting.deck) for player in measured]
-    gap_errors = played.belief.deviations[0].tolist()
+    lag_errors = played.belief.deviations[0].tolist()
     return [
-        RacedChance(c.win, c.low, c.high, c.basis, c.pools, gap_error)
-        for c, gap_error in zip(chances, gap_errors, strict=True)
+        RacedChance(c.win, c.low, c.high, c.basis, c.pools, lag_error)
+        for c, lag_error in zip(chances, lag_errors, strict=True)
     ]
 
 

@@ -12,7 +12,7 @@ from stackpool.solver.batch import Batch, Floats, count_unseen
 from stackpool.solver.chance import Chance
 from stackpool.solver.deck import Deck
 from stackpool.solver.rules import STACK_SIZE
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.estimates.players import room_above
 from stackpool.strategies.estimates.racing import EXPECTED_SPREAD, error_scales, standard_error
 from stackpool.strategies.estimates.regret import RegretRate
@@ -103,7 +103,7 @@ def _play_openings(rollouts: Rollouts, deck: Deck, target: Target, count: int) -
 
     Each column is the mean forecast of several opening Stacks, corrected by a rollout of the first.
     """
-    openings = _OPENINGS_FOR_POOLS if races(target) else _OPENINGS_FOR_CHANCE
+    openings = _OPENINGS_FOR_POOLS if is_easy(target) else _OPENINGS_FOR_CHANCE
     stacks = deals(deck, count * openings, rollouts.rng)[:, :STACK_SIZE].copy()
     opened = Batch.opening(deck, target, stacks, count_unseen(deck, stacks))
     forecasts = np.array(rollouts.forecast(opened, every=True))[:, :, 0].reshape(2, count, -1)

@@ -1,8 +1,9 @@
 """Racing: telling Stacks apart by samples on shared deals, with most of the work spent on the best.
 
-Samples are taken in rounds that double in size. After each, a Stack's gap to the leader is
-estimated from the samples and from a prior, and a Stack that cannot be much better than the leader
-drops out. Gaps are far less noisy than the values themselves, because the deals are shared.
+Samples are taken in rounds that double in size. A Stack's *lag* is how far its value is behind the
+leader's. After each round the lags are estimated from the samples and from a prior, and a Stack
+that cannot be much better than the leader drops out. Lags are far less noisy than the values
+themselves, because the deals are shared.
 
 An array that is 2 × Stacks has the chances of failing in row 0, and the Pools in row 1. The *error
 scale* of a chance p is (p × (1 − p)) to the power 0.75. A unit of work is one Stack's forecast.
@@ -22,15 +23,15 @@ from stackpool.strategies.learned.policy import POOL_COST
 
 # The standard deviation to expect of one sample, as a share of the error scale. Tuned.
 EXPECTED_SPREAD = 0.5
-# The same for the gap between two Stacks on one deal, which is taken to be half as noisy.
-_GAP_SPREAD = EXPECTED_SPREAD / 2
+# The same for a lag on one deal, which is taken to be half as noisy.
+_LAG_SPREAD = EXPECTED_SPREAD / 2
 # That expectation counts as this many samples, since a few real ones can agree by luck. Tuned.
 _EXPECTED_SAMPLES = 4
 _FIRST_ROUND = 4  # The samples of each Stack in the first round: the fewest that show a spread.
-# A sample's mean contradicts a prior if their squared gap is over this many times its variance.
-# That is a little over three standard errors.
+# A sample's mean contradicts a prior if their squared difference is over this many times its
+# variance. That is a little over three standard errors.
 _CONTRADICTION = 10
-# The leader's prior is doubted this many times more for its own value than for its gaps, since
+# The leader's prior is doubted this many times more for its own value than for its lags, since
 # much of a forecast's error is common to all the Stacks. Tuned.
 _COMMON_ERROR = 3
 # A rival is not worth more samples if it could lead by only this share of the precision. Tuned.
@@ -54,9 +55,7 @@ class Belief(NamedTuple):
     """What is believed of the Stacks' values. Each array is 2 × Stacks."""
 
     means: Floats
-    deviations: (
-        Floats  # The standard deviation of each one's gap to the leader, or the last leader.
-    )
+    deviations: Floats  # The standard deviation of each one's lag.
 
 
 class Race(NamedTuple):
@@ -100,36 +99,36 @@ def _posterior(prior: Floats, deviation: Floats, mean: Floats, error: Floats) ->
 
 
 class _Standing(NamedTuple):
-    """Where a race stands. Each array is 2 × Stacks, and a *gap* is from the yardstick."""
+    """Where a race stands. Each array is 2 × Stacks, and a *lag* is from the yardstick."""
 
     yardstick: int  # A Stack that has played every round, so that it shares every deal.
     own_errors: Floats  # The standard errors of the Stacks' own sampled means.
-    sampled_gaps: Floats
-    gap_errors: Floats  # The standard errors of those.
+    sampled_lags: Floats
+    lag_errors: Floats  # The standard errors of those.
     prior_deviations: Floats  # The prior's, as widened.
-    gaps: Belief  # This draws on both the prior and the samples.
+    lags: Belief  # This draws on both the prior and the samples.
 
 
 def _standing(samples: Floats, prior: Belief, yardstick: int, scale: Floats) -> _Standing:
     """`samples` is 2 × Stacks × samples, and `scale` is from `error_scales`."""
-    gaps = samples - samples[:, [yardstick]]
+    lags = samples - samples[:, [yardstick]]
     own_errors = standard_error(samples, EXPECTED_SPREAD * scale)
-    gap_errors = standard_error(gaps, _GAP_SPREAD * scale)
-    prior_gaps, sampled_gaps = prior.means - prior.means[:, [yardstick]], np.nanmean(gaps, axis=2)
-    deviations = _widened(prior.deviations, sampled_gaps - prior_gaps, gap_errors)
-    believed = _posterior(prior_gaps, deviations, sampled_gaps, gap_errors)
-    return _Standing(yardstick, own_errors, sampled_gaps, gap_errors, deviations, believed)
+    lag_errors = standard_error(lags, _LAG_SPREAD * scale)
+    prior_lags, sampled_lags = prior.means - prior.means[:, [yardstick]], np.nanmean(lags, axis=2)
+    deviations = _widened(prior.deviations, sampled_lags - prior_lags, lag_errors)
+    believed = _posterior(prior_lags, deviations, sampled_lags, lag_errors)
+    return _Standing(yardstick, own_errors, sampled_lags, lag_errors, deviations, believed)
 
 
 def _needing_samples(standing: _Standing, leader: int, precision: float, early: bool) -> Flags:
     """For each Stack, whether it should stay in the race. Only the chance of failing decides."""
-    gaps, deviations = standing.gaps.means[0], standing.gaps.deviations[0]
+    lags, deviations = standing.lags.means[0], standing.lags.deviations[0]
     # A rival stays if, two deviations in its favour, it would beat the leader by enough to matter.
-    at_best = gaps - gaps[leader] - 2 * np.maximum(deviations, deviations[leader])
+    at_best = lags - lags[leader] - 2 * np.maximum(deviations, deviations[leader])
     staying = at_best < -_LEAD_THAT_MATTERS * precision
     # It also stays if the samples alone could well favour it, whatever the prior says.
-    sampled = standing.sampled_gaps[0]
-    staying |= sampled - sampled[leader] - standing.gap_errors[0] < -precision
+    sampled = standing.sampled_lags[0]
+    staying |= sampled - sampled[leader] - standing.lag_errors[0] < -precision
     # The leader stays until its own chance is known well enough.
     staying[leader] = standing.own_errors[0, leader] > precision
     # Early on, so does any Stack whose chance is not yet known even roughly.
@@ -139,18 +138,18 @@ def _needing_samples(standing: _Standing, leader: int, precision: float, early: 
 
 
 def _result(samples: Floats, prior: Belief, standing: _Standing) -> Race:
-    """Each Stack's value is the yardstick's, which has the most samples, plus its gap."""
-    yardstick, own_errors, gap_errors = standing.yardstick, standing.own_errors, standing.gap_errors
+    """Each Stack's value is the yardstick's, which has the most samples, plus its lag."""
+    yardstick, own_errors, lag_errors = standing.yardstick, standing.own_errors, standing.lag_errors
     level = samples[:2, yardstick].mean(axis=1)
     doubt = _COMMON_ERROR * standing.prior_deviations[:, yardstick]
     base = _posterior(prior.means[:, yardstick], doubt, level, own_errors[:, yardstick])
-    belief = Belief(base.means[:, None] + standing.gaps.means, standing.gaps.deviations)
+    belief = Belief(base.means[:, None] + standing.lags.means, standing.lags.deviations)
     # For a Stack that played every round, that sum is just its own mean, and has that mean's
-    # error. For one that dropped out at once, nearly all the error is its gap's. In between, the
+    # error. For one that dropped out at once, nearly all the error is its lag's. In between, the
     # two variances are mixed by the share of the samples that it played, as an approximation.
     played = (~np.isnan(samples[0])).mean(axis=1)
-    errors = np.sqrt(played * own_errors[0] ** 2 + (1 - played) * gap_errors[0] ** 2)
-    return Race(belief, level[0] + standing.sampled_gaps[0], errors, samples)
+    errors = np.sqrt(played * own_errors[0] ** 2 + (1 - played) * lag_errors[0] ** 2)
+    return Race(belief, level[0] + standing.sampled_lags[0], errors, samples)
 
 
 def race(rollouts: Rollouts, sample: Sampler, prior: Belief, work: float, precision: float) -> Race:
@@ -170,7 +169,7 @@ def race(rollouts: Rollouts, sample: Sampler, prior: Belief, work: float, precis
         # The last leader is the yardstick. The new one is the Stack of least cost.
         scale = np.maximum(scale, error_scales(np.nanmean(samples[0], axis=1)))
         standing = _standing(samples[:2], prior, leader, scale)
-        costs = standing.gaps.means[0] + POOL_COST * standing.gaps.means[1]
+        costs = standing.lags.means[0] + POOL_COST * standing.lags.means[1]
         leader = racing[costs[racing].argmin()]
         staying = _needing_samples(standing, leader, precision, spent < _ROUGH_SHARE * work)
         if not staying[racing].any():

@@ -32,7 +32,7 @@ from stackpool.strategies.learned.patterns import (
     new_supply,
     patterns_for,
     refilled,
-    shares_for,
+    slices_for,
     weigh,
 )
 from stackpool.strategies.learned.vectors import Singles
@@ -64,8 +64,8 @@ OF_THE_HAND = {  # Weights of format 1 lack these.
 GROUPS = ("plans", "supply", "outs", "stack", "deck", "hands")
 _FIRST, _WIDTH = len(OF_THE_DECK), len(OF_A_DISTANCE)
 _TABLE = STACK_SIZE + POOL_SIZE  # The cards on the table: the Stack's, and then the Pool's.
-_SHARES = 16  # The shares in a card, where some may be missing. It only has to be fine enough.
-_MOST_DIGITS = 16  # The binary digits in the largest count of shares, with room to spare.
+_SLICES = 16  # The slices in a card, where some may be missing. It only has to be fine enough.
+_MOST_DIGITS = 16  # The binary digits in the largest count of slices, with room to spare.
 
 # These stand in `row_of` in place of a row of features. The move wins; another move wins, so this
 # one was not described; or no pattern is left alive.
@@ -103,8 +103,8 @@ class _Scratch(NamedTuple):
     roles: Ints  # For each card on the table, a number that is equal for cards that are alike.
     outs: Ints  # For each move, the set of cards that would then win at once.
     marks: Ints  # For each move, a number that is equal for moves with the same features.
-    digits: Ints  # For each binary digit, the needs whose group has it in its unseen shares.
-    in_play: Ints  # For each card, its shares on the table or unseen.
+    digits: Ints  # For each binary digit, the needs whose group has it in its unseen slices.
+    in_play: Ints  # For each card, its slices on the table or unseen.
     alive: Ints  # For each version of the Stack, the set of its weighed patterns that are alive.
     prospects: Prospects  # Versions × patterns.
     rescues: Floats  # For each pattern, as in `suits.find_rescues`.
@@ -125,7 +125,7 @@ def _count_cards(
 ) -> int:
     """Fill in the supply's `held` and `left`, and `digits`. Returns the number of digits in use.
 
-    With `digits`, adding up the shares of a set of needs takes one step a digit, not one a need.
+    With `digits`, adding up the slices of a set of needs takes one step a digit, not one a need.
     """
     for group in range(KINDS):
         supply.held[group] = supply.left[group] = 0
@@ -151,7 +151,7 @@ def _survey(patterns: Patterns, supply: Supply, groups: Ints, roles: Ints) -> in
     """Fill in `roles`, and return the set of patterns that some move might leave alive."""
     on_table = possible = jokers_on_table = 0
     for need in range(len(patterns.group_at)):
-        possible |= (shares_for(patterns, supply, need) > 0) << need
+        possible |= (slices_for(patterns, supply, need) > 0) << need
     for place in range(_TABLE):
         needs = patterns.needs_of[groups[place]]
         free = needs & ~on_table
@@ -159,7 +159,7 @@ def _survey(patterns: Patterns, supply: Supply, groups: Ints, roles: Ints) -> in
         free = needs & ~possible if place >= STACK_SIZE else 0
         possible |= free & -free
         jokers_on_table += supply.wild and groups[place] == JOKER
-    jokers = jokers_on_table + (-(-supply.left[JOKER] // supply.shares) if supply.wild else 0)
+    jokers = jokers_on_table + (-(-supply.left[JOKER] // supply.slices) if supply.wild else 0)
     hopeful = 0
     for pattern in range(len(patterns.needs)):
         supplied = bit_count(patterns.needs[pattern] & ~possible) <= jokers
@@ -270,9 +270,9 @@ def _describe_rows(
 ) -> int:
     """Fill `features` and `row_of`, as in `Afterstates`. Returns the number of rows of features.
 
-    `unseen` is positions × 53, in shares. `pace` is the share of the unseen cards in one Pool.
+    `unseen` is positions × 53, in slices. `pace` is the share of the unseen cards in one Pool.
     """
-    used, share_pace, held = 0, pace / supply.shares, supply.held
+    used, slice_pace, held = 0, pace / supply.slices, supply.held
     for row in range(len(stacks)):
         before, stack, pool = five(stacks[row]), stacks[row], pools[row]
         winning_moves = outs_after_moves(fifth_cards, before, pool, work.outs)
@@ -341,12 +341,12 @@ def _describe_rows(
             out[0], out[1] = pace * supply.pools_left, pace
             out[2], out[3] = (
                 supply.wild * held[JOKER],
-                supply.wild * supply.left[JOKER] * share_pace,
+                supply.wild * supply.left[JOKER] * slice_pace,
             )
-            _write_distances(patterns, work, filled, digits, share_pace, out)
+            _write_distances(patterns, work, filled, digits, slice_pace, out)
             at = _FIRST + _WIDTH * len(work.totals)
             out[at], out[at + 1] = 3 * _root(_root(none) + 0.0), 3 * best
-            out[at + 2] = outs * share_pace
+            out[at + 2] = outs * slice_pace
             out[at + 3], out[at + 4] = 2 * supply.in_time[outs], 2 * supply.soon[outs]
             out[at + 5], out[at + 6] = 3 * threat * suited, 3 * threat * _root(lost)
             out[at + 7], out[at + 8] = threat, threat * _root(off_cards + 0.0)
@@ -377,17 +377,17 @@ def describe(batch: Batch, *, every: bool = False, blind: bool = False) -> After
     With `every`, moves that pass over a win are described too. `blind` gives the features that
     weights of format 1 were trained on, which take any five cards of a suit for a flush.
     """
-    patterns, shares, count = patterns_for(batch.goal), 1, batch.unseen_count
+    patterns, slices, count = patterns_for(batch.goal), 1, batch.unseen_count
     unseen = batch.unseen.astype(np.int64)
     if batch.deck.uneven:
-        shares, count, candidates = _SHARES, count - batch.deck.missing, batch.candidates()
+        slices, count, candidates = _SLICES, count - batch.deck.missing, batch.candidates()
         absent = batch.deck.missing * candidates / candidates.sum(axis=1, keepdims=True)
-        unseen = np.ceil(shares * (unseen - absent)).astype(np.int64)
+        unseen = np.ceil(slices * (unseen - absent)).astype(np.int64)
     if batch.target == Target.FLUSH and max(batch.deck.counts) > 1 and not blind:
         unseen[:, :JOKER] *= suits.could_flush(batch)
     sizes = batch.sizes_ahead
     pace = (sum(sizes) / len(sizes) if sizes else POOL_SIZE) / max(1, count)
-    supply = new_supply(count, sizes, shares, batch.goal.wild)
+    supply = new_supply(count, sizes, slices, batch.goal.wild)
     width = _FIRST + _WIDTH * len(patterns.gaps_at) + len(OF_THE_HAND)
     features = np.empty((MOVES * len(batch), width), np.float32)
     row_of = np.empty((len(batch), MOVES), np.int64)

@@ -6,7 +6,7 @@
 - A *need* is one card that a pattern calls for, such as "a third nine". A need that the Stack does
   not meet is a *gap*.
 - A *distance* gathers the patterns that have the same size and the same number of gaps.
-- Cards are counted in *shares*. A card is normally one share. Where cards may be missing from the
+- Cards are counted in *slices*. A card is normally one slice. Where cards may be missing from the
   deck a whole card is several, so that a doubtful one can count for less.
 
 A set of needs, or of patterns, is an integer with a bit for each.
@@ -95,34 +95,34 @@ def patterns_for(goal: Goal) -> Patterns:
 
 
 class Supply(NamedTuple):
-    """The cards of the position at hand, and what a number of unseen shares is worth to a gap."""
+    """The cards of the position at hand, and what a number of unseen slices is worth to a gap."""
 
     held: Ints  # For each group, its cards in the Stack.
-    left: Ints  # For each group, its unseen shares.
-    off_suit: Ints  # For each group, its unseen shares outside the commonest suit.
-    exists: Floats  # For each number of shares, one gap's factor in the prospect of this name.
+    left: Ints  # For each group, its unseen slices.
+    off_suit: Ints  # For each group, its unseen slices outside the commonest suit.
+    exists: Floats  # For each number of slices, one gap's factor in the prospect of this name.
     in_time: Floats  # Likewise.
     soon: Floats  # Likewise.
     apart: Floats  # For each number of gaps, the chance that no two are filled in one Pool.
-    shares: int  # The shares in a whole card.
+    slices: int  # The slices in a whole card.
     pools_left: int
     wild: bool
 
 
-def new_supply(unseen: int, sizes_ahead: Sequence[int], shares: int, wild: bool) -> Supply:
+def new_supply(unseen: int, sizes_ahead: Sequence[int], slices: int, wild: bool) -> Supply:
     """A supply with no cards counted yet, for positions with `unseen` cards really left."""
     held, left, off_suit = np.zeros((3, KINDS), np.int64)
-    factors = _factors(unseen, sum(sizes_ahead), len(sizes_ahead), shares)
-    return Supply(held, left, off_suit, *factors, shares, len(sizes_ahead), wild)
+    factors = _factors(unseen, sum(sizes_ahead), len(sizes_ahead), slices)
+    return Supply(held, left, off_suit, *factors, slices, len(sizes_ahead), wild)
 
 
 @cache
 def _factors(
-    unseen: int, to_deal: int, pools_left: int, shares: int
+    unseen: int, to_deal: int, pools_left: int, slices: int
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """The arrays `exists`, `in_time`, `soon` and `apart` of a `Supply`. `to_deal` of the unseen
     cards will be dealt, in `pools_left` Pools."""
-    cards, parts = np.arange(MAX_CARDS + 1), np.arange((MAX_CARDS + 1) * shares) / shares
+    cards, parts = np.arange(MAX_CARDS + 1), np.arange((MAX_CARDS + 1) * slices) / slices
     undealt = np.maximum(0, unseen - to_deal - cards) / np.maximum(1, unseen - cards)
     in_time = np.interp(parts, cards, 1 - np.cumprod([1, *undealt[:-1]]))
     soon = np.interp(parts, cards, cards / (cards + max(1, unseen) / _HALF_SOON))
@@ -158,15 +158,15 @@ def weigh(
         while gaps and in_time:
             need = trailing_zeros(gaps)
             gaps &= gaps - 1
-            shares = shares_for(patterns, supply, need)
-            exists *= supply.exists[shares + jokers]
-            in_time *= supply.in_time[shares + jokers]
-            soon *= supply.soon[shares + jokers]
+            slices = slices_for(patterns, supply, need)
+            exists *= supply.exists[slices + jokers]
+            in_time *= supply.in_time[slices + jokers]
+            soon *= supply.soon[slices + jokers]
             if suits:
                 group = patterns.group_at[need]
                 suited *= 1 - supply.off_suit[group] / max(1, supply.left[group])
-            if not shares:  # Only a joker can fill this gap, so later gaps have one fewer.
-                jokers = max(0, jokers - supply.shares)
+            if not slices:  # Only a joker can fill this gap, so later gaps have one fewer.
+                jokers = max(0, jokers - supply.slices)
             count += 1
         if in_time and count <= supply.pools_left:
             prospect = prospects[pattern]
@@ -178,20 +178,20 @@ def weigh(
 
 
 @inner
-def shares_for(patterns: Patterns, supply: Supply, need: int) -> int:
-    """The unseen shares that could meet a need, once its group's earlier needs are met."""
+def slices_for(patterns: Patterns, supply: Supply, need: int) -> int:
+    """The unseen slices that could meet a need, once its group's earlier needs are met."""
     group = patterns.group_at[need]
-    spare = (supply.held[group] - patterns.copy_at[need]) * supply.shares
+    spare = (supply.held[group] - patterns.copy_at[need]) * supply.slices
     return max(0, supply.left[group] + spare)
 
 
 @inner
 def _scarcest(patterns: Patterns, supply: Supply, gaps: int) -> int:
-    """The gap with the fewest shares to fill it, as a set. It is where a joker does most good."""
-    scarcest, least = 0, MAX_CARDS * supply.shares
+    """The gap with the fewest slices to fill it, as a set. It is where a joker does most good."""
+    scarcest, least = 0, MAX_CARDS * supply.slices
     while gaps:
-        shares = shares_for(patterns, supply, trailing_zeros(gaps))
-        if shares <= least:
-            scarcest, least = gaps & -gaps, shares
+        slices = slices_for(patterns, supply, trailing_zeros(gaps))
+        if slices <= least:
+            scarcest, least = gaps & -gaps, slices
         gaps &= gaps - 1
     return scarcest

@@ -39,21 +39,21 @@ def commonest_suit(
 ) -> tuple[int, float]:
     """The commonest suit that could spoil the hand, and its *threat*, from 0 to 1.
 
-    `unseen` is the shares of each card. This fills in `supply.off_suit`, and uses `in_play` for
-    the shares of each card on the table or unseen.
+    `unseen` is the slices of each card. This fills in `supply.off_suit`, and uses `in_play` for
+    the slices of each card on the table or unseen.
     """
     total = most = commonest = 0
     for card in range(KINDS):
         in_play[card], supply.off_suit[card] = unseen[card], 0
     for place in range(len(stack)):
-        in_play[stack[place]] += supply.shares
-        in_play[pool[place]] += supply.shares
+        in_play[stack[place]] += supply.slices
+        in_play[pool[place]] += supply.slices
     for suit in range(_SUITS):
         size = copies = 0
         for card in range(suit, JOKER, _SUITS):
             size, copies = size + in_play[card], max(copies, in_play[card])
         total += size
-        if size > most and copies > (patterns.flush_copies - 1) * supply.shares:
+        if size > most and copies > (patterns.flush_copies - 1) * supply.slices:
             most, commonest = size, suit
     for card in range(KINDS):
         if card == JOKER or card & 3 != commonest:
@@ -66,12 +66,12 @@ def commonest_suit(
 def find_rescues(patterns: Patterns, supply: Supply, rescues: Floats) -> None:
     """For each pattern, write the chance that an off-suit card which it could use comes in time."""
     for pattern in range(len(rescues)):
-        shares = 0
+        slices = 0
         for group in range(KINDS):
             # Where groups are alike, any off-suit card will do as the hand's odd card.
             if patterns.alike or patterns.using[group] >> pattern & 1:
-                shares += supply.off_suit[group]
-        rescues[pattern] = supply.in_time[shares]
+                slices += supply.off_suit[group]
+        rescues[pattern] = supply.in_time[slices]
 
 
 @inner
@@ -81,7 +81,7 @@ def off_suit_held(
     """What a Stack holds outside `suit`.
 
     Returns the set of patterns that this keeps from being a flush, the number of such cards, and
-    among their groups the most cards held and the most shares unseen.
+    among their groups the most cards held and the most slices unseen.
     """
     safe = cards = held = left = 0
     for card in stack:

@@ -152,10 +152,10 @@ def test_the_picture_the_table_and_the_terminal_show_one_plan(cli, file, tmp_pat
 def test_each_line_of_the_picture_leads_from_the_right_task(seed):
     rng = Random(seed)
     after = {n: rng.sample(range(n), min(n, rng.randint(0, 2))) for n in range(15)}
-    running = {}  # the Task whose line is in each lane
+    running = {}  # the Task whose line is in each rail
     for name, track in zip(after, tracks(after), strict=True):
-        assert [running[lane] for lane in track.joining] == after[name]
+        assert [running[rail] for rail in track.joining] == after[name]
         assert track.dot not in track.passing
-        running = {lane: running[lane] for lane in track.passing}
+        running = {rail: running[rail] for rail in track.passing}
         running |= {track.dot: name} if track.leaving else {}
     assert not running

@@ -66,7 +66,7 @@ def test_slow_requests_queue_in_order_while_quick_ones_pass(finish):
         assert load(server) == (0, 0)
 
 
-def test_a_short_search_passes_a_full_slow_lane(finish):
+def test_a_short_search_passes_a_full_slow_queue(finish):
     limits = TIGHT._replace(quick_running=1, quick_seconds=0.5)
     with (
         serving(limits=limits) as server,

@@ -31,7 +31,7 @@ from stackpool.solver.methods import EVEN_TWISTS, VARIANT_TWISTS, Allowance, Met
 from stackpool.solver.methods.hands import kernels
 from stackpool.solver.methods.hands.last_pools import SETTING_OUT, TOO_MUCH, new_scratch
 from stackpool.solver.rules import STACK_SIZE, Goal, Rules, wins
-from stackpool.solver.targets import Target, races
+from stackpool.solver.targets import Target, is_easy
 
 # Work is counted in Pools tried, so that the clock decides nothing. Each takes about ten
 # nanoseconds, and these are chosen for the wait: 0.01 s, 0.3 s and 40 s.
@@ -236,7 +236,7 @@ class Hands(Method):
             return late_values(batch)[0]
         if allowance == "normal" and _always_finished(batch):
             allowance = "deep"
-        paced = races(batch.target) and allowance != "deep"
+        paced = is_easy(batch.target) and allowance != "deep"
         values = search(batch, WORK[allowance], paced=paced)
         return None if values is None else Values(*values[:, None])
 

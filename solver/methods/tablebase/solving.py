@@ -136,7 +136,7 @@ class Solver:
     def _recover_index(self, folder: Folder) -> None:
         """Accept the whole layers of a folder that has lost its index, if they are this deck's.
 
-        Otherwise raise InputError, so that a slip in the deck's options overwrites nothing. Equal
+        Otherwise raise InputError, so that a typo in the deck's options overwrites nothing. Equal
         states and positions are not proof enough, since two decks may differ only in their number
         of junk cards. The values of the last layer show that, and it is the quickest to solve.
         """

@@ -46,7 +46,7 @@ def _counting(known: Knowledge, count: int, force: bool, miscounted: bool) -> tu
     if count >= seen:
         message += "If the earlier count was wrong, add --miscounted."
     else:
-        message += f"If not, one of the {seen} cards seen was a slip: --undo takes back a step."
+        message += f"If not, one of the {seen} cards seen was a typo: --undo takes back a step."
     raise InputError("bad-count", "count", message)
 
 

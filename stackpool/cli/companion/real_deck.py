@@ -50,7 +50,7 @@ class RealDeck(Session):
             return {key: Command(about, partial(self.correct, key), example)}
 
         return {
-            "fix": Command("mend an earlier slip: the 7h was really the 7d", self.fix, "7h 7d"),
+            "fix": Command("mend an earlier typo: the 7h was really the 7d", self.fix, "7h 7d"),
             "end": Command("the deck has run out, with these cards left over", self.end, "[8c 2d]"),
             **correction("add", "the deck also holds these cards", "8s"),
             **correction("remove", "the deck lacks these cards", "9c"),
@@ -188,7 +188,7 @@ class RealDeck(Session):
             for surprise in surprises:
                 say(surprise, "yellow")
             if earlier := [card for card in game.strangers(cards) if card in game.dealt]:
-                say(f"If the earlier one was a slip, type fix {earlier[0]} and the right card.")
+                say(f"If the earlier one was a typo, type fix {earlier[0]} and the right card.")
             elif game.known.count and any(game.known.seen):
                 say('If the GM has had the deck since you last played, type "changed".')
             self.doubted = cards

@@ -214,16 +214,16 @@ def _show_player(history: History) -> None:
     print_table(("Games", "Won", "Swaps", "Mistakes", "Points lost a game", "Pools lost"), rows, 1)
     if history.mistakes:
         out.print()
-        habits = [
-            (h.name, str(h.count), f"{mark}{100 * h.loss:.2f}", f"{mark}{h.delay:.2f}")
-            for h in history.mistakes
+        kinds = [
+            (kind.name, str(kind.count), f"{mark}{100 * kind.loss:.2f}", f"{mark}{kind.delay:.2f}")
+            for kind in history.mistakes
         ]
-        print_table(("Kind of mistake", "Times", "Points lost", "Pools lost"), habits, 1)
+        print_table(("Kind of mistake", "Times", "Points lost", "Pools lost"), kinds, 1)
         out.print()
-    for habit in history.mistakes[:3]:
-        game = f"game {habit.file}" if habit.file.isdigit() else habit.file
-        tell(f"{habit.name}: see {game}, Pool {habit.pool}.")
-        say(f"  {sentence(habit.reason)}")
+    for kind in history.mistakes[:3]:
+        game = f"game {kind.file}" if kind.file.isdigit() else kind.file
+        tell(f"{kind.name}: see {game}, Pool {kind.pool}.")
+        say(f"  {sentence(kind.reason)}")
     for rules, count in Counter(game.rules for game in history.games).items():
         if rules.changes:
             say(f"House rules in {counted(count, 'game')}: {listed(rules.words)}.")

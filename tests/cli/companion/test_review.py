@@ -129,15 +129,15 @@ def test_a_verdict_rests_on_the_intervals(win, low, high, verdict):
 
 
 @pytest.mark.parametrize(
-    ("gap_error", "least", "verdict"),
+    ("lag_error", "least", "verdict"),
     [(0.004, 0.08, "blunder"), (0.024, 0.0415, "mistake"), (0.05, 0, "unclear")],
 )
-def test_swaps_raced_on_shared_deals_are_graded_by_their_gap(gap_error, least, verdict):
+def test_swaps_raced_on_shared_deals_are_graded_by_their_lag(lag_error, least, verdict):
     position = Game.from_seed(STANDARD, Target.FOUR_OF_A_KIND, 0).position
     first, second = position.swaps[:2]
     chances = {
         first: RacedChance(0.9, 0.85, 0.95, "estimated", 4, 0.003),
-        second: RacedChance(0.8, 0.7, 0.9, "estimated", 6, gap_error),
+        second: RacedChance(0.8, 0.7, 0.9, "estimated", 6, lag_error),
     }
     grade = judge(position, replace(advice(position), swaps=rank_swaps(chances)), second)
     assert (grade.verdict, grade.loss_low) == (verdict, pytest.approx(least, abs=2e-4))

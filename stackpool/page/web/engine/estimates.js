@@ -93,11 +93,11 @@ export function appeal(state, stacks) {
  * @param {number[]} rival @param {number[]} leader @returns {Difference}
  */
 function difference(rival, leader) {
-  const gaps = rival.slice(0, leader.length).map((value, game) => value - leader[game]);
-  const gap = mean(gaps);
+  const lags = rival.slice(0, leader.length).map((value, game) => value - leader[game]);
+  const size = mean(lags);
   // One extra game's worth of spread keeps a few lucky games from deciding.
-  const spread = sum(gaps.map((each) => (each - gap) ** 2)) + 1;
-  return { gap, error: Math.sqrt(spread) / gaps.length };
+  const spread = sum(lags.map((each) => (each - size) ** 2)) + 1;
+  return { size, error: Math.sqrt(spread) / lags.length };
 }
 
 /** Whether `rival` clearly wins more, or sooner if neither ever fails. @param {Outcomes} rival @param {Outcomes} leader */
@@ -106,8 +106,8 @@ function beats(rival, leader) {
     difference(rival.lost, leader.lost),
     difference(rival.pools, leader.pools),
   ];
-  const { gap, error } = rival.lost.includes(1) || leader.lost.includes(1) ? loss : delay;
-  return gap < -CONVINCING * error;
+  const { size, error } = rival.lost.includes(1) || leader.lost.includes(1) ? loss : delay;
+  return size < -CONVINCING * error;
 }
 
 /** An end of Wilson's interval, which stays right near 0 and 1. @param {number} share @param {number} games @param {number} side */
@@ -205,7 +205,7 @@ export class Race {
       }
       this.elect([leader, ...open]);
     }
-    return this.standings((gaps) => gaps);
+    return this.standings((lags) => lags);
   }
 
   /** What a swap gives up against the leader. @param {Outcomes} own @param {Outcomes} leader @returns {Behind} */
@@ -228,7 +228,7 @@ export class Race {
   /**
    * Each swap's chance and its place `at` among the Stacks, the leader's first. A chance is the
    * leader's less the difference from it, once `smooth` has had the differences in ranked order.
-   * @param {(gaps: number[], games: number[]) => number[]} smooth
+   * @param {(lags: number[], games: number[]) => number[]} smooth
    */
   standings(smooth) {
     const ranked = this.order.map((at) => this.games.outcomes[at]);
@@ -236,15 +236,15 @@ export class Race {
     const lags = ranked.map((each) => this.behind(each, ranked[0]));
     const [losses, delays] = /** @type {const} */ (["loss", "delay"]).map((part) =>
       smooth(
-        lags.map((each) => each[part].gap),
+        lags.map((each) => each[part].size),
         games,
-      ).map((gap, place) => (place ? Math.max(0, gap) : 0)),
+      ).map((lag, place) => (place ? Math.max(0, lag) : 0)),
     );
     const [fail, pools] = [mean(ranked[0].lost), mean(ranked[0].pools)];
     return ranked.map((each, place) => {
       const win = winOf(fail + losses[place], games[0]);
       // Where chances are all but equal, swaps rank by their Pools, so none may seem quicker.
-      const later = fail < 0.01 || !losses[place] ? delays[place] : lags[place].delay.gap;
+      const later = fail < 0.01 || !losses[place] ? delays[place] : lags[place].delay.size;
       const length = Math.min(Math.max(1, pools + later), this.state.poolsLeft);
       const chance = { ...chanceOf(this.state, each, win, length), behind: lags[place] };
       return { at: this.order[place], chance };

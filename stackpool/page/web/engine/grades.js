@@ -18,7 +18,7 @@ const FINE_ENOUGH = 0.005;
 /** The least and the most chance that a swap gives up, by its rollouts. @param {Behind} behind */
 function lossRange({ loss, bias }) {
   const doubt = SURE * loss.error + bias;
-  return [loss.gap - doubt, loss.gap + doubt];
+  return [loss.size - doubt, loss.size + doubt];
 }
 
 /** Whether more rollouts could change a swap's grade. @param {Behind} behind */
@@ -30,8 +30,8 @@ export function inDoubt(behind) {
   // A grade is looked at again after each doubling, so it must be a standard error clear to stand.
   if (least - loss.error >= NEGLIGIBLE) return false;
   // The fault may be the leader's, so a swap that seems to be ahead of it plays on too.
-  const mayBeFault = Math.abs(loss.gap) + (SURE + 1) * loss.error - bias > 2 * NEGLIGIBLE;
-  return mayBeFault || Math.abs(delay.gap - POOLS_ERROR - SLOW_POOLS) < SURE * delay.error;
+  const mayBeFault = Math.abs(loss.size) + (SURE + 1) * loss.error - bias > 2 * NEGLIGIBLE;
+  return mayBeFault || Math.abs(delay.size - POOLS_ERROR - SLOW_POOLS) < SURE * delay.error;
 }
 
 /** The least delay that can be held against a swap. @param {RankedSwap} played @param {RankedSwap} best */
