@@ -19,7 +19,7 @@ from stackpool.experiments.runner.report import Block, Chart, Command, Folded, H
 from stackpool.solver.deck_words import rules_sentence
 from stackpool.solver.position import PASS
 from stackpool.solver.rules import Rules
-from stackpool.solver.targets import is_easy
+from stackpool.solver.targets import Target, is_easy
 from stackpool.solver.wording import listed, percent, percent_range
 from stackpool.strategies.careless import Slipping
 from stackpool.strategies.variants import estimate_note
@@ -202,6 +202,15 @@ def _differences_from(differences: Sequence[Difference], baseline: str) -> Table
     return Table(rows, caption)
 
 
+def mistake_cost(target: Target, regret: float, pools_regret: float) -> str:
+    """What a mistake gave up, in words. An amount that rounds to nothing is left out."""
+    amounts = {"points": 100 * regret}
+    if is_easy(target):
+        amounts["Pools"] = pools_regret
+    costs = [f"{amount:.2f} {unit}" for unit, amount in amounts.items() if amount >= 0.005]
+    return " and ".join(costs) or f"under 0.01 {' or '.join(amounts)}"
+
+
 def _mistake(label: str, mistake: Mistake) -> Command:
     """A mistake in words, with the command that shows its position."""
     played, best = (f"{swap.discard} for {swap.take}" for swap in (mistake.played, mistake.best))
@@ -210,10 +219,7 @@ def _mistake(label: str, mistake: Mistake) -> Command:
         choice = f"passed instead of giving {best}"
     elif mistake.best == PASS:
         choice = f"gave {played} instead of passing"
-    costs = [f"{100 * mistake.regret:.2f} points"] if mistake.regret >= 0.00005 else []
-    if is_easy(mistake.position.target):
-        costs.append(f"{mistake.pools_regret:.2f} Pools")
-    cost = " and ".join(costs) or "under 0.01 points"
+    cost = mistake_cost(mistake.position.target, mistake.regret, mistake.pools_regret)
     caption = f"{label}, Pool {mistake.pool}: {choice}, at a cost of {cost}."
     return Command(mistake.command, caption)
 

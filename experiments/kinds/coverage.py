@@ -51,6 +51,10 @@ _PLAYERS: tuple[tuple[str, dict[str, bool]], ...] = (
 )
 _CLOSE = 0.3  # A swap is close if it is under this many Pools behind the best one.
 _ROUGH = 0.15  # The `odds` that rivals are held to get this share of the usual work.
+_POOLS_CAPTION = (
+    f"Errors in the Pools that a swap costs. A close swap costs under {_CLOSE} Pools. Coverage here"
+    " checks one end only: it is how often the chance was not below its interval."
+)
 
 
 class Config(Settings):
@@ -91,7 +95,8 @@ def _odds(kind: str, shard: Shard) -> dict[str, list[list[float]]]:
 
 
 def _errors_in_pools(target: Target, shard: Shard) -> dict[str, Floats]:
-    """For each swap: the error in the Pools that it is said to cost, and whether its interval held.
+    """For each swap: the error in the Pools that it is said to cost, whether its chance is at or
+    above its interval's lower end, and the Pools that it truly costs.
 
     The truth is the table's if there is one, and else the mean of many games on shared deals.
     """
@@ -211,7 +216,7 @@ def report(config: Config, results: Results) -> Report:
     ]
     tables = [
         Table(shown, caption),
-        Table(_rounded(in_pools), "Errors in the Pools that a swap costs."),
+        Table(_rounded(in_pools), _POOLS_CAPTION),
         Table(_rounded(rivals), "The leads of other strategies, in standard errors."),
     ]
     data = {"summary.csv": rows, "pools.csv": in_pools, "rivals.csv": rivals}

@@ -164,8 +164,8 @@ def report(config: Config, results: Results) -> Report:
     ]
     blocks: list[Block] = [
         "Each deal is played twice: by a player who knows the deck, and by one who takes it for"
-        " the standard deck. The second learns of an added card on seeing it, never misses a pulled"
-        " one, and counts the Pools left from the deck in mind.",
+        " the standard deck. The second learns of an added card on seeing it, never notices that"
+        " one was pulled, and counts the Pools left from the deck in mind.",
         Chart("secrecy", _chart(config, cells), "What secrecy costs, with 95% bars."),
         Table(table, "Secret less told, with 95% margins.", labels=2),
     ]

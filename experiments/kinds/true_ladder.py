@@ -7,7 +7,7 @@ closes in on the fewest changes that make one, from both sides:
 - The designer searches for such a deck within each limit on the number of changes.
 - A bound rules out small numbers of pulls. Three of a kind is three steps below a full house in
   difficulty, so its chance must be higher by three steps' worth. Both can be solved exactly, for
-  every deck made by pulling cards.
+  every deck that is made by pulling cards and still holds four of a kind.
 """
 
 import json
@@ -162,10 +162,11 @@ def report(config: Config, results: Results) -> Report:
         Table(overview, "The best deck that the designer found within each limit.", labels=0),
         Chart("ladder", _ladders(designs), "Each deck's chances, with their intervals."),
         Heading("A bound"),
-        f"Three of a kind lies {_STEPS} steps above a full house, and both can be solved. Solving"
-        f" them for every deck made by pulling cards shows that no ladder takes fewer than"
-        f" {ruled_out} pulls. This does not cover decks with added cards.",
-        Chart("bound", _bounds(gaps, needed), "Exact, over every deck with so many cards pulled."),
+        f"Three of a kind lies {_STEPS} steps above a full house, and both can be solved. They were"
+        " solved for every deck that is made by pulling cards and still holds four of a kind, as a"
+        f" ladder must. That shows that no ladder takes fewer than {ruled_out} pulls. It does not"
+        " cover decks with added cards.",
+        Chart("bound", _bounds(gaps, needed), "Exact, over all those decks."),
     ]
     for found in designs:
         added, pulled = differences(found.deck)

@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 import stackpool
+from stackpool import Target
+from stackpool.experiments.comparison.page import mistake_cost
 from stackpool.experiments.runner.run import run
 from stackpool.solver.recorded import read_games
 from stackpool.strategies.methods import appraise
@@ -128,6 +130,21 @@ def test_hint_confirms_each_mistake(out, read_rows, cli):
     assert {mistake["strategy"] for mistake in mistakes} == {"counting", CLOSEST}
     for mistake in mistakes:
         check_with_hint(cli, mistake)
+
+
+@pytest.mark.parametrize(
+    ("target", "regret", "pools", "words"),
+    [
+        (Target.FLUSH, 0.25, 1.5, "25.00 points and 1.50 Pools"),
+        (Target.FLUSH, 1.0, 0.0, "100.00 points"),
+        (Target.FLUSH, 0.25, -0.3, "25.00 points"),
+        (Target.FLUSH, 1e-6, 0.2, "0.20 Pools"),
+        (Target.FLUSH, 1e-6, 0.004, "under 0.01 points or Pools"),
+        (Target.ROYAL_FLUSH, 1e-6, 2.0, "under 0.01 points"),
+    ],
+)
+def test_a_mistake_never_shows_a_cost_of_nothing(target, regret, pools, words):
+    assert mistake_cost(target, regret, pools) == words
 
 
 def test_mistakes_carry_a_changed_deck(summary, tmp_path, read_rows, cli):

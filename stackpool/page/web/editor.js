@@ -77,8 +77,9 @@ export function editCards(text, add) {
   const cards = named ? marked(...some) : counted(some.length, "card");
   const doing = (adds) =>
     adds ? `adding ${cards} to the deck` : `removing ${cards} from the deck`;
-  // Putting the same cards straight back mends a wrong tap. As a second observation it could mislead:
-  // an added card may be the last of those counted, and removing it would then shrink the deck.
+  // Putting the same cards straight back mends a wrong tap. As a second observation it could
+  // mislead: an added card may be the last of those counted, and removing it would then shrink the
+  // deck.
   if (named && real.canUndo && real.now.did === doing(!add)) {
     real.undo();
     return true;
