@@ -18,10 +18,11 @@ from stackpool.solver.cards import parse_cards, spell
 from stackpool.solver.deck import Deck, count_cards
 from stackpool.solver.errors import InputError, quote
 from stackpool.solver.game import Game
-from stackpool.solver.knowledge import Knowledge
+from stackpool.solver.knowledge import Entry, Knowledge
 from stackpool.solver.position import Swap, read_swap
 from stackpool.solver.recorded.games import RecordedGame, name_key
 from stackpool.solver.recorded.rows import DECK_COLUMNS, ENTRY_COLUMNS, Row, bad_table, read_rows
+from stackpool.solver.rule_lines import RULE_KINDS, rule_text
 from stackpool.solver.targets import parse_target
 from stackpool.solver.wording import listed
 
@@ -164,7 +165,7 @@ def _replayed(rows: Sequence[Row]) -> RecordedGame:
         with row.blamed():
             known = _described(frozenset(deck_cells.items()))
             if game and known != _described(frozenset(before.items())):
-                game = game.informed(known)
+                game = _redescribed(game, known)
         if game:
             _check_turn(game, row, earlier)
             game = _continued(game, row)
@@ -179,6 +180,14 @@ def _replayed(rows: Sequence[Row]) -> RecordedGame:
     return RecordedGame(
         " ".join(first["player"].split()), first["game"], game, first.get("deck", "")
     )
+
+
+def _redescribed(game: Game, known: Knowledge) -> Game:
+    """The game once a later row describes its deck, or its house rules, differently."""
+    game = game.informed(known)  # This keeps the game's own house rules.
+    if game.deck.rules == known.rules:
+        return game
+    return game.corrected(*(Entry(kind, rule_text(known.rules, kind)) for kind in RULE_KINDS))
 
 
 def _dealt(game: Game, cards: str) -> Game:

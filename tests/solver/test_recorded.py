@@ -151,6 +151,16 @@ def test_any_saved_games_come_back_the_same_from_their_table(write, tmp_path):
     assert batched == [list(each.decisions) for each in typed]
 
 
+def test_a_house_rule_that_changes_during_a_game_comes_back_from_its_table(write, tmp_path):
+    game = Game.from_table(None, "flush").deal("2c 5d 9h Js Kc")
+    game = game.deal("3c 4d 7h 8s Qs").play("5d for 3c").correct(or_better=True)
+    game = game.deal("6c 6d 6h 6s 10d").play("9h for 6c")
+    game.save(tmp_path / "games" / "one.txt")
+    (saved,) = read_games(tmp_path / "games").games
+    (typed,) = read_games(write("games.csv", "".join(csv_lines(table_rows([saved]))))).games
+    assert [position.deck.rules.or_better for position, _ in typed.decisions] == [False, True]
+
+
 def test_review_keeps_players_apart_and_writes_their_table(cli, write, tmp_path):
     source, out = write("games.csv", CLEAN), tmp_path / "out.csv"
     answer = json.loads(cli("review", source, "--json", "--csv", out).out)
