@@ -199,14 +199,19 @@ class Values(NamedTuple):
     pools: Floats
 
 
+def tied_for_best(fail: Floats, pools: Floats) -> Flags:
+    """Return rows × moves: whether a move is as good as any, in chance and then in Pools."""
+    pools = np.where(fail <= fail.min(axis=1, keepdims=True) + TIE, pools, np.inf)
+    return np.asarray(pools <= pools.min(axis=1, keepdims=True) + POOLS_TIE)
+
+
 def best_moves(batch: Batch, fail: Floats, pools: Floats) -> Ints:
     """The best move of each row, given `fail` and `pools` as in `Values`.
 
     The best chance decides, then the fewest Pools, then the lowest discard, then the lowest take.
     A pass comes after every swap.
     """
-    pools = np.where(fail <= fail.min(axis=1, keepdims=True) + TIE, pools, np.inf)
-    tied = pools <= pools.min(axis=1, keepdims=True) + POOLS_TIE
+    tied = tied_for_best(fail, pools)
     # Cards are below 64, so this sorts by discard and then by take, and stays below 1 << 14.
     order = 64 * batch.stacks.astype(np.int16)[:, :, None] + batch.pools[:, None, :]
     order = order.reshape(len(batch), STACK_SIZE * batch.pool_size)

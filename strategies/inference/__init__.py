@@ -27,7 +27,7 @@ class Fit(Answer):
     JSON = ("schema", "players", "skipped")
 
     players: tuple[PlayerFit, ...]
-    skipped: tuple[str, ...]  # why each other file in a folder was left out
+    skipped: tuple[str, ...]  # Why each other file in a folder was left out.
 
 
 def _first_cards(each: RecordedGame) -> tuple[list[Card], list[Card], int, str]:

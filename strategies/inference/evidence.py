@@ -20,7 +20,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from stackpool.solver.batch import POOLS_TIE, TIE, Batch, Flags, Floats, Ints
+from stackpool.solver.batch import Batch, Flags, Floats, Ints, tied_for_best
 from stackpool.solver.progress import Advance
 from stackpool.strategies.commit import Commit, Switch
 from stackpool.strategies.counting import Counting
@@ -42,6 +42,9 @@ class Evidence:
     swaps: Ints  # For each game, its number of swaps.
     by_chance: Floats  # For each game, the log of the chance that a random player makes its swaps.
     discards: Ints  # For each game, the most discards that the player could have recalled.
+    # For each game, the discards that it would have at its last Pool but one. At the last Pool only
+    # a win matters, so no memory of more than these could show.
+    useful_discards: Ints
     estimated: Ints  # For each game, the swaps at which the best move was only an estimate.
 
     def __len__(self) -> int:
@@ -51,8 +54,14 @@ class Evidence:
         """The evidence of some of the games, as if the others had not been recorded."""
         terms = {habit: each[:, games] for habit, each in self.terms.items()}
         terms["memory"] = terms["memory"][: self.discards[games].max() + 1]
-        swaps, by_chance = self.swaps[games], self.by_chance[games]
-        return Evidence(terms, swaps, by_chance, self.discards[games], self.estimated[games])
+        return Evidence(
+            terms,
+            self.swaps[games],
+            self.by_chance[games],
+            self.discards[games],
+            self.useful_discards[games],
+            self.estimated[games],
+        )
 
 
 class _Played(NamedTuple):
@@ -87,9 +96,7 @@ def _best_moves(appraisal: Appraisal, counting: Flags) -> Flags:
     guess is `counting`, the favourite moves of that habit.
     """
     fail, pools, _ = appraisal
-    pools = np.where(fail <= fail.min(axis=1, keepdims=True) + TIE, pools, np.inf)
-    best = pools <= pools.min(axis=1, keepdims=True) + POOLS_TIE
-    return np.where(np.isnan(fail).any(axis=1, keepdims=True), counting, best)
+    return np.where(np.isnan(fail).any(axis=1, keepdims=True), counting, tied_for_best(fail, pools))
 
 
 def _plain_ratios(played: _Played, appraisal: Appraisal, longest: int) -> dict[str, Floats]:
@@ -146,11 +153,12 @@ def weigh(
     `Batch.games` numbers the games from 0, and each game's positions must come in order.
     """
     decisions = [_Played.of(batch, moves) for batch, moves in batches]
-    swaps, discards, estimated = np.zeros((3, games), np.int64)
+    swaps, discards, useful_discards, estimated = np.zeros((4, games), np.int64)
     by_chance = np.zeros(games)
     for batch, moves in decisions:
         swaps[batch.games] += 1
         discards[batch.games] = batch.discards.shape[1]
+        useful_discards[batch.games] = sum(batch.deck.pool_sizes[:-2])
         by_chance[batch.games] += np.log(moves.mean(axis=1))
     fresh = np.zeros((games, swaps.max() + 1))
     fresh[:, 0] = 1
@@ -171,4 +179,4 @@ def weigh(
         for each in terms.values():
             each[:, swaps <= made] = _with_swap(each[:, swaps <= made], 1.0)
     in_order = {habit: terms[habit] for habit in HABITS}
-    return Evidence(in_order, swaps, by_chance, discards, estimated)
+    return Evidence(in_order, swaps, by_chance, discards, useful_discards, estimated)

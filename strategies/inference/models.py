@@ -27,7 +27,7 @@ from stackpool.strategies.inference.evidence import Evidence
 # factor for 95% is 6.8, but that relies on many slips, and misses 15% of the time when none has
 # been seen. 40 is 1 ÷ 2.5%, which gives Clopper and Pearson's bound in that case. It also serves
 # for the whole number k, where the usual factor does not apply. results/recovery tests both.
-_TIMES_AS_LIKELY = 40
+_INTERVAL_FACTOR = 40
 # The slip rates that a prediction averages over. They crowd toward 0 and 1, as Jeffreys's prior
 # does. Their number is a judgement: they are 0.025 apart at most.
 _SLIPS = np.sin(np.pi / 2 * (np.arange(64) + 0.5) / 64) ** 2
@@ -118,7 +118,7 @@ class HabitFit:
     def intervals(self) -> dict[str, Any]:
         """For each parameter, the two ends of its interval. k's has None if it has no upper end."""
         slips, heights = self._profile.T
-        floor = heights.max() - np.log(_TIMES_AS_LIKELY)
+        floor = heights.max() - np.log(_INTERVAL_FACTOR)
         likely = np.flatnonzero(heights > floor).tolist()
         ends = [_reach(self.terms[k], slips[k], end, floor) for k in likely for end in (0.0, 1.0)]
         scale = 10**_DIGITS

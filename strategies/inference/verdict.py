@@ -4,7 +4,8 @@ Habits are ranked by their held-out score. A habit is *ruled out* only if the fi
 two ways. It must predict the held-out games far better in all. That is sound if the player really
 has one of the habits. And its lead must be steady from game to game, by a paired t test. That
 guards against a real person, who has none of them exactly, and for whom one odd game can outweigh
-all the rest. The habits that are not ruled out are the *candidates*.
+all the rest. The *candidates* are the habits that are left. `counting` and `memory` are a special
+pair, since one is the other with no limit: see `LONG_MEMORY`.
 """
 
 import math
@@ -24,12 +25,15 @@ Status = Literal["clear", "too-few", "alike", "unexplained"]
 
 # All of these are judgements. results/recovery measures the verdicts that follow from them.
 FEWEST_GAMES = 5  # With fewer games, no habit is ruled out.
-_TIMES_AS_LIKELY = 20  # The leader must make the held-out games this many times as likely.
+_LEAST_LEAD = 20  # The leader must make the held-out games this many times as likely.
 _CONFIDENCE = 0.975  # This is for the t test. It is one side of a 95% interval.
 MOSTLY_SLIPS = 0.7  # A habit that needs a slip rate above this is little better than chance.
 # `counting` is `memory` with no limit, so no games can rule out a long enough memory. It is no
 # candidate of its own once the player is shown to recall more discards than this: four whole Pools.
 LONG_MEMORY = 20
+# A short game may never have that many discards. There a memory is long if it holds more than this
+# share of those that could be of use.
+_LONG_SHARE = 2 / 3
 # Two habits are alike if there are this many games, and they differ in at most this share of them.
 _ALIKE_GAMES = 20
 _ALIKE_SHARE = 0.1
@@ -49,18 +53,22 @@ class Model(Answer):
     intervals: dict[str, Any]
     log_likelihood: float
     held_out_log_likelihood: float
-    held_out_bits: float  # for each swap, beyond what a random player scores
+    held_out_bits: float  # The mean for a swap, beyond what a random player scores.
     ruled_out: bool
 
 
-def _rules_out(first: HabitFit, other: HabitFit) -> bool:
-    """Whether the games show that `first` explains the player better than `other`."""
+def _drops(first: HabitFit, other: HabitFit) -> bool:
+    """Whether `other` is no candidate beside `first`, the habit with the best held-out score.
+
+    That is so if `first` rules it out, or if it is `counting` again under the name of `memory`.
+    """
     if len(first.evidence) < FEWEST_GAMES:
         return False
     if (first.strategy, other.strategy) == ("counting", "memory"):
-        return bool(other.intervals["k"][0] > LONG_MEMORY)
+        long_memory = min(LONG_MEMORY, _LONG_SHARE * other.evidence.useful_discards.max())
+        return bool(other.intervals["k"][0] > long_memory)
     leads = first.held_out_gains - other.held_out_gains
-    if leads.sum() < math.log(_TIMES_AS_LIKELY):
+    if leads.sum() < math.log(_LEAST_LEAD):
         return False
     standard_error = leads.std(ddof=1) / math.sqrt(len(leads))
     return bool(leads.mean() > stdtrit(len(leads) - 1, _CONFIDENCE) * standard_error)
@@ -95,7 +103,7 @@ class PlayerFit(Answer):
 
     player: str
     evidence: Evidence = field(repr=False)
-    house_rules: tuple[str, ...] = ()  # in words: each that any of the games was played under
+    house_rules: tuple[str, ...] = ()  # Each rule that any of the games was played under, in words.
 
     @property
     def games(self) -> int:
@@ -118,9 +126,9 @@ class PlayerFit(Answer):
 
     @cached_property
     def candidates(self) -> tuple[str, ...]:
-        """The first habit, and each other one that is not ruled out."""
+        """The first habit, and each other one that it does not drop."""
         first, *others = self.fits.values()
-        return first.strategy, *(each.strategy for each in others if not _rules_out(first, each))
+        return first.strategy, *(each.strategy for each in others if not _drops(first, each))
 
     @cached_property
     def models(self) -> tuple[Model, ...]:

@@ -75,7 +75,7 @@ def _counted_slips(slips, swaps):
     """One swap a game, where every slip shows for certain, so that their number is binomial."""
     terms = np.array([[[0.0, 1.0]] * slips + [[1e9, 1.0]] * (swaps - slips)])
     ones = np.ones(swaps, np.int64)
-    return HabitFit("closest", Evidence({"closest": terms}, ones, 0.0 * ones, 0 * ones, 0 * ones))
+    return HabitFit("closest", Evidence({"closest": terms}, ones, 0.0 * ones, *[0 * ones] * 3))
 
 
 @pytest.mark.parametrize("swaps", [3, 10, 40])
@@ -102,7 +102,7 @@ def test_a_game_is_scored_without_looking_at_it_or_at_later_ones():
     # Jeffreys's prior gives a slip a chance of (0 + 1/2) ÷ (9 + 1) after nine swaps with none.
     terms = np.array([[[1e9, 1.0]] * 9 + [[0.0, 1.0]]])
     ones = np.ones(10, np.int64)
-    last = HabitFit("closest", Evidence({"closest": terms}, ones, 0.0 * ones, ones, 0 * ones))
+    last = HabitFit("closest", Evidence({"closest": terms}, ones, 0.0 * ones, *[0 * ones] * 3))
     assert math.exp(last.held_out_gains[-1]) == pytest.approx(0.05)
 
 
