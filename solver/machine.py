@@ -7,9 +7,10 @@ asks the system for its cores or its memory.
 import ctypes
 import platform
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
+from contextlib import contextmanager
+from contextvars import ContextVar, copy_context
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -25,6 +26,9 @@ MEMORY_LIMITS = (
     Path("/sys/fs/cgroup/memory/memory.limit_in_bytes"),
 )
 
+# This counts the tasks that share the cores with the current one, itself included.
+_sharers: ContextVar[Callable[[], int]] = ContextVar("sharers", default=lambda: 1)
+
 
 @cache
 def cores() -> int:
@@ -32,6 +36,24 @@ def cores() -> int:
     import joblib  # It is slow to import, and a hint from a table never needs it.
 
     return int(joblib.cpu_count())
+
+
+@contextmanager
+def sharing_cores(tasks: Callable[[], int]) -> Iterator[None]:
+    """Within this, work keeps to its share of the cores. `tasks` counts those that are running now.
+
+    More busy threads than cores finish no sooner, and make any new work wait for a core.
+    """
+    token = _sharers.set(tasks)
+    try:
+        yield
+    finally:
+        _sharers.reset(token)
+
+
+def own_cores() -> int:
+    """The cores that the current task should use now: all of them, unless it is `sharing_cores`."""
+    return max(1, cores() // max(1, _sharers.get()()))
 
 
 def free_memory() -> int:
@@ -55,15 +77,15 @@ def return_freed_memory() -> None:
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
-    """`work` for each item, in the items' order, with a thread for each core.
+    """`work` for each item, in the items' order, with a thread for each of `own_cores`.
 
     Threads are enough because compiled kernels release the GIL. They report their progress to
     the caller's watcher.
     """
     items = list(items)
-    if len(items) < 2 or cores() == 1:
+    if len(items) < 2 or (count := own_cores()) == 1:
         return [work(item) for item in items]
-    threads, stop = ThreadPoolExecutor(min(cores(), len(items))), threading.Event()
+    threads, stop = ThreadPoolExecutor(min(count, len(items))), threading.Event()
     try:
         with progress.stopped_by(stop):
             jobs = [threads.submit(copy_context().run, work, item) for item in items]

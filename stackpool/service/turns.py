@@ -8,7 +8,7 @@ To go on, a search must hold a *turn*. There are two *queues*, and each hands ou
 turns. A search starts in the quick queue, and moves to the slow one once it has lasted a while,
 which keeps the quick one free for newcomers. If its queue has no turn for it, the search is
 abandoned, so that it holds no lock and no memory while it waits. It starts again from the beginning
-when its turn comes.
+when its turn comes. The searches that hold turns share the cores equally.
 """
 
 import asyncio
@@ -23,7 +23,7 @@ from typing import TypeVar
 from stackpool.service.limits import WorkLimits
 from stackpool.service.refusals import Refusal
 from stackpool.solver import progress
-from stackpool.solver.machine import return_freed_memory
+from stackpool.solver.machine import return_freed_memory, sharing_cores
 
 T = TypeVar("T")
 
@@ -123,7 +123,7 @@ class Turns:
             return nullcontext(lambda steps: self._require_turn(request))
 
         try:
-            with progress.watched_by(watcher):
+            with progress.watched_by(watcher), sharing_cores(self._searches):
                 while True:
                     with suppress(_NoTurn):
                         return work()
@@ -132,6 +132,9 @@ class Turns:
             with self._changed:
                 request.dropped = True  # This also stops any thread that the work started.
                 self._give_up_turn(request)
+
+    def _searches(self) -> int:
+        return len(self.quick.running) + len(self.slow.running)
 
     def _give_up_turn(self, request: _Request) -> None:
         self.quick.running.discard(request)

@@ -22,7 +22,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stackpool.solver.batch import TIE, Batch, Floats, Ints, Values
-from stackpool.solver.machine import cores, on_all_cores
+from stackpool.solver.machine import on_all_cores, own_cores
 from stackpool.solver.methods import hands
 from stackpool.solver.progress import Advance
 from stackpool.solver.rules import winning_goals
@@ -176,7 +176,7 @@ def _parts(batch: Batch) -> list[Batch]:
     another's, so the answer is the same with any number of cores."""
     if (count := len(batch) * _ROW_WORK // _WORK_FOR_A_CORE) < 2:
         return [batch]
-    edges = np.linspace(0, len(batch), min(count, cores()) + 1).astype(int).tolist()
+    edges = np.linspace(0, len(batch), min(count, own_cores()) + 1).astype(int).tolist()
     return [batch.rows(slice(*ends)) for ends in pairwise(edges)]
 
 

@@ -26,3 +26,17 @@ def test_an_error_in_one_thread_stops_the_work_of_the_others(monkeypatch):
     with pytest.raises(ValueError):
         machine.on_all_cores(work, [True, False])
     assert stopped.wait(60)
+
+
+@pytest.mark.parametrize(("tasks", "threads"), [(0, 4), (1, 4), (2, 2), (3, 1), (9, 1)])
+def test_a_task_keeps_to_its_share_of_the_cores(monkeypatch, tasks, threads):
+    monkeypatch.setattr(machine, "cores", lambda: 4)
+    all_at_work = threading.Barrier(threads, timeout=60)
+
+    def work(_):
+        all_at_work.wait()
+        return threading.get_ident()
+
+    with machine.sharing_cores(lambda: tasks):
+        assert len(set(machine.on_all_cores(work, range(8)))) == threads
+    assert machine.own_cores() == 4
