@@ -33,7 +33,8 @@ from stackpool.solver import progress
 from stackpool.solver.deck import Deck
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.targets import Target
-from stackpool.strategies.estimates.openings import ROOM_ABOVE
+from stackpool.strategies.estimates.openings import USUAL_TOP_SHARE
+from stackpool.strategies.estimates.players import room_above
 
 # What a deck's miss is made of.
 _LOST_TARGET = 2.0  # The miss for making a target impossible. No one wish can miss by as much.
@@ -257,7 +258,8 @@ class Annealing:
                 below = above = _SURE * math.sqrt(win * (1 - win) / self.odds.games)
                 if not self.odds.style.strategy:
                     # However many games are played, `odds` leaves room above for better play.
-                    above += ROOM_ABOVE * math.sqrt(win * (1 - win))
+                    above += USUAL_TOP_SHARE * math.sqrt(win * (1 - win))
+                    above += room_above(self.changes.base, 1 - win)
             if isinstance(wish, Want) and wish.least > 0 and above > (wish.most - wish.least) / 2:
                 # No interval would fit in the range, so only the best estimate is aimed.
                 below = above = min(below, (wish.most - wish.least) / 4)

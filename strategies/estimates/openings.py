@@ -53,7 +53,8 @@ _WHOLE_GAME_FACTOR = 2
 _WHOLE_GAME_MOST = 2.7
 # About how far the top of an interval lies above the learned player's chance, as a share of the
 # standard deviation of one game's result. The designer uses it to foresee these intervals.
-ROOM_ABOVE = 0.015
+# House rules that change the play add `room_above` to it.
+USUAL_TOP_SHARE = 0.015
 
 
 def estimate_opening(deck: Deck, target: Target, effort: float = 1, seed: int = 0) -> Chance:
