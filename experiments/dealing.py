@@ -1,25 +1,20 @@
-"""Deals other than a fresh uniform shuffle, and comparing two sets of games on related deals.
+"""Deals other than a fresh uniform shuffle: riffled ones, and those with a card added or pulled.
 
 The studies of shuffling and of single cards look for small differences between two ways to deal. So
-each makes its second set of deals from its first, changing as little as it can, and compares the
-games in pairs (common random numbers). Most of the luck then cancels.
+each makes its second set of deals from its first, changing as little as it can, and effects.py
+compares the games in pairs.
 
 `orders` is always games × cards, with the top card first. `draws` are random numbers from 0 up to
 1: one for each card in `riffled`, and one for each game elsewhere.
 """
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
-
 import numpy as np
 
-from stackpool.experiments import intervals
-from stackpool.experiments.intervals import Interval
 from stackpool.solver.batch import Batch, CardArray, Floats, Ints
 from stackpool.solver.deck import Deck
 from stackpool.solver.rules import STACK_SIZE
-from stackpool.solver.targets import Target, is_easy
-from stackpool.strategies.simulator import Outcomes, Player, play
+from stackpool.solver.targets import Target
+from stackpool.strategies.simulator import Player, play
 
 
 def riffled(orders: CardArray, draws: Floats, riffles: int | None) -> CardArray:
@@ -76,53 +71,3 @@ def _swapped_with_last(orders: CardArray, places: Ints) -> CardArray:
     rows = np.arange(len(orders))
     orders[rows, places], orders[:, -1] = orders[:, -1].copy(), orders[rows, places]
     return orders
-
-
-class Contrast(NamedTuple):
-    """One set of games, and how it differs from a baseline that was played on related deals."""
-
-    win: Interval
-    pools: float
-    win_change: Interval
-    pools_change: Interval
-
-    def columns(self) -> dict[str, float]:
-        changes = self.win_change.columns("win_change") | self.pools_change.columns("pools_change")
-        return {"pools": self.pools} | self.win.columns("win") | changes
-
-
-def contrast_sums(outcomes: Outcomes, baseline: Outcomes) -> Ints:
-    """Return seven sums over paired games, in the order in which `contrast` unpacks them.
-
-    A run is played in parts, called shards, and their sums can simply be added.
-    """
-    won, delay = outcomes.won, outcomes.pools - baseline.pools
-    gained, lost = won & ~baseline.won, baseline.won & ~won
-    return np.array([len(won), *map(np.sum, (won, outcomes.pools, gained, lost, delay, delay**2))])
-
-
-def contrast(totals: Mapping[str, Any], name: str) -> Contrast:
-    """Return the contrast whose sums, added over all shards, are in `totals[name]`."""
-    games, wins, pools, gained, lost, delay, squares = totals[name].tolist()
-    return Contrast(
-        intervals.proportion(wins, games),
-        pools / games,
-        intervals.paired(gained, lost, games),
-        intervals.mean(delay, squares, games),
-    )
-
-
-def effect_text(target: Target, change: Interval) -> str:
-    """Return an `effect` as text, in Pools or in points, with its margin unless it is exact."""
-    scale, digits = (1, 3) if is_easy(target) else (100, 2)
-    margin = f" ± {scale * change.margin:.{digits}f}" if change.margin else ""
-    return f"{scale * change.value:+z.{digits}f}{margin}".replace("-", "−")
-
-
-def effect_label(target: Target) -> str:
-    return f"{target.label} ({'Pools' if is_easy(target) else 'points'})"
-
-
-def effect(target: Target, compared: Contrast) -> Interval:
-    """Return the change that matters: in Pools for the five easy targets, or else in chance."""
-    return compared.pools_change if is_easy(target) else compared.win_change

@@ -9,8 +9,13 @@ import io
 import math
 import re
 import warnings
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from stackpool.solver.batch import Floats
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -81,6 +86,15 @@ def line_style(place: int) -> dict[str, Any]:
     turn, index = divmod(place, len(COLOURS))
     dashes = ("-", "--", ":", "-.")[turn % 4]
     return {"color": COLOURS[index], "marker": MARKERS[index], "linestyle": dashes}
+
+
+def error_bars(intervals: Sequence[Sequence[float]]) -> Floats:
+    """How far each interval reaches below and above its value, with shape (2, intervals).
+
+    An interval is a value and then its two ends. An end that is unknown, or NaN, gets no bar.
+    """
+    values, lows, highs = np.array(intervals).T
+    return np.asarray(np.nan_to_num([values - lows, highs - values]).clip(0))
 
 
 def percent_axis(axis: "Axis") -> None:

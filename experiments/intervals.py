@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from stackpool.solver.chance import Chance
 from stackpool.solver.wording import percent
 
 TAIL = 0.025  # The chance that the truth lies beyond each end of an interval.
@@ -21,6 +22,10 @@ class Interval(NamedTuple):
     low: float
     high: float
 
+    @classmethod
+    def of(cls, chance: Chance) -> "Interval":
+        return cls(chance.win, chance.low, chance.high)
+
     @property
     def margin(self) -> float:
         """Half the interval's width."""
@@ -30,6 +35,10 @@ class Interval(NamedTuple):
         """The interval of `offset` + `scale` × the quantity."""
         value, low, high = (offset + scale * each for each in self)
         return Interval(value, low, high) if scale >= 0 else Interval(value, high, low)
+
+    def minus(self, other: "Interval") -> "Interval":
+        """The difference. The margins add, which is safe however the two errors are related."""
+        return Interval(self.value - other.value, self.low - other.high, self.high - other.low)
 
     def within(self, least: float, most: float) -> "Interval":
         """The interval of a quantity that is known to lie from `least` to `most`. An end that is

@@ -48,12 +48,23 @@ BUILT_IN = {
 _OWN = re.compile(r"(?P<module>\w[\w-]*(?:\.\w[\w-]*)*?)(?:\.py)?:(?P<attribute>\w+(?:\.\w+)*)")
 
 
-class NamedStrategy(NamedTuple):
-    """A strategy, with what its rows in a report are called."""
+class Written(NamedTuple):
+    """What a strategy was made from: the name and the parameters that a config gives."""
 
     name: str
+    parameters: dict[str, Any]
+
+
+class NamedStrategy(NamedTuple):
+    """A strategy, with what its rows in a report are called.
+
+    A config may give it any label. So to learn which strategy it really is, look at `written`.
+    """
+
+    name: str  # The config's label for it, if there is one.
     parameters: dict[str, Any]  # Only those that tell it from others of the same name.
     strategy: Strategy
+    written: Written
 
     @property
     def label(self) -> str:

@@ -54,6 +54,7 @@ class PlayStyle:
     name: str
     strategy: Strategy | None = field(compare=False)
     stand_in: Strategy = field(compare=False)
+    stand_in_name: str
     slowness: int = 1  # The work of one of the stand-in's games, in games of `counting`.
     told: bool = True  # Whether the player knows how the deck was changed.
     sources: str = ""  # A digest of any code and files of the user's that it plays by.
@@ -69,11 +70,10 @@ class PlayStyle:
         The stand-in does the playing, since each card slipped in would give the solver a new deck
         to solve.
         """
-        name, unaware = (
-            re.sub(r"(?i)^(optimal|learned)\b(?!:)", "counting", self.name),
-            Unaware(self.stand_in, Knowledge.of(known)),
+        unaware = Unaware(self.stand_in, Knowledge.of(known))
+        return replace(
+            self, name=self.stand_in_name, strategy=unaware, stand_in=unaware, told=False
         )
-        return replace(self, name=name, strategy=unaware, stand_in=unaware, told=False)
 
     def games(self, wanted: int) -> int:
         """Return the games to play in place of `wanted`. A slow strategy plays fewer."""
@@ -99,11 +99,10 @@ class PlayStyle:
         """Return the chance to report. For optimal play it is just what `odds` prints."""
         if self.strategy:
             return self.chance(deck, target, self.games(games), seed=0)
-        row = target_odds(deck, target)
-        return Chance(row.win, row.low, row.high, row.basis, row.pools)
+        return target_odds(deck, target).bare()
 
 
-OPTIMAL = PlayStyle("optimal", None, Counting())
+OPTIMAL = PlayStyle("optimal", None, Counting(), "counting")
 
 
 def parse_style(text: str, inputs: Inputs | None = None) -> PlayStyle:
@@ -121,31 +120,30 @@ def parse_style(text: str, inputs: Inputs | None = None) -> PlayStyle:
     return make_style(name, parameters, inputs)
 
 
+def _style_name(name: str, parameters: dict[str, Any]) -> str:
+    """Return a strategy as `parse_style` reads it, such as "memory k=10"."""
+    words = [
+        f"{key}={value if isinstance(value, str) else json.dumps(value, default=str)}"
+        for key, value in parameters.items()
+    ]
+    return " ".join([name, *words])
+
+
 def make_style(name: str, parameters: dict[str, Any], inputs: Inputs | None = None) -> PlayStyle:
     """Return the style for a strategy, with its stand-in. A user's files are found by `inputs`."""
     name = name if ":" in name else name.lower()
-    label = " ".join(
-        [
-            name,
-            *(
-                f"{k}={v if isinstance(v, str) else json.dumps(v, default=str)}"
-                for k, v in parameters.items()
-            ),
-        ]
-    )
-    name, own = (
-        CARELESS if name == "careless" else name,
-        Inputs(inputs.folder) if inputs else Inputs(),
-    )
+    label = stand_in_name = _style_name(name, parameters)
     if label == "optimal":
         return OPTIMAL
+    name = CARELESS if name == "careless" else name
+    own = Inputs(inputs.folder) if inputs else Inputs()
     strategy = stand_in = make_strategy(name, parameters, own)
     if name in ("optimal", "learned") or (name == "skills" and parameters.get("solving")):
-        stand_in = make_strategy("counting", {k: v for k, v in parameters.items() if k == "slip"})
+        slip = {key: value for key, value in parameters.items() if key == "slip"}
+        stand_in, stand_in_name = make_strategy("counting", slip), _style_name("counting", slip)
     elif name == "sheet" and not parameters.get("standard"):
         # Writing a sheet for each deck tried would take far longer than playing it.
         stand_in = make_strategy(name, parameters | {"standard": True})
     slowness = 1 if name in BUILT_IN else _PYTHON_SLOWNESS
-    return PlayStyle(
-        label, strategy, stand_in, slowness, sources=digest(repr(own.digests).encode())
-    )
+    sources = digest(repr(own.digests).encode())
+    return PlayStyle(label, strategy, stand_in, stand_in_name, slowness, sources=sources)

@@ -33,7 +33,7 @@ VARIANT_KINDS = (
     "or better",
     "wraparound",
 )
-_OTHER_RULES = 0.15
+_OTHER_RULES = 0.15  # The chance that a variant has each further house rule. It is a judgement.
 
 
 def odd_deck(kind: str, rng: np.random.Generator) -> Deck:

@@ -1,4 +1,9 @@
-"""Random positions and decks whose true values are known, to hold the estimator to."""
+"""Random positions and decks whose true values are known, for testing the estimator's intervals.
+
+Each case is drawn at random, and drawn again until it can be solved exactly and its outcome is
+still open. The study of coverage then asks the estimator about it, and counts how often the
+interval holds the true value.
+"""
 
 from itertools import combinations
 

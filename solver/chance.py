@@ -32,6 +32,10 @@ class Chance:
         win = min(1 - fail, 1 - 2**-53) if fail > 0 else 1.0
         return cls(win, win, win, "exact", pools)
 
+    def bare(self) -> "Chance":
+        """The chance alone, without the swap or the target that a subclass adds to it."""
+        return Chance(self.win, self.low, self.high, self.basis, self.pools)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "win": self.win,

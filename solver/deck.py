@@ -59,8 +59,9 @@ class Deck:
     jokers: Jokers | None = None
     ace_low: bool = True
     missing: int = 0
-    seen: tuple[int, ...] = NO_CARDS  # a count for each card
-    tablebase: Path | None = None  # the folder of one that may answer for this deck
+    # For each card, the copies that have been seen, and so cannot be missing.
+    seen: tuple[int, ...] = NO_CARDS
+    tablebase: Path | None = None  # The folder of a tablebase that may answer for this deck.
     unknown: int = 0
     rules: Rules = WRITTEN
 

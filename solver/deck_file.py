@@ -49,7 +49,7 @@ def on_line(source: object, number: int, field: str) -> Iterator[None]:
 
 def _deck_lines(raw: list[str]) -> Iterator[tuple[int, tuple[str, str]]]:
     """By line number, the kind of entry (or nothing, for cards alone) and the rest of the line."""
-    heading = ""  # such as "add:" on a line of its own, over a list
+    heading = ""  # A word such as "add:" on a line of its own, which governs the list under it.
     for number, line in enumerate(raw, 1):
         match = LINE.match(line.partition("#")[0].strip())
         if not (match and match[0]):
@@ -100,7 +100,7 @@ def _check_dashes(raw: list[str], lines: dict[int, tuple[str, str]], source: Pat
     try:
         found = [item for text in of_cards.values() for item in items(text, "deck")]
     except InputError:
-        return  # reading the line will say what is wrong with it
+        return  # Reading the line will say what is wrong with it.
     if sum(len(item.cards) for item in found if not item.family) < STACK_SIZE:
         return
     message = (

@@ -11,7 +11,7 @@ from stackpool.solver.wording import in_letters, listed
 
 def describe(deck: Deck | Knowledge) -> str:
     """A deck for a person to check: "48 cards, without 2s 3s 4s 5s"."""
-    if isinstance(deck, Knowledge):  # as a game's `learned` is
+    if isinstance(deck, Knowledge):  # A game's `learned` is one.
         return describe(deck.deck())
     cards = describe_cards(deck)
     return cards if deck.rules == WRITTEN else f"{cards}; house rules: {listed(deck.rules.words)}"

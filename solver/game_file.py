@@ -91,10 +91,10 @@ class _Line(NamedTuple):
     source: str
     number: int
     key: str
-    pool: str | None  # the number after the key, as in "pool 3:"
+    pool: str | None  # The number after the key, as in "pool 3:".
     text: str
     comments: list[str]
-    after_gap: bool = False  # whether an empty line comes before it
+    after_gap: bool = False  # Whether an empty line comes before it.
 
     @contextmanager
     def blamed(self) -> Iterator[None]:

@@ -64,9 +64,9 @@ class Knowledge:
     # The most copies of each card that one shuffle has shown, since the GM last had the deck. A
     # card that is removed stays here, so that adding it back loses nothing. See `seen`.
     shown: tuple[int, ...] = NO_CARDS
-    count: int | None = None  # the latest count of the whole deck
-    pulled: int = 0  # how many cards are said to be missing from a deck that is not counted
-    unchecked: bool = False  # whether the GM has had the deck since it was last counted
+    count: int | None = None  # The latest count of the whole deck.
+    pulled: int = 0  # How many cards are said to be missing from a deck that is not counted.
+    unchecked: bool = False  # Whether the GM has had the deck since it was last counted.
     jokers: str | None = None
     ace_low: bool = True
     rules: Rules = WRITTEN

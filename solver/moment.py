@@ -42,7 +42,7 @@ class Deal(NamedTuple):
 
     number: int  # 0 for the Stack, then each Pool's
     cards: tuple[Card, ...]
-    surprise: bool = False  # whether the player vouched for cards that the deck should not hold
+    surprise: bool = False  # Whether the player vouched for cards that the deck should not hold.
 
     @property
     def name(self) -> str:
@@ -82,17 +82,19 @@ class Moment:
     target: Target
     # What `deck` is made from. The cards of this game are left out unless one was a surprise.
     known: Knowledge = field(repr=False)
-    order: tuple[Card, ...] = field(default=(), repr=False)  # the shuffle; empty at a real table
+    # The shuffle. It is empty at a real table.
+    order: tuple[Card, ...] = field(default=(), repr=False)
     seed: int | None = field(default=None, compare=False)
     stack: tuple[Card, ...] = ()
-    pool: tuple[Card, ...] = ()  # only while it waits for its swap
+    pool: tuple[Card, ...] = ()  # It is empty unless a Pool waits for its swap.
     discards: tuple[Card, ...] = ()
     forgotten: int = 0
     link: Link | None = field(default=None, repr=False)
-    player: str = field(default="", repr=False)  # the name of whoever plays, if it was given
-    step: Step | None = field(default=None, repr=False)  # what led here
+    player: str = field(default="", repr=False)  # The name of whoever plays, if it was given.
+    step: Step | None = field(default=None, repr=False)  # The step that led here.
     before: Self | None = field(default=None, repr=False)
-    comments: tuple[str, ...] = field(default=(), repr=False)  # on that step, in a saved game
+    # What a saved game notes about that step.
+    comments: tuple[str, ...] = field(default=(), repr=False)
 
     @classmethod
     def from_table(

@@ -13,10 +13,19 @@ from itertools import combinations, permutations
 from typing import Literal, NamedTuple
 
 from stackpool.solver.cards import ACE, JOKER, KINDS, TEN
-from stackpool.solver.rules import STACK_SIZE, Goal
+from stackpool.solver.rules import STACK_SIZE, Goal, winning_goals
 from stackpool.solver.targets import Target
 
 Plan = tuple[tuple[int, int], ...]  # For each group that it draws on: (group, cards needed).
+
+# For each of these hands, the highest lesser one that is always within it. Where that one wins too,
+# a Stack wins before it gets any further, so nobody aims for the greater.
+_WITHIN = {
+    Target.FULL_HOUSE: Target.THREE_OF_A_KIND,
+    Target.FOUR_OF_A_KIND: Target.THREE_OF_A_KIND,
+    Target.STRAIGHT_FLUSH: Target.FLUSH,
+    Target.ROYAL_FLUSH: Target.FLUSH,
+}
 
 
 class Plans(NamedTuple):
@@ -30,6 +39,14 @@ class Plans(NamedTuple):
     def least(self) -> int:
         """The fewest cards of a group that any plan can use."""
         return min(need for plan in self.plans for _, need in plan)
+
+
+@cache
+def hands_to_aim_for(goal: Goal) -> dict[Target, Goal]:
+    """The winning hands that offer a way to win of their own, lowest first, each with its plain
+    goal. Under the written rules that is only the target."""
+    hands = {Target(each.target): each for each in winning_goals(goal)}
+    return {hand: each for hand, each in hands.items() if _WITHIN.get(hand) not in hands}
 
 
 @cache

@@ -26,9 +26,9 @@ _FORMULA = re.compile(r"\s*[=@]|\s*[-+](?![\d./e%-]*$)")
 
 
 class Sheet(NamedTuple):
-    source: str  # for messages, such as "weekend.xlsx, sheet Tasks"
-    title: str  # of its tab. A CSV file has none.
-    rows: list[list[str]]  # from the sheet's first, with no spaces around a cell's text
+    source: str  # What messages call it, such as "weekend.xlsx, sheet Tasks".
+    title: str  # The name on its tab. A CSV file has none.
+    rows: list[list[str]]  # Every row from the first, with no spaces around a cell's text.
 
 
 def is_spreadsheet(path: Path) -> bool:

@@ -1,4 +1,9 @@
-"""The public calls: input as people give it, checked once and passed on."""
+"""The public calls, such as `hint` and `odds`. The commands and the service are built on them.
+
+Each takes input as people give it: cards as text, a target by any of its names, and a deck as
+options. It turns those into a `Position` or a `Deck`, or raises `InputError`. The work itself is
+done in strategies/advisor/, which only ever sees checked input. docs/api.md describes each call.
+"""
 
 from dataclasses import replace
 from pathlib import Path

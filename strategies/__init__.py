@@ -11,5 +11,7 @@ terms.
 - methods.py lists the ways to value a position. The exact ones are in solver/, and estimates/
   answers where they cannot.
 - regret.py measures what a player's swaps give up against the best ones.
+- variants.py says which player the estimates rest on under house rules.
+- inference/ fits the habits to a real player's games.
 - advisor/ turns values into hints, odds and reviews.
 """

@@ -13,8 +13,8 @@ fill any gaps.
 The player makes the swap that leaves the greatest sum of weights. Since it sums over all plans, it
 keeps second plans open where that costs little.
 
-Where a better hand wins too, the sum runs over the plans of every hand that wins. The bases above
-would not do for that, since they differ from target to target. Every gap then has the ease
+Where a better hand wins too, the sum runs over the plans of every hand that wins. The usual base
+would not do for that, since it differs from hand to hand. Every gap then has the ease
 
     x / (x + 1),  where x = base × n / k
 
@@ -32,8 +32,8 @@ from numpy.typing import NDArray
 from stackpool.solver.batch import Batch, CardArray, CountArray, Floats, Ints
 from stackpool.solver.cards import JOKER, KINDS
 from stackpool.solver.compiled.kernel import in_place_kernel, inner, trailing_zeros
-from stackpool.solver.plans import plans_for
-from stackpool.solver.rules import LARGEST_POOL, STACK_SIZE, Goal, winning_goals
+from stackpool.solver.plans import hands_to_aim_for, plans_for
+from stackpool.solver.rules import LARGEST_POOL, STACK_SIZE, Goal
 from stackpool.solver.shorthand import MAX_CARDS
 from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.habit import Habit, top_sets, winning_moves
@@ -54,13 +54,6 @@ _HARD_OR_BETTER_BASE = 0.25  # From four of a kind.
 _EASIEST = 0.8
 
 _NO_GROUP = -1
-# For some hands, a lower one whose plan is always complete when theirs is.
-_ALWAYS_HOLDS: dict[int, int] = {
-    Target.FULL_HOUSE: Target.THREE_OF_A_KIND,
-    Target.FOUR_OF_A_KIND: Target.THREE_OF_A_KIND,
-    Target.STRAIGHT_FLUSH: Target.FLUSH,
-    Target.ROYAL_FLUSH: Target.FLUSH,
-}
 
 
 class PlanArrays(NamedTuple):
@@ -79,7 +72,8 @@ def plan_arrays(goal: Goal, pull: float = 0.0, easy: bool = False) -> PlanArrays
     """Return the plans of a goal's own target as arrays.
 
     `pull` also multiplies each ease by n ** pull, which favours plans with cards to spare.
-    `easy` says that these hands win in a game whose own target is an easy one.
+    `easy` matters only where a better hand wins too. `goal` may then be one of those better hands,
+    and `easy` says whether the target that was really set is an easy one, which picks the base.
     """
     _, group_of, plans = plans_for(goal)
     parts = np.array([[*plan, *[(0, 0)] * (STACK_SIZE + 1 - len(plan))] for plan in plans])
@@ -99,14 +93,9 @@ def plan_arrays(goal: Goal, pull: float = 0.0, easy: bool = False) -> PlanArrays
 
 
 def plan_sets(goal: Goal, pull: float = 0.0) -> list[PlanArrays]:
-    """Return the plans of each hand that wins, which is one hand unless a better one wins too.
-
-    A hand is left out if it always holds another that wins, since it offers no new way to win.
-    """
-    winning = [each.target for each in winning_goals(goal)]
-    kept = (target for target in winning if _ALWAYS_HOLDS.get(target) not in winning)
+    """Return the plans of each hand to aim for, which is one hand unless a better one wins too."""
     easy = is_easy(Target(goal.target))
-    return [plan_arrays(goal._replace(target=target), pull, easy) for target in kept]
+    return [plan_arrays(goal._replace(target=hand), pull, easy) for hand in hands_to_aim_for(goal)]
 
 
 class _Scratch(NamedTuple):
@@ -309,7 +298,7 @@ def scores(
     """
     pools_left = batch.pools_left if timing else STACK_SIZE
     held, left, in_stack, in_pool = np.zeros((4, KINDS), np.int64)
-    by_giving, by_taking, alone, ways = np.zeros((4, LARGEST_POOL))
+    by_giving, by_taking, alone, ways = np.zeros((4, max(LARGEST_POOL, STACK_SIZE + 1)))
     recycled = int(not noticing)
     work = _Scratch(held, left, in_stack, in_pool, by_giving, by_taking, alone, ways, recycled)
     cards, found = (batch.stacks, batch.pools, batch.unseen), np.zeros((len(batch), batch.moves))

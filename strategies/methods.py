@@ -47,8 +47,8 @@ def _solvers(twists: Twist) -> Iterator[Method]:
 class Appraisal(NamedTuple):
     """The value of each move in each row of a batch. Rows that no method valued hold NaN."""
 
-    fail: Floats  # rows × moves: the chance of failing after the move
-    pools: Floats  # rows × moves: the Pools expected after this one
+    fail: Floats  # Rows × moves: the chance of failing after the move.
+    pools: Floats  # Rows × moves: the Pools expected after this one.
     solved: Flags  # For each row, whether its values are solved and not estimated.
 
 

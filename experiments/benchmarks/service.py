@@ -1,4 +1,8 @@
-"""`stackpool serve`, loaded from this process over loopback."""
+"""The benchmark of `stackpool serve`: its rate, its slowest replies, and its memory.
+
+The server runs as a process of its own, and this one sends it requests over loopback. Most are
+*tabled* hints, which only look up a solved table, so they measure the server and not the solver.
+"""
 
 import json
 import os
@@ -28,8 +32,12 @@ from stackpool.solver.game import Game
 from stackpool.solver.targets import Target
 
 TABLED = tuple(map(Target, (1, 2, 5, 6, 8)))
-CLIENTS, BATCH, DECKS = 16, 500, 1_000
-_SECONDS, _DECK_SECONDS = 4, 20  # the longest that a load, and each half of the decks, may run
+# These sizes are judgements, made so that the benchmark finishes in about a minute.
+CLIENTS = 16  # The connections that send requests at the same time.
+BATCH = 500  # The hints in one request for a batch.
+DECKS = 1_000  # The different decks that are asked about, to see whether memory keeps growing.
+_SECONDS = 4  # The longest that one load of requests may run.
+_DECK_SECONDS = 20  # The longest that each half of the decks may run.
 _DUPLICATES = {"add": "7h 8h"}
 _HEADERS = {"Content-Type": "application/json"}
 
@@ -162,7 +170,7 @@ def measure() -> Iterator[Measurement]:
         name = "Tabled hints beside two slow requests, 99th percentile"
         yield Measurement(name, worst, "ms", alone)
 
-        service.load("/v1/hint", [next(new_decks)])  # any compiling is not part of the load
+        service.load("/v1/hint", [next(new_decks)])  # This keeps any compiling out of the load.
         decks, against = 0, Baseline("before", service.megabytes())
         for _ in range(2):
             bodies = list(islice(new_decks, DECKS // 2))

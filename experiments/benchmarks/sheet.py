@@ -12,7 +12,7 @@ from stackpool.solver.targets import Target
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.simulator import Strategy, play, shuffles
 
-_GAMES = 50_000
+_GAMES = 50_000  # The games that a rate is timed over. They take under a second.
 
 
 def _seconds_to_print(*options: str) -> float:

@@ -1,4 +1,9 @@
-"""The solvers, and `hint` and `odds` both in a running process and as whole commands."""
+"""The benchmark of the card game's answers.
+
+It times solving each table from nothing, then `hint` in a process that is already running, and then
+whole commands, which also pay for starting Python. The hints are for positions that real play
+reaches, on the standard deck and on some that are hard for the solver.
+"""
 
 import os
 import subprocess
@@ -27,7 +32,7 @@ from stackpool.solver.targets import Target
 
 _POSITION = ("--stack", "Ah 7h 2h 9c Kd", "--pool", "3h 4s Qd 8c 8d")
 _TEN_CHANGES = ("--add", "As Ks Qh 2d 3d 4c 7h 8h 9s Td")
-_SECRET_GAMES = 20
+_SECRET_GAMES = 20  # The games on partly known decks, for each target. It is a judgement.
 _README_EXAMPLE = """import stackpool
 stackpool.hint("flush", stack="Ah 7h 2h 9c Kd", pool="3h 4s Qd 8c 8d")
 stackpool.odds("royal", add="Jk", jokers="wild")"""
@@ -133,7 +138,7 @@ def measure() -> Iterator[Measurement]:
         yield from _secret_games(target)
     yield _first_run()
     large = ("--deck", "3x standard")
-    whole_command("odds", "--deck", "piquet")  # compiles what is not yet cached
+    whole_command("odds", "--deck", "piquet")  # This compiles what is not yet cached.
     bare = Baseline("`stackpool --version`", whole_command("--version").seconds)
     peak = 0.0
     for name, arguments in (

@@ -12,8 +12,8 @@ import numpy as np
 from stackpool.experiments import figures
 from stackpool.experiments.comparison.measures import COUNTED_MARK
 from stackpool.experiments.comparison.scores import Score
-from stackpool.experiments.figures import line_style
-from stackpool.experiments.intervals import Interval
+from stackpool.experiments.effects import ALL_BUT_CERTAIN
+from stackpool.experiments.figures import error_bars, line_style
 from stackpool.experiments.names import NamedStrategy
 from stackpool.solver.batch import Floats
 from stackpool.solver.chance import Chance
@@ -30,8 +30,6 @@ HOLLOW_NOTE = "A hollow point was counted from the games, and a filled one comes
 BEST_PLAY = "best known play"
 _BEST_PLAY_LINE: dict[str, Any] = {"color": figures.INK, "linestyle": "--", "linewidth": 0.8}
 _SMALL_PRINT: Any = {"size": 7.5, "style": "italic"}
-# The best play's chance from which a target counts as all but certain. It is a judgement.
-_ALL_BUT_CERTAIN = 0.99
 _MOST_NUMBERS = 10  # The most Pools whose regrets fit across a panel as numbers.
 # In the bar chart, the right edges of the two columns of text, on the axis where 1 is certainty.
 _WINS_EDGE = 1.42
@@ -43,7 +41,7 @@ def in_pools(target: Target, *optima: Chance) -> bool:
 
     That is so on the five easy targets, unless a deck or a house rule makes one hard.
     """
-    return is_easy(target) and all(optimum.win >= _ALL_BUT_CERTAIN for optimum in optima)
+    return is_easy(target) and all(optimum.win >= ALL_BUT_CERTAIN for optimum in optima)
 
 
 def places(grid: Grid) -> dict[str, int]:
@@ -66,12 +64,6 @@ def target_panels(
     for axes, target in zip(panels, targets, strict=True):
         axes.set_title(f"{target.value}  {target.label}")
     return figure, panels
-
-
-def error_bars(intervals: Sequence[Interval]) -> Any:
-    """How far each interval reaches below and above its value, with shape (2, intervals)."""
-    values, lows, highs = np.array(intervals).T
-    return np.nan_to_num([values - lows, highs - values]).clip(0)
 
 
 def add_legend(figure: "Figure", note: str = "") -> None:
@@ -129,7 +121,7 @@ def bars(grid: Grid) -> "Figure":
         axes.grid(axis="y", visible=False)
         figures.percent_axis(axes.xaxis)
     # A figure is also used on its own, away from the report's caption.
-    note = f"{COUNTED_MARK} Counted from the games. The other numbers come from regret."
+    note = f"{COUNTED_MARK} Counted from the games, up to the optimum. The rest come from regret."
     figure.set_figheight(figure.get_figheight() + 0.2)
     figure.supxlabel(note, **_SMALL_PRINT)
     return figure

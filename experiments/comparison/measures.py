@@ -23,8 +23,9 @@ _BLUNDER = 1.5
 COUNTED_MARK = "†"  # It stands before a number, so that the digits of a column still line up.
 # Every table and figure that shows both measures has this note.
 MARK_NOTE = (
-    f"A number marked {COUNTED_MARK} was counted from the games. The others come from the best "
-    "play's solved value and the mean regret, which leaves out the luck of the cards."
+    f"A number marked {COUNTED_MARK} was counted from the games, and if luck took a chance above "
+    "the solved optimum, it is lowered to that. The others come from the best play's solved value "
+    "and the mean regret, which leaves out the luck of the cards."
 )
 
 
@@ -87,10 +88,5 @@ def at_most(chance: Interval, optimum: float) -> Interval:
 
 
 def difference(first: Interval | None, second: Interval | None) -> Interval | None:
-    """`first` minus `second`, or None if either is.
-
-    The margins are added, which is safe however the errors of the two are related.
-    """
-    if first is None or second is None:
-        return None
-    return Interval(first.value - second.value, first.low - second.high, first.high - second.low)
+    """`first` minus `second`, or None if either is."""
+    return None if first is None or second is None else first.minus(second)

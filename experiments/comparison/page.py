@@ -13,7 +13,7 @@ import numpy as np
 from stackpool.experiments.comparison import charts
 from stackpool.experiments.comparison.charts import Grid
 from stackpool.experiments.comparison.measures import COUNTED_MARK, MARK_NOTE
-from stackpool.experiments.comparison.scores import Cell, Difference, Mistake, Score
+from stackpool.experiments.comparison.scores import Cell, CostlySwap, Difference, Score
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.runner.report import Block, Chart, Command, Folded, Heading, Row, Table
 from stackpool.solver.deck_words import rules_sentence
@@ -211,7 +211,7 @@ def mistake_cost(target: Target, regret: float, pools_regret: float) -> str:
     return " and ".join(costs) or f"under 0.01 {' or '.join(amounts)}"
 
 
-def _mistake(label: str, mistake: Mistake) -> Command:
+def _mistake(label: str, mistake: CostlySwap) -> Command:
     """A mistake in words, with the command that shows its position."""
     played, best = (f"{swap.discard} for {swap.take}" for swap in (mistake.played, mistake.best))
     choice = f"gave {played}, not {best}"

@@ -55,7 +55,7 @@ def _best_play(axes: "Axes", best: Mapping[int, Chance], pools: bool, **style: A
         Interval(*[each.pools] * 3) if pools else Interval(each.win, each.low, each.high)
         for each in best.values()
     ]
-    heights, bars = [point.value for point in points], charts.error_bars(points)
+    heights, bars = [point.value for point in points], figures.error_bars(points)
     axes.errorbar(list(best), heights, bars, color=figures.INK, lw=0.8, marker="_", **style)
 
 

@@ -64,7 +64,7 @@ class Cell(NamedTuple):
         return player.games[number].name if isinstance(player, RecordedPlayer) else number
 
 
-class Mistake(NamedTuple):
+class CostlySwap(NamedTuple):
     """A swap that was worse than the best, and what it gave up in chance and in Pools."""
 
     position: Position
@@ -109,7 +109,7 @@ class Score:
     endings: Ints  # (Pools + 1, 2): the games that ended after so many Pools, lost and won.
     by_pool: ByPool
     squares: Floats  # (2,): the summed squares of the games' regrets, in chance and in Pools.
-    mistakes: list[Mistake]  # The costliest at each Pool, with the costliest of all first.
+    mistakes: list[CostlySwap]  # The costliest at each Pool, with the costliest of all first.
     # The share of all deals that are absent from these games because their opening Stack won. Only
     # recorded games lack them.
     unrecorded: float = 0
@@ -254,7 +254,7 @@ def add_up(cell: Cell, optimum: Chance, results: Results) -> Score:
         position = Position(deck, cell.target, stack, dealt[:size], dealt[size:])
         _, regret, pools_regret, game, *moves = worst[pool].tolist()
         played, best = map(position.swap_of, moves)
-        mistakes.append(Mistake(position, game, played, best, regret, pools_regret))
+        mistakes.append(CostlySwap(position, game, played, best, regret, pools_regret))
     unrecorded = opening_wins(cell.deck, cell.target, results) if cell.recorded else 0
     sums = endings.reshape(-1, 2), ByPool(*by_pool), squares
     return Score(cell, optimum, *sums, mistakes, unrecorded)

@@ -142,10 +142,9 @@ def report(config: Config, results: Results) -> Report:
 def _chart(studies: list[list[dict[str, Any]]]) -> "Figure":
     figure, panels = figures.panels(len(studies), height=2.9, sharex=True, sharey=True)
     for axes, (advised, *rows) in zip(panels, studies, strict=True):
-        gap, low, high = 100 * np.array([(r["gap"], r["gap_low"], r["gap_high"]) for r in rows]).T
-        axes.errorbar(
-            gap, [row["crew"] for row in rows], xerr=np.abs([gap - low, high - gap]), fmt="o"
-        )
+        gaps = [[100 * row[end] for end in ("gap", "gap_low", "gap_high")] for row in rows]
+        crews, bars = [row["crew"] for row in rows], figures.error_bars(gaps)
+        axes.errorbar([gap for gap, _, _ in gaps], crews, xerr=bars, fmt="o")
         axes.axvline(0, color=figures.INK, linewidth=0.8)
         axes.set(ylim=(len(rows) - 0.5, -0.5), xlabel="Points against the advice")
         axes.set_title(f"{advised['enemy']}: advice wins {advised['win']:.0%}")

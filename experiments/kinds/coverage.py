@@ -14,7 +14,7 @@ import numpy as np
 from stackpool.experiments.names import make_strategy
 from stackpool.experiments.runner.config import Count, Settings
 from stackpool.experiments.runner.jobs import Job, Shard
-from stackpool.experiments.runner.report import Report, Row, Table
+from stackpool.experiments.runner.report import Report, Row, Table, tables_file
 from stackpool.experiments.runner.results import Results
 from stackpool.experiments.sampling import DECK_KINDS, VARIANT_KINDS, counting_batches, odd_deck
 from stackpool.experiments.solved_cases import SHORT_STRAIGHT_FLUSH, solved_deck, solved_position
@@ -111,7 +111,7 @@ def _errors_in_pools(target: Target, shard: Shard) -> dict[str, Floats]:
         one = batches[rng.integers(len(batches))]
         forecast = Estimates().values(one)
         if not forecast.fail.min():
-            continue  # it has a winning swap
+            continue  # The position has a winning swap.
         moves = np.array([forecast.fail.argmin(), *rng.integers(MOVES, size=3)])
         if look_up_method(one.deck, target):
             fail, pools = np.array(appraise(one)[:2])[:, 0, moves]
@@ -220,8 +220,7 @@ def report(config: Config, results: Results) -> Report:
         Table(_rounded(rivals), "The leads of other strategies, in standard errors."),
     ]
     data = {"summary.csv": rows, "pools.csv": in_pools, "rivals.csv": rivals}
-    files = {"tables.md": "\n".join(table.markdown() for table in tables)}
-    return Report("Coverage of estimates", [*tables], {**data}, {**files})
+    return Report("Coverage of estimates", [*tables], {**data}, tables_file(tables))
 
 
 def _rounded(rows: list[Row]) -> list[Row]:

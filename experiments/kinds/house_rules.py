@@ -17,6 +17,7 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 from pydantic import Field
 
 from stackpool.experiments import figures
+from stackpool.experiments.intervals import Interval
 from stackpool.experiments.play_styles import OPTIMAL, parse_style
 from stackpool.experiments.runner.config import Count, Settings
 from stackpool.experiments.runner.fields import Decks
@@ -141,9 +142,7 @@ def _summary_rows(name: str, deck: Deck, ladder: Ladder) -> Iterator[Row]:
             **{f"best_{field}": value for field, value in best.to_dict().items()},
             "best_rests_on": estimating_player(deck) if best.basis == "estimated" else "",
             **{f"careless_{field}": value for field, value in careless.to_dict().items()},
-            "skill": best.win - careless.win,
-            "skill_low": best.low - careless.high,
-            "skill_high": best.high - careless.low,
+            **Interval.of(best).minus(Interval.of(careless)).columns("skill"),
         }
 
 
@@ -185,7 +184,7 @@ def _recommendation(config: Config, ladders: dict[str, Ladder]) -> tuple[list[Bl
     widest = widest_step(by_limit)
     at_best = "No limits show every difficulty to be harder than the last."
     if widest is not None:
-        at_best = f"The widest steps that any limits show are {100 * widest:.1f} points."
+        at_best = f"At best, limits show every step to be {100 * widest:.1f} points or more."
     if (limits := longest_limits(by_limit, config.harder_by / 100)) is None:
         return [f"A limit on the Pools for each difficulty does not do it. {at_best}"], []
     ladder = [by_limit[limit][place] for place, limit in enumerate(limits)]
@@ -209,7 +208,7 @@ def _recommendation(config: Config, ladders: dict[str, Ladder]) -> tuple[list[Bl
     return [
         "A limit on the Pools for each difficulty does it. Of the limits that do, these keep"
         f" the most Pools in all. {at_best}",
-        Table(shown, "A step is in points, and is the lesser of the two players'."),
+        Table(shown, "A step is in points, and is the lesser of the two players'. † is estimated."),
         Chart("ladder", _ladder_figure(ladders[_WRITTEN], ladder, limits)),
     ], rows
 
@@ -229,7 +228,7 @@ def report(config: Config, results: Results) -> Report:
         Heading("A ladder that gets harder"),
         f"Each difficulty must be at least {config.harder_by:g} points harder than the last, by the"
         " intervals, both for the best play and for a careless player. Of the"
-        f" {len(ladders)} games below, in which all difficulties have the same rules, "
+        f" {len(ladders)} sets of rules below, each the same for all difficulties, "
         + (f"that holds for {listed(working)}." if working else "that holds for none."),
         *recommended,
         Heading("Each rule's effect"),

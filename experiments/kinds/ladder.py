@@ -10,12 +10,11 @@ from collections.abc import Iterator, Mapping
 from itertools import combinations, product
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from stackpool.experiments import figures
 from stackpool.experiments.comparison.data import with_rules
 from stackpool.experiments.comparison.grading import optimum, optimum_job
 from stackpool.experiments.comparison.rule_charts import rule_charts
+from stackpool.experiments.intervals import Interval
 from stackpool.experiments.runner.config import Settings
 from stackpool.experiments.runner.fields import STANDARD_DECK, Decks
 from stackpool.experiments.runner.jobs import Job
@@ -48,10 +47,9 @@ def _figure(ladders: Ladders) -> "Figure":
     figure, (left, right) = figures.panels(2, height=3.3, sharey=True)
     for place, (name, ladder) in enumerate(ladders.items()):
         look = figures.line_style(place)
-        win, low, high = np.array([(each.win, each.low, each.high) for each in ladder.values()]).T
-        left.errorbar(
-            win, list(ladder), xerr=[win - low, high - win], elinewidth=0.8, label=name, **look
-        )
+        wins = [chance.win for chance in ladder.values()]
+        bars = figures.error_bars([Interval.of(chance) for chance in ladder.values()])
+        left.errorbar(wins, list(ladder), xerr=bars, elinewidth=0.8, label=name, **look)
         right.plot([chance.pools for chance in ladder.values()], list(ladder), label=name, **look)
     if len(ladders) > 1:
         figures.legend_below(figure, 3)

@@ -18,9 +18,9 @@ from numpy.typing import ArrayLike
 from pydantic import BeforeValidator
 
 from stackpool.experiments import figures, intervals
-from stackpool.experiments.comparison.charts import error_bars
 from stackpool.experiments.comparison.grading import Match
 from stackpool.experiments.comparison.measures import regret_interval
+from stackpool.experiments.figures import error_bars
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.learning.recipe import Groups, Recipe
 from stackpool.experiments.learning.training import Training
@@ -185,7 +185,7 @@ def _row(point: Point) -> Row:
         "training_decisions": point.decisions,
         "against": _yardstick(training),
         "unit": _unit(training.target).lower(),
-        **dict(zip(("loss", "loss_low", "loss_high"), point.loss, strict=True)),
+        **point.loss.columns("loss"),
     }
 
 

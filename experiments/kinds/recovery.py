@@ -59,14 +59,15 @@ class Config(Settings):
 
 def true_parameters(named: NamedStrategy) -> dict[str, Any] | None:
     """The parameters that `fit` should find for a strategy, or None if it is an outsider."""
-    if named.name not in HABITS or not set(named.parameters) <= {"k", "slip"}:
+    habit, given = named.written
+    if habit not in HABITS or not set(given) <= {"k", "slip"}:
         return None
-    habit, slip = named.strategy, 0.0
-    if isinstance(habit, Slipping):
-        slip, habit = habit.rate, habit.strategy
-    if named.name == "memory":
-        return {"k": vars(habit)["k"], "slip": slip}
-    return {} if named.name == "random" else {"slip": slip}
+    strategy, slip = named.strategy, 0.0
+    if isinstance(strategy, Slipping):
+        slip, strategy = strategy.rate, strategy.strategy
+    if habit == "memory":
+        return {"k": vars(strategy)["k"], "slip": slip}
+    return {} if habit == "random" else {"slip": slip}
 
 
 def simulated_evidence(
@@ -124,7 +125,7 @@ def _fit_players(
     evidence = simulated_evidence(named.strategy, deck, target, shard.size * games[-1], rng)
     found = [
         [
-            _findings(PlayerFit("", evidence.part(slice(at, at + n))), named.name, truth)
+            _findings(PlayerFit("", evidence.part(slice(at, at + n))), named.written.name, truth)
             for n in games
         ]
         for at in range(0, len(evidence), games[-1])
@@ -174,7 +175,7 @@ class _Tally:
 def _tallies(config: Config, results: Results) -> Iterator[_Tally]:
     for target, named in product(config.targets, config.strategies):
         sums, truth = results.total((target, named.label)), true_parameters(named)
-        habit = HABITS[sums["gains"].argmax()] if truth is None else named.name
+        habit = HABITS[sums["gains"].argmax()] if truth is None else named.written.name
         # "No habit explains these swaps" is filed under random. It is true of many slips too.
         hopeless = bool(truth and truth["slip"] > MOSTLY_SLIPS)
         true = np.array([each == habit or (hopeless and each == "random") for each in HABITS])
@@ -301,7 +302,8 @@ def report(config: Config, results: Results) -> Report:
         "Every player here is simulated, and no human data ships with Stackpool. This shows what "
         "stackpool fit can find if people play as its habits do. It does not show that they do. A "
         "verdict is confident if it names one habit, or says that none does much better than "
-        "chance."
+        "chance. A verdict of counting also says which long memories would look the same, so it is "
+        "taken to be right for a player whose memory is one of those."
     ]
     if modelled:
         blocks += [

@@ -15,8 +15,8 @@ import numpy as np
 from pydantic import AfterValidator, BeforeValidator, Field
 
 from stackpool.experiments import dealing, figures
-from stackpool.experiments.dealing import Contrast
-from stackpool.experiments.names import NamedStrategy
+from stackpool.experiments.effects import PairedGames, Unit, paired_games, paired_sums, unit_for
+from stackpool.experiments.names import NamedStrategy, Written
 from stackpool.experiments.runner.config import Count, Settings, as_list
 from stackpool.experiments.runner.fields import STANDARD_DECK, KnownDeck, Strategies, Targets
 from stackpool.experiments.runner.jobs import Job, Shard
@@ -25,7 +25,7 @@ from stackpool.experiments.runner.results import Results
 from stackpool.solver.batch import CardArray, Ints
 from stackpool.solver.cards import JOKER
 from stackpool.solver.deck import Deck
-from stackpool.solver.targets import Target, is_easy
+from stackpool.solver.targets import Target
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.simulator import Outcomes, Player, play, shuffles
 
@@ -37,8 +37,8 @@ LABELS = {"sorted": "Sorted by suit", "by-rank": "Sorted by rank", "gathered": "
 RULE_RIFFLES = 7  # The riffles that the rules ask for.
 
 _WITHOUT_REPEATS = AfterValidator(lambda starts: list(dict.fromkeys(starts)))
-_Contrasts = dict[tuple[Start, Target, int], Contrast]  # By start, target and riffles.
-_COUNTING = NamedStrategy("counting", {}, Counting())
+_Paired = dict[tuple[Start, Target, int], PairedGames]  # By start, target and riffles.
+_COUNTING = NamedStrategy("counting", {}, Counting(), Written("counting", {}))
 
 
 def _only_one(strategies: Sequence[NamedStrategy]) -> Sequence[NamedStrategy]:
@@ -74,7 +74,7 @@ def _play(
     riffle_counts: Sequence[int],
     shard: Shard,
 ) -> dict[str, Ints]:
-    """For each number of riffles, as text, the `contrast_sums` against a uniform shuffle."""
+    """For each number of riffles, as text, the `paired_sums` against a uniform shuffle."""
     rng = shard.rng("deals", start, target, *riffle_counts)
 
     def player(*names: str) -> Player:
@@ -90,9 +90,7 @@ def _play(
         return play(player(), deck, target, dealing.riffled(before, draws, riffles))
 
     uniform = after(None)
-    return {
-        str(riffles): dealing.contrast_sums(after(riffles), uniform) for riffles in riffle_counts
-    }
+    return {str(riffles): paired_sums(after(riffles), uniform) for riffles in riffle_counts}
 
 
 def _series(config: Config) -> dict[tuple[int, ...], int]:
@@ -113,61 +111,56 @@ def jobs(config: Config) -> Iterator[Job]:
 
 
 def report(config: Config, results: Results) -> Report:
-    contrasts: _Contrasts = {}
+    paired: _Paired = {}
     for start, target, riffle_counts in product(config.starts, config.targets, _series(config)):
         totals = results.total((start, target, riffle_counts))
-        contrasts |= {(start, target, n): dealing.contrast(totals, str(n)) for n in riffle_counts}
-    contrasts = dict(sorted(contrasts.items()))
+        paired |= {(start, target, n): paired_games(totals, str(n)) for n in riffle_counts}
+    paired = dict(sorted(paired.items()))
 
-    def table(riffles: int) -> list[dict[str, str]]:
-        return [
-            {"Target": dealing.effect_label(target)}
-            | {
-                LABELS[start]: dealing.effect_text(
-                    target, dealing.effect(target, contrasts[start, target, riffles])
-                )
-                for start in config.starts
-            }
-            for target in config.targets
-        ]
+    def at_seven(target: Target) -> dict[str, str]:
+        unit = unit_for(target, config.deck.deck)
+        return {"Target": unit.heading(target)} | {
+            LABELS[start]: unit.text(unit.of(paired[start, target, RULE_RIFFLES]))
+            for start in config.starts
+        }
 
     blocks = (
         f"The deck ({config.deck.name}) starts sorted, or as gathered after an attempt at the same"
         " target with the last Stack on top. It gets Gilbert-Shannon-Reeds riffles and no cut. The"
         f" player is {config.strategy[0].label}, who tracks no cards through a shuffle.",
         Table(
-            table(RULE_RIFFLES), "After seven riffles, less a uniform shuffle, with 95% margins."
+            [at_seven(target) for target in config.targets],
+            "After seven riffles, less a uniform shuffle, with 95% margins.",
         ),
         Chart(
             "riffles",
-            _chart(config, contrasts),
+            _chart(config, paired),
             "The change from a uniform shuffle, with 95% bars.",
         ),
     )
     rows = [
-        {"start": start, "target": str(target), "riffles": riffles, **contrast.columns()}
-        for (start, target, riffles), contrast in contrasts.items()
+        {"start": start, "target": str(target), "riffles": riffles, **games.columns()}
+        for (start, target, riffles), games in paired.items()
     ]
     return Report("Are seven shuffles enough?", blocks, {"summary.csv": rows}, tables_file(blocks))
 
 
-def _chart(config: Config, contrasts: _Contrasts) -> "Figure":
+def _chart(config: Config, paired: _Paired) -> "Figure":
     figure, panels = figures.panels(len(config.targets), height=1.9, sharex=True)
-    riffle_counts = sorted({riffles for _, _, riffles in contrasts})
+    riffle_counts = sorted({riffles for _, _, riffles in paired})
     for axes, target in zip(panels, config.targets, strict=True):
-        scale, linear_within = (1, 0.1) if is_easy(target) else (100, 1)
+        unit = unit_for(target, config.deck.deck)
         for place, start in enumerate(config.starts):
-            effects = [dealing.effect(target, contrasts[start, target, n]) for n in riffle_counts]
-            values, lows, highs = scale * np.array(effects).T
-            bars = np.abs([values - lows, highs - values])
+            effects = [unit.of(paired[start, target, n]) for n in riffle_counts]
+            values, bars = [effect.value for effect in effects], figures.error_bars(effects)
             beside = np.add(riffle_counts, 0.12 * (place - (len(config.starts) - 1) / 2))
             axes.errorbar(beside, values, bars, marker=figures.MARKERS[place], label=LABELS[start])
         axes.axhline(0, color=figures.INK, linewidth=0.8)
         axes.axvline(RULE_RIFFLES, color=figures.FAINT, linestyle="--", zorder=1)
-        axes.set_yscale("symlog", linthresh=linear_within)
+        axes.set_yscale("symlog", linthresh=0.1 if unit is Unit.POOLS else 1)
         axes.margins(y=0.1)
         axes.yaxis.set_major_formatter(lambda value, _: f"{value:g}".replace("-", "−"))
-        axes.set(title=dealing.effect_label(target), xticks=riffle_counts)
+        axes.set(title=unit.heading(target), xticks=riffle_counts)
     for axes in panels[-2:]:
         axes.set_xlabel("Riffles")
     figure.supylabel("Change from a uniform shuffle (linear near 0, then log)", fontsize="medium")

@@ -13,9 +13,9 @@ from typing import TYPE_CHECKING, Annotated
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from stackpool.experiments import dealing, figures, intervals
+from stackpool.experiments import figures, intervals
 from stackpool.experiments.comparison.data import with_parameters, with_rules
-from stackpool.experiments.dealing import Contrast
+from stackpool.experiments.effects import PairedGames, Unit, paired_games, paired_sums, unit_for
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.names import NamedStrategy
 from stackpool.experiments.runner.config import Count, Settings, Whole
@@ -35,16 +35,16 @@ from stackpool.solver.batch import CardArray, Ints
 from stackpool.solver.deck import Deck
 from stackpool.solver.knowledge import Knowledge
 from stackpool.solver.rules import STACK_SIZE
-from stackpool.solver.targets import Target, is_easy
+from stackpool.solver.targets import Target
 from stackpool.strategies.misinformed import Unaware
 from stackpool.strategies.simulator import Outcomes, Strategy, play, shuffles
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_Key = tuple[str, Target, str]  # deck, target and strategy
-_Cells = dict[_Key, Contrast]
-_Curves = dict[_Key, list[Interval]]  # the change in chance at each attempt
+_Key = tuple[str, Target, str]  # The deck's name, the target and the strategy's label.
+_Cells = dict[_Key, PairedGames]
+_Curves = dict[_Key, list[Interval]]  # The change in chance at each attempt.
 
 
 class Config(Settings):
@@ -52,9 +52,9 @@ class Config(Settings):
     strategies: Strategies
     targets: Targets = tuple(Target)
     games: Count = 20_000
-    searched_games: Count = 1_000  # for `optimal` on the straight flush, which searches each game
-    attempts: Annotated[Whole, Field(le=20)] = 0  # by a player who counts the deck and learns it
-    learners: Annotated[Count, Field(ge=20)] = 200  # such players, who share out the games
+    searched_games: Count = 1_000  # For `optimal` on the straight flush, which searches each game.
+    attempts: Annotated[Whole, Field(le=20)] = 0  # A learner's attempts, or 0 for no learners.
+    learners: Annotated[Count, Field(ge=20)] = 200  # They share out the games.
 
 
 def _played(
@@ -66,7 +66,7 @@ def _played(
 def _play(deck: Deck, target: Target, strategy: Strategy, shard: Shard) -> dict[str, Ints]:
     orders = shuffles(deck.cards, shard.size, shard.rng("deals", deck.counts))
     told, secret = (_played(s, deck, target, orders, shard) for s in (strategy, Unaware(strategy)))
-    return {"secret": dealing.contrast_sums(secret, told)}
+    return {"secret": paired_sums(secret, told)}
 
 
 def _learn(
@@ -91,7 +91,7 @@ def _learn(
 
 
 def _games(config: Config, target: Target, named: NamedStrategy) -> int:
-    searched = target == Target.STRAIGHT_FLUSH and named.label.startswith("optimal")
+    searched = target == Target.STRAIGHT_FLUSH and named.written.name == "optimal"
     return config.searched_games if searched else config.games
 
 
@@ -99,8 +99,15 @@ def _games_each(config: Config, target: Target, named: NamedStrategy) -> int:
     return max(1, _games(config, target, named) // config.learners)
 
 
+def _unit(config: Config, target: Target) -> Unit:
+    """One unit for all of a target's decks, since they share its row and its panel."""
+    return unit_for(target, *(each.deck for each in config.decks))
+
+
 def _learned(config: Config) -> list[Target]:
-    return [target for target in config.targets if config.attempts and not is_easy(target)]
+    """The targets that learners play. Their curves are of chance, so it must be in doubt."""
+    targets = config.targets if config.attempts else ()
+    return [target for target in targets if _unit(config, target) is Unit.POINTS]
 
 
 def jobs(config: Config) -> Iterator[Job]:
@@ -129,10 +136,13 @@ def _names(key: _Key) -> dict[str, object]:
 
 
 def _learning(config: Config, cells: _Cells, curves: _Curves) -> list[Block]:
+    def points(win_change: Interval) -> str:
+        return Unit.POINTS.text(win_change.mapped(0, 100))
+
     rows = [
         {"Strategy": label, "Target": target.label, "Deck": deck}
-        | {"Never learns": dealing.effect_text(target, cells[deck, target, label].win_change)}
-        | {f"Attempt {n}": dealing.effect_text(target, each) for n, each in enumerate(curve, 1)}
+        | {"Never learns": points(cells[deck, target, label].win_change)}
+        | {f"Attempt {n}": points(each) for n, each in enumerate(curve, 1)}
         for (deck, target, label), curve in curves.items()
     ]
     return [
@@ -147,21 +157,18 @@ def _learning(config: Config, cells: _Cells, curves: _Curves) -> list[Block]:
 def report(config: Config, results: Results) -> Report:
     decks, labels = [deck.name for deck in config.decks], [s.label for s in config.strategies]
     cells: _Cells = {
-        key: dealing.contrast(results.total(key), "secret")
+        key: paired_games(results.total(key), "secret")
         for key in product(decks, config.targets, labels)
     }
     curves: _Curves = {}
     for named, target, deck in product(config.strategies, _learned(config), decks):
         apart = results.joined((deck, target, named.label, "learners"))["apart"]
         curves[deck, target, named.label] = list(_curve(apart, _games_each(config, target, named)))
-    table = [
-        {"Strategy": label, "Target": dealing.effect_label(target)}
-        | {
-            deck: dealing.effect_text(target, dealing.effect(target, cells[deck, target, label]))
-            for deck in decks
-        }
-        for label, target in product(labels, config.targets)
-    ]
+    table = []
+    for label, target in product(labels, config.targets):
+        unit = _unit(config, target)
+        effects = {deck: unit.text(unit.of(cells[deck, target, label])) for deck in decks}
+        table.append({"Strategy": label, "Target": unit.heading(target)} | effects)
     blocks: list[Block] = [
         "Each deal is played twice: by a player who knows the deck, and by one who takes it for"
         " the standard deck. The second learns of an added card on seeing it, never notices that"
@@ -196,11 +203,11 @@ def _learning_chart(config: Config, cells: _Cells, curves: _Curves) -> "Figure":
     for axes, (named, target) in zip(panels, shown, strict=True):
         for place, deck in enumerate(config.decks):
             key = deck.name, target, named.label
-            losses, most, least = -100 * np.array([cells[key].win_change, *curves[key]]).T
+            losses = [each.mapped(0, -100) for each in (cells[key].win_change, *curves[key])]
             beside = attempts + 0.07 * (place - (len(config.decks) - 1) / 2)
-            bars = np.abs([losses - least, most - losses])
+            heights, bars = [loss.value for loss in losses], figures.error_bars(losses)
             axes.errorbar(
-                beside, losses, bars, elinewidth=0.7, label=deck.name, **figures.line_style(place)
+                beside, heights, bars, elinewidth=0.7, label=deck.name, **figures.line_style(place)
             )
         axes.axhline(0, color=figures.INK, linewidth=0.8)
         axes.axhline(1, color=figures.INK, linewidth=0.6, linestyle="--")
@@ -218,16 +225,17 @@ def _chart(config: Config, cells: _Cells) -> "Figure":
     height = 1.0 + 0.11 * count * len(decks)
     figure, panels = figures.panels(len(config.targets), height=height, sharey=True)
     for axes, target in zip(panels, config.targets, strict=True):
-        scale, unit = (1, "more Pools") if is_easy(target) else (-100, "points lost")
+        unit = _unit(config, target)
+        sign, cost_in_words = (1, "more Pools") if unit is Unit.POOLS else (-1, "points lost")
         for place, named in enumerate(config.strategies):
-            effects = [dealing.effect(target, cells[deck, target, named.label]) for deck in decks]
-            costs = [scale * effect.value for effect in effects]
-            margins = [abs(scale) * effect.margin for effect in effects]
+            effects = [unit.of(cells[deck, target, named.label]) for deck in decks]
+            costs = [sign * effect.value for effect in effects]
+            margins = [effect.margin for effect in effects]
             rows = np.arange(len(decks)) + 0.8 * (place + 0.5) / count - 0.4
             axes.barh(rows, costs, 0.8 / count, xerr=margins, label=named.label, error_kw={"lw": 1})
         axes.axvline(0, color=figures.INK, linewidth=0.8)
         axes.set_yticks(range(len(decks)), decks)
-        axes.set(title=f"{target.label}: {unit}", ylim=(len(decks) - 0.5, -0.5))
+        axes.set(title=f"{target.label}: {cost_in_words}", ylim=(len(decks) - 0.5, -0.5))
         axes.grid(axis="y", visible=False)
     figures.legend_below(figure)
     return figure

@@ -4,9 +4,9 @@ Many changes have the same effect by symmetry: to four of a kind, pulling any on
 pulling any other. So only one change of each such set is measured. Its effect is the difference
 between the two decks' odds, as `stackpool odds` gives them.
 
-The effect on an easy target is in Pools, and an estimate of the odds is too rough to show what one
-card does to those. So an easy target that has no table is played instead, on nearly the same deals
-with both decks.
+Where a target is all but certain its effects are in Pools, and an estimate of the odds is too rough
+to show what one card does to those. So if such a target has no table it is played instead, on
+nearly the same deals with both decks.
 """
 
 import math
@@ -20,6 +20,7 @@ import numpy as np
 from stackpool.experiments import dealing, figures
 from stackpool.experiments.comparison.grading import optimum, optimum_job
 from stackpool.experiments.designer.shapes import symmetry
+from stackpool.experiments.effects import Unit, paired_games, paired_sums, unit_for
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.runner.config import Count, Settings
 from stackpool.experiments.runner.fields import STANDARD_DECK, KnownDeck, NamedDeck, Targets
@@ -30,7 +31,7 @@ from stackpool.solver.batch import CardArray, Floats, Ints
 from stackpool.solver.cards import CARDS, JOKER, RANKS, SUIT_SYMBOLS, Card
 from stackpool.solver.chance import Basis, Chance
 from stackpool.solver.deck import Deck, Jokers
-from stackpool.solver.targets import Target, is_easy
+from stackpool.solver.targets import Target
 from stackpool.strategies.methods import look_up_method
 from stackpool.strategies.optimal import optimal_moves
 from stackpool.strategies.simulator import Outcomes, play, shuffles
@@ -63,9 +64,8 @@ class Effect(NamedTuple):
     pools: Interval
     basis: str
 
-    def on(self, target: Target) -> Interval:
-        """The effect in the unit that matters for `target`: Pools if it is easy, or else chance."""
-        return self.pools if is_easy(target) else self.win
+    def shown_in(self, unit: Unit) -> Interval:
+        return unit.chosen(self.win, self.pools)
 
 
 _Effects = dict[tuple[Target, Change], Effect]
@@ -90,7 +90,7 @@ def _representatives(deck: Deck, target: Target) -> dict[Change, Change]:
 def _split_by_method(deck: Deck, target: Target) -> tuple[list[Change], list[Change]]:
     """The representative changes in two lists: those measured by their odds, and those played."""
     changes = list(dict.fromkeys(_representatives(deck, target).values()))
-    if not is_easy(target):
+    if unit_for(target, deck) is Unit.POINTS:
         return changes, []
     by_odds = [
         c for c in changes if look_up_method(deck, target) and look_up_method(c.deck, target)
@@ -99,7 +99,7 @@ def _split_by_method(deck: Deck, target: Target) -> tuple[list[Change], list[Cha
 
 
 def _play(deck: Deck, target: Target, changes: Sequence[Change], shard: Shard) -> dict[str, Ints]:
-    """For each change, by its place in `changes` as text, the `contrast_sums` against `deck`.
+    """For each change, by its place in `changes` as text, the `paired_sums` against `deck`.
 
     Every deck plays nearly the same deals, so most of the luck cancels.
     """
@@ -112,7 +112,7 @@ def _play(deck: Deck, target: Target, changes: Sequence[Change], shard: Shard) -
         return play(optimal_moves, change.deck, target, changed)
 
     before = play(optimal_moves, deck, target, orders)
-    return {str(n): dealing.contrast_sums(outcomes(c), before) for n, c in enumerate(changes)}
+    return {str(n): paired_sums(outcomes(c), before) for n, c in enumerate(changes)}
 
 
 def _decks(deck: Deck, changes: Sequence[Change]) -> list[NamedDeck]:
@@ -123,11 +123,9 @@ def _decks(deck: Deck, changes: Sequence[Change]) -> list[NamedDeck]:
 
 def _difference(after: Chance, before: Chance) -> Effect:
     """`after` minus `before`. Its basis is the less certain of their two."""
-    win = Interval(after.win - before.win, after.low - before.high, after.high - before.low)
-    basis, pools = (
-        max(after.basis, before.basis, key=get_args(Basis).index),
-        after.pools - before.pools,
-    )
+    win = Interval.of(after).minus(Interval.of(before))
+    basis = max(after.basis, before.basis, key=get_args(Basis).index)
+    pools = after.pools - before.pools
     ends = pools if basis == "exact" else math.nan  # Estimated Pools come with no interval.
     return Effect(win, Interval(pools, ends, ends), basis)
 
@@ -153,7 +151,7 @@ def _effects(deck: Deck, target: Target, results: Results) -> _Effects:
     }
     totals = results.total((target, "played")) if played else {}
     for number, change in enumerate(played):
-        compared = dealing.contrast(totals, str(number))
+        compared = paired_games(totals, str(number))
         found[change] = Effect(compared.win_change, compared.pools_change, "estimated")
     return {
         (target, change): found[representative]
@@ -165,16 +163,17 @@ def report(config: Config, results: Results) -> Report:
     effects: _Effects = {}
     for target in config.targets:
         effects |= _effects(config.deck.deck, target, results)
+    units = {target: unit_for(target, config.deck.deck) for target in config.targets}
     blocks = (
-        f"Each card is pulled from the deck ({config.deck.name}), or a copy is added. Targets 1 to"
-        " 5 are all but certain, so their effects are in Pools dealt. All are for optimal play."
+        f"Each card is pulled from the deck ({config.deck.name}), or a copy is added. Where a"
+        " target is all but certain, its effects are in Pools dealt. All are for optimal play."
         " Effects with no margin are exact. The rest of those in Pools are from"
         f" {config.games:,} games each, and those in points from the intervals that odds gives.",
         Table(
-            [_extremes(target, effects) for target in config.targets],
+            [_extremes(target, units[target], effects) for target in config.targets],
             "The least and greatest effect of one card, with 95% margins.",
         ),
-        Chart("heat-map", _chart(config, effects), "Red makes a target harder, and blue easier."),
+        Chart("heat-map", _chart(units, effects), "Red makes a target harder, and blue easier."),
     )
     rows = [
         {"target": str(target), "change": change.verb, "card": change.name, "basis": effect.basis}
@@ -185,35 +184,32 @@ def report(config: Config, results: Results) -> Report:
     return Report("What one card does", blocks, {"summary.csv": rows}, tables_file(blocks))
 
 
-def _extremes(target: Target, effects: _Effects) -> dict[str, str]:
+def _extremes(target: Target, unit: Unit, effects: _Effects) -> dict[str, str]:
     """A row of the table: the least and greatest effect on `target` of each sort of change."""
     groups: dict[str, list[Interval]] = {}
     for (own, change), effect in effects.items():
         if own == target:
             what = change.name if change.card == JOKER else "card"
-            groups.setdefault(f"{change.verb.title()} a {what}", []).append(effect.on(target))
-    return {"Target": dealing.effect_label(target)} | {
-        heading: " to ".join(
-            dict.fromkeys(dealing.effect_text(target, end(group)) for end in (min, max))
-        )
+            groups.setdefault(f"{change.verb.title()} a {what}", []).append(effect.shown_in(unit))
+    return {"Target": unit.heading(target)} | {
+        heading: " to ".join(dict.fromkeys(unit.text(end(group)) for end in (min, max)))
         for heading, group in groups.items()
     }
 
 
-def _chart(config: Config, effects: _Effects) -> "Figure":
+def _chart(units: dict[Target, Unit], effects: _Effects) -> "Figure":
     """Two heat maps for each target, for pulling and for adding. Maps in the same unit share a
     scale of colour."""
-    figure, panels = figures.panels(2 * len(config.targets), height=1.15)
-    cells = {(t, v): np.full((4, 13), np.nan) for t in config.targets for v in ("pull", "add")}
+    figure, panels = figures.panels(2 * len(units), height=1.15)
+    cells = {(t, v): np.full((4, 13), np.nan) for t in units for v in ("pull", "add")}
     for (target, change), effect in effects.items():
         if change.card != JOKER:
-            scale = 1000 if is_easy(target) else 100
-            cells[target, change.verb][change.card & 3, change.card >> 2] = (
-                scale * effect.on(target).value
-            )
+            value = effect.shown_in(units[target]).value
+            scale = 1000 if units[target] is Unit.POOLS else 1
+            cells[target, change.verb][change.card.suit, change.card.rank] = scale * value
     for axes, ((target, verb), values) in zip(panels, cells.items(), strict=True):
-        pools = is_easy(target)
-        alike = [grid for (t, _), grid in cells.items() if is_easy(t) == pools]
+        pools = units[target] is Unit.POOLS
+        alike = [grid for (t, _), grid in cells.items() if units[t] is units[target]]
         _heat(axes, values, float(np.nanmax(np.abs(alike))), pools)
         unit = "thousandths of a Pool" if pools else "points"
         axes.set_title(f"{target.label}: {verb} ({unit})", fontsize="small")

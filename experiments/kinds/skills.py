@@ -196,7 +196,7 @@ def _finding(study: _Study) -> str:
     shares = "as the shares do" if order == by_share else f"while the shares run {ranked}"
     pair, gain = study.best_pair()
     said.append(f"In these games the best order runs {best}, {shares}.")
-    said.append(f"The best two together are {listed(pair)}, which gain {_points(gain)}.")
+    said.append(f"The two that did best together are {listed(pair)}, which gain {_points(gain)}.")
     return " ".join(said)
 
 
@@ -279,10 +279,10 @@ def _chart(studies: Sequence[_Study]) -> "Figure":
     skills = sorted(range(_COUNT), key=lambda skill: -sum(s.share(skill).value for s in studies))
     labels = [_CHART_LABELS[name] for name in (*(NAMES[skill] for skill in skills), "solving")]
     for axes, study in zip(panels, studies, strict=True):
-        values, lows, highs = 100 * np.array([*map(study.share, skills), study.loss(_ALL)]).T
-        bars = np.abs([values - lows, highs - values])
+        parts = [each.mapped(0, 100) for each in (*map(study.share, skills), study.loss(_ALL))]
+        values, bars = [part.value for part in parts], figures.error_bars(parts)
         axes.barh(labels, values, 0.5, xerr=bars, label="Its share (Shapley value)")
-        for place, (value, high) in enumerate(zip(values, highs, strict=True)):
+        for place, (value, _, high) in enumerate(parts):
             text, end = f"{value:z.1f}".replace("-", "−"), (max(high, 0), place)
             axes.annotate(text, end, (3, 0), textcoords="offset points", va="center")
         # The two marks sit just under each bar, clear of its number.

@@ -51,7 +51,7 @@ class Size(Keys):
 
     def covers(self, target: Target, strategy: NamedStrategy) -> bool:
         """Whether it applies to this cell. If it lists no strategies, it applies to all."""
-        named = {strategy.name, strategy.label} & {*self.strategies}
+        named = {strategy.written.name, strategy.name, strategy.label} & {*self.strategies}
         return target in self.targets and bool(named or not self.strategies)
 
 

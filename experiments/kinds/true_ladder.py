@@ -23,6 +23,7 @@ from pydantic import BeforeValidator, Field
 from stackpool.experiments import figures
 from stackpool.experiments.designer.design import BUDGETS, MOST_CHANGES, Design, Request, design
 from stackpool.experiments.designer.wishes import Step, parse_wishes, targets_of
+from stackpool.experiments.intervals import Interval
 from stackpool.experiments.play_styles import GAMES
 from stackpool.experiments.runner.config import Count, Settings, Whole, as_list
 from stackpool.experiments.runner.jobs import Job, Shard
@@ -188,14 +189,10 @@ def _ladders(designs: list[Design]) -> "Figure":
     figure, (whole, top) = figures.panels(2)
     for axes, targets in ((whole, list(Target)), (top, list(Target)[:_HARDER])):
         for found, marker in zip(designs, figures.MARKERS, strict=False):
-            win, low, high = np.array(
-                [
-                    [getattr(found.chances[t], end) for t in targets]
-                    for end in ("win", "low", "high")
-                ]
-            )
+            chances = [Interval.of(found.chances[target]) for target in targets]
+            wins, bars = [chance.value for chance in chances], figures.error_bars(chances)
             label = f"{found.changes} changes ({found.verdict})"
-            axes.errorbar(targets, win, [win - low, high - win], marker=marker, label=label)
+            axes.errorbar(targets, wins, bars, marker=marker, label=label)
         axes.set(xticks=targets, xlabel="Difficulty")
         figures.percent_axis(axes.yaxis)
     whole.set(title="The whole ladder", ylabel="Chance of success", ylim=(0, 1.03))

@@ -3,10 +3,18 @@
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import Field, PlainValidator, ValidationError
+from pydantic import Field, PlainValidator
 
 from stackpool.experiments.learning.training import Training
-from stackpool.experiments.runner.config import Count, Inputs, Keys, Whole, as_list, explain
+from stackpool.experiments.runner.config import (
+    Count,
+    Inputs,
+    Keys,
+    Whole,
+    as_list,
+    checked,
+    prefixed_with,
+)
 from stackpool.experiments.runner.fields import STANDARD_DECK, OneDeck, Targets
 from stackpool.solver.errors import InputError, unknown_name
 from stackpool.solver.files import read_toml
@@ -61,8 +69,5 @@ class Recipe(Keys):
 
 def read_recipe(path: Path) -> Recipe:
     written = read_toml(path, "config")
-    try:
-        return Recipe.model_validate(written, context=Inputs(path.absolute().parent))
-    except ValidationError as invalid:
-        error = explain(invalid, Recipe)
-        raise InputError(error.code, error.field, f"{path}: {error}") from None
+    with prefixed_with(path):
+        return checked(Recipe, written, Inputs(path.absolute().parent))

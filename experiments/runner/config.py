@@ -157,7 +157,7 @@ def checked(model: type[_Keys], table: object, inputs: Inputs) -> _Keys:
 
 
 @contextmanager
-def blamed_on(place: object) -> Iterator[None]:
+def prefixed_with(place: object) -> Iterator[None]:
     """Put `place`, such as a file's name, before the message of any InputError raised within."""
     try:
         yield

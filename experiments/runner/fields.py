@@ -19,7 +19,7 @@ from pydantic import (
 )
 from pydantic_core.core_schema import with_info_plain_validator_function
 
-from stackpool.experiments.names import NamedStrategy, make_strategy
+from stackpool.experiments.names import NamedStrategy, Written, make_strategy
 from stackpool.experiments.runner.config import Keys, Whole, as_list, checked, inputs_of
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.deck_options import make_deck
@@ -175,7 +175,8 @@ def _strategies(value: object, info: ValidationInfo) -> tuple[NamedStrategy, ...
             parameters = dict(zip(choices, values, strict=True))
             shown = {key: parameters[key] for key in (varied if label else parameters)}
             strategy = make_strategy(name, parameters, inputs_of(info))
-            strategies.append(NamedStrategy(str(label or name), shown, strategy))
+            written = Written(name, parameters)
+            strategies.append(NamedStrategy(str(label or name), shown, strategy, written))
     no_repeats([strategy.label for strategy in strategies], " Give each its own label.")
     return tuple(strategies)
 

@@ -22,7 +22,13 @@ from numpy.typing import ArrayLike
 
 from stackpool.experiments import kinds, own_code
 from stackpool.experiments.own_code import OwnModule
-from stackpool.experiments.runner.config import DEFAULT_KIND, Inputs, Settings, blamed_on, checked
+from stackpool.experiments.runner.config import (
+    DEFAULT_KIND,
+    Inputs,
+    Settings,
+    checked,
+    prefixed_with,
+)
 from stackpool.experiments.runner.jobs import Job, Shard
 from stackpool.experiments.runner.report import Report
 from stackpool.experiments.runner.results import Results
@@ -151,7 +157,7 @@ def load(path: Path, tablebase: Path | None = None) -> Experiment:
     inputs.tablebase = tablebase and tablebase.absolute()
     if named and isinstance(named, str):
         inputs.tablebase = inputs.folder / Path(named).expanduser()
-    with blamed_on(path):
+    with prefixed_with(path):
         kind = find_kind(written.get("kind", DEFAULT_KIND), inputs)
         with kind.blamed() if isinstance(kind, OwnKind) else nullcontext():
             config = checked(kind.Config, written, inputs)

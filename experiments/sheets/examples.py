@@ -11,7 +11,7 @@ from stackpool.experiments.sheets.samples import regrets
 from stackpool.solver.batch import Batch, CardArray, Ints
 from stackpool.solver.cards import JOKER, spell
 from stackpool.solver.deck import Deck
-from stackpool.strategies.sheet.choosing import NO_WIN, choose, still_tied, winning_moves
+from stackpool.strategies.sheet.choosing import NO_WIN, choose, first_wins, still_tied
 from stackpool.strategies.sheet.counts import Counts, count_cards
 from stackpool.strategies.sheet.entries import Example
 from stackpool.strategies.sheet.rules import RuleList
@@ -75,7 +75,7 @@ def worked_example(deck: Deck, rules: RuleList) -> Example | None:
     met = []
 
     def watch(batch: Batch) -> Ints:
-        if (unwon := winning_moves(batch) == NO_WIN).any():
+        if (unwon := first_wins(batch) == NO_WIN).any():
             met.append(batch.rows(unwon))
         return rules.moves(batch)
 

@@ -5,12 +5,13 @@
 
 `draw` writes numbered positions from games that the standard deck's full lists play, with no
 answers. The reader writes a file with the columns `number`, `take` and `give_up`, and `mark` scores
-it. Where the rules leave cards tied, any of them is right.
+it. Where the rules leave cards tied, any of them is right, so the sheet's tie-break is not tested.
 """
 
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import Annotated
 
@@ -22,11 +23,11 @@ from stackpool.solver.batch import Batch, Flags, Ints
 from stackpool.solver.cards import Card, parse_cards, spell
 from stackpool.solver.deck import STANDARD
 from stackpool.solver.errors import InputError, quote
-from stackpool.solver.files import write_whole
+from stackpool.solver.files import write_new
 from stackpool.solver.position import Position
 from stackpool.solver.spreadsheet import csv_lines, read_sheets
 from stackpool.solver.targets import Target, parse_target
-from stackpool.strategies.sheet.choosing import NO_WIN, still_tied, winning_moves
+from stackpool.strategies.sheet.choosing import NO_WIN, first_wins, still_tied
 from stackpool.strategies.sheet.counts import count_cards
 from stackpool.strategies.sheet.entries import standard_rules
 from stackpool.strategies.sheet.rules import RuleList
@@ -67,7 +68,7 @@ def draw_positions(target: Target, seed: int) -> list[Position]:
     others: list[tuple[Batch, int]] = []
 
     def watch(batch: Batch) -> Ints:
-        wins = winning_moves(batch) != NO_WIN
+        wins = first_wins(batch) != NO_WIN
         fair = right_swaps(rules, batch).sum(axis=(1, 2)) <= MOST_RIGHT
         winning.extend((batch, row) for row in np.flatnonzero(fair & wins).tolist())
         if batch.pools_left:  # At the last Pool, nothing but a win matters.
@@ -89,7 +90,7 @@ def questions(seed: int) -> Iterator[Row]:
     for number, position in enumerate(positions, 1):
         discards = sorted(position.discards)
         if position.target in _BY_SUIT:
-            discards.sort(key=lambda card: card & 3)
+            discards.sort(key=attrgetter("suit"))
         cards = map(spell, (position.stack, position.pool, discards))
         yield dict(zip(_QUESTION, (str(number), str(position.target), *cards), strict=True))
 
@@ -157,7 +158,7 @@ def draw(
     seed: Annotated[int, typer.Option(min=0)] = 0,
 ) -> None:
     """Write a quiz of 30 positions for each target, with no answers."""
-    write_whole(quiz, "".join(csv_lines(questions(seed))))
+    write_new(quiz, "".join(csv_lines(questions(seed))))
 
 
 @app.command()
@@ -182,7 +183,7 @@ def mark(
         unanswered = f", with {blank} unanswered" if blank else ""
         print(f"{target}: {right[target]} of {asked}{unanswered}")
     if out:
-        write_whole(out, "".join(csv_lines(rows)))
+        write_new(out, "".join(csv_lines(rows)))
 
 
 if __name__ == "__main__":

@@ -13,7 +13,7 @@ import numpy as np
 from stackpool.solver.batch import Batch, Floats, Ints
 from stackpool.solver.deck import Deck
 from stackpool.strategies.methods import appraise
-from stackpool.strategies.sheet.choosing import NO_WIN, winning_moves
+from stackpool.strategies.sheet.choosing import NO_WIN, first_wins
 from stackpool.strategies.sheet.counts import Counts, count_cards
 from stackpool.strategies.sheet.rules import RuleList
 from stackpool.strategies.simulator import Player, deals, play
@@ -56,7 +56,7 @@ def sample(
     met: list[tuple[Batch, int]] = []
 
     def watch(batch: Batch) -> Ints:
-        rows = np.flatnonzero(winning_moves(batch) == NO_WIN)
+        rows = np.flatnonzero(first_wins(batch) == NO_WIN)
         if len(rows) and batch.pools_left:  # At the last Pool, only a win matters.
             met.append((batch.rows(rows[: size // min(deck.pools, _MOST_SHARES)]), len(rows)))
         return player(batch)

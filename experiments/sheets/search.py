@@ -2,7 +2,12 @@
 
 Summed over the positions that a player meets, the regret of its moves is its loss against the
 best play. So each round samples positions from the play of the last round's list, and fits a new
-list to them. The lists of all the rounds then play whole games, and the best of them is kept.
+list to them. The lists of all the rounds are the *finalists*: they play whole games, and the best
+of them is kept.
+
+*Mirrored* lists, which take and give up by the same conditions, join the finalists too. They are
+easier to learn. And where moves cannot be solved they are grown by playing whole games, so they do
+not share the faults of the forecasts that the rounds were fitted to.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -38,7 +43,7 @@ _GAMES = 40_000  # The games that those are drawn from, and that each finalist p
 _TRIAL_GAMES = 8_000  # The games for each list tried by `_mirrored`.
 # Targets 6 to 8 need only one in this many of those games. Most of their games reach the late
 # Pools, and where their moves are solved, the regret compares two lists with little noise.
-_HARD_TARGET_SHARE = 4
+_HARD_TARGET_DIVISOR = 4
 # What a rule must save to be worth learning. It is a share of a game's cost when finalists are
 # compared, and of the regret with no rules in a fit. It is a judgement.
 _RULE_PRICE = 6e-4
@@ -48,6 +53,7 @@ _LABOUR_PRICE = 0.005
 
 
 def _easy_conditions(blank: RuleList) -> Names:
+    """Return the target's conditions but for the laborious one, with the simplest first."""
     return tuple(name for name in vocabulary(blank.target) if name != WINNERS.name)
 
 
@@ -151,19 +157,20 @@ def search(
     """Return the best list found, or one of the `rivals` if that plays better.
 
     `blank` is a list with no rules, which gives the target and says whether discards are tracked.
-    `effort` multiplies the numbers of games and positions.
+    `effort` multiplies the numbers of games and positions. The finalists' games are multiplied by
+    it twice, since a longer search leaves them closer together.
     """
     rng = Deals.SEARCH.rng(blank.target)
     most_rules = MOST_RULES if blank.tracks_discards else MOST_SHORT_RULES
     games, size = effort * _GAMES, effort * _POSITIONS
-    fewer = games if is_easy(blank.target) else games // _HARD_TARGET_SHARE
+    sampled_games = games if is_easy(blank.target) else games // _HARD_TARGET_DIVISOR
     solved = look_up_method(deck, blank.target) is not None
     rules, found = blank, [*rivals]
     # The first round's positions come from a rival list if there is one, since that is quicker.
     player = found[0].moves if found else Counting().start(deck, blank.target, games, rng)
     with progress.working(f"Searching for rules for {blank.target.phrase}", _ROUNDS + 1) as advance:
         for _ in range(_ROUNDS):
-            if positions := sample(player, blank, deck, fewer, size, rng):
+            if positions := sample(player, blank, deck, sampled_games, size, rng):
                 rules = fit(positions, rules, most_rules)
             player = rules.moves
             found.append(rules)
@@ -183,5 +190,5 @@ def search(
         finalists = sorted(dict.fromkeys(found), key=len)
         if len(finalists) == 1:
             return rules
-        final_games = effort * (fewer if solved else games)
+        final_games = effort * (sampled_games if solved else games)
         return min(finalists, key=partial(_played_cost, deck, final_games, Deals.FINAL))

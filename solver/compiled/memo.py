@@ -34,9 +34,13 @@ def scatter(numbers: NDArray[np.integer[Any]], salt: int) -> Ints:
 
 
 # A position's *stage* is its number of unseen cards and of Pools left. This is what the stage adds
-# to the key, by those two numbers. The first block of 32 columns serves the written rules, and the
-# shipped tables are keyed by it. The largest deck lasts 79 Pools of two, which takes three.
-STAGE_KEYS = np.hstack(list(scatter(np.arange(3 * 163 * 32), 1).reshape(3, 163, 32)))
+# to the key, by those two numbers. The columns are made in blocks. The first serves the written
+# rules, and the shipped tables are keyed by it, so a block's shape must never change.
+_BLOCK_ROWS = 163  # From no card unseen up to the 162 of the largest deck.
+_BLOCK_COLUMNS = 32  # From no Pool left up to the 31 of that deck.
+_BLOCKS = 3  # These are enough for its 79 Pools, if a Pool is only two cards.
+_STAGE_NUMBERS = np.arange(_BLOCKS * _BLOCK_ROWS * _BLOCK_COLUMNS)
+STAGE_KEYS = np.hstack(list(scatter(_STAGE_NUMBERS, 1).reshape(_BLOCKS, _BLOCK_ROWS, -1)))
 
 
 def empty_slots(size: int = 1 << 13) -> Slots:

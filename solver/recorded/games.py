@@ -27,9 +27,9 @@ class RecordedGame:
     """One player's game, as far as it was recorded."""
 
     player: str
-    name: str  # the table's `game` cell, or the name of the saved game's file
-    game: Game  # as it stands at its last step
-    deck_name: str = ""  # the table's `deck` cell
+    name: str  # The table's `game` cell, or the name of the saved game's file.
+    game: Game  # As it stands at its last step.
+    deck_name: str = ""  # The table's `deck` cell.
 
     @cached_property
     def decisions(self) -> tuple[Decision, ...]:
@@ -59,8 +59,8 @@ class RecordedGame:
 class Recorded:
     """The games that one source holds. Each has at least one swap."""
 
-    games: tuple[RecordedGame, ...]  # oldest first, or in the table's order
-    skipped: tuple[str, ...] = ()  # why each other file in a folder was left out
+    games: tuple[RecordedGame, ...]  # They are oldest first, or in the table's order.
+    skipped: tuple[str, ...] = ()  # Why each other file in a folder was left out.
 
     @property
     def by_player(self) -> dict[str, tuple[RecordedGame, ...]]:

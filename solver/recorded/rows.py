@@ -50,10 +50,10 @@ _MISSPELT = 0.85
 class Row(NamedTuple):
     """One swap, as it was typed."""
 
-    source: str  # the file, and the sheet if it has several
-    number: int  # as a spreadsheet shows it, from 1
-    cells: dict[str, str]  # by column; empty cells are left out
-    dittos: tuple[str, ...] = ()  # the columns whose cells were filled in from the row above
+    source: str  # The file, and the sheet if it has several.
+    number: int  # The row's number as a spreadsheet shows it, from 1.
+    cells: dict[str, str]  # The text in each column. Empty cells are left out.
+    dittos: tuple[str, ...] = ()  # The columns whose cells were filled in from the row above.
 
     @contextmanager
     def blamed(self, column: str = "") -> Iterator[None]:

@@ -39,7 +39,8 @@ def _originals(games: list[RecordedGame]) -> dict[str, str]:
     just the first few of them, as an earlier save has. Of equal files the one with the shortest
     name is the original, since copying a file lengthens its name and may change its date.
     """
-    holders: dict[tuple[str, tuple[Decision, ...]], str] = {}  # by player and first decisions
+    # The file that holds a game, by its player and its first decisions.
+    holders: dict[tuple[str, tuple[Decision, ...]], str] = {}
     originals = {}
     for each in sorted(games, key=lambda g: (-len(g.game.moments), len(g.name), g.name)):
         player, decisions = name_key(each.player), each.decisions

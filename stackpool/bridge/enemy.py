@@ -129,7 +129,7 @@ class Enemy:
     def _wanted(self, scene: Scene) -> Iterator[Task | None]:
         """The policy. The enemy takes the first of these that it can."""
         own = scene.turned()
-        spare = own.power >= 2 and own.turns > 1  # it can still fire afterwards
+        spare = own.power >= 2 and own.turns > 1  # It can still fire afterwards.
         if spare and not own.shields and self.own.ship.shields and not own.level("systems"):
             yield self._task["regenerate-shields"]
         if spare and own.zones != self._best_zones(own) and not own.level("helm"):

@@ -56,7 +56,7 @@ from stackpool.solver.errors import InputError, quote
 from stackpool.solver.wording import listed
 
 FORMAT = 1
-MOST_CHALLENGE_DICE = 20
+MOST_CHALLENGE_DICE = 20  # For one weapon. It is a limit on input, chosen to be beyond any ship.
 GOALS = ("succeed", "damage", "breaches", "disable", "no-breach")
 COUNTED = ("damage", "breaches")  # These goals are mean amounts, and the others are chances.
 GOAL_FORMS = '"damage", "breaches", "disable", "no-breach" or "succeed ENTRY"'

@@ -25,7 +25,7 @@ from stackpool.strategies.variants import estimate_note
 @dataclass(frozen=True)
 class Analysis:
     event: Event
-    jobs: int | None = None  # the most cores to use. None means all of them.
+    jobs: int | None = None  # The most cores to use. None means all of them.
 
     @cached_property
     def chances(self) -> Chances:

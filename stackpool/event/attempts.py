@@ -28,7 +28,7 @@ from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.targets import Target
 
 Play = Literal["own", "best", "careless", "untold"]
-ENDS = ("win", "low", "high")  # the fields of a `Chance` that make an `Interval`
+ENDS = ("win", "low", "high")  # The fields of a `Chance` that make an `Interval`.
 
 _AT_ONCE = Chance.exact(0, 0.0)
 _why_impossible = lru_cache(maxsize=4096)(why_impossible)
@@ -94,7 +94,7 @@ class Attempt(NamedTuple):
     task: Task
     skill: str
     target: Target | None  # None if it succeeds at once
-    cost: int  # of one try, in crystals
+    cost: int  # The crystals that one try costs.
 
     def chance(self, play: Play | None = None) -> Chance:
         """The chance of one try. With no `play`, here and below, it is for real play."""

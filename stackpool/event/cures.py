@@ -50,10 +50,13 @@ class NewSkill(NamedTuple):
 class Cures:
     """The changes, and the plan that they allow."""
 
-    attempts: dict[str, Attempt]  # for every open Task, in the order of play
-    new_needs: dict[str, str] = field(default_factory=dict)  # such as "PILOT 8", by Task
-    new_skills: dict[str, NewSkill] = field(default_factory=dict)  # by skill
-    gifts: dict[Player, int] = field(default_factory=dict)  # in crystals
+    attempts: dict[str, Attempt]  # There is one for every open Task, in the order of play.
+    # What each changed Task would need, such as "PILOT 8".
+    new_needs: dict[str, str] = field(default_factory=dict)
+    # They are kept by the skill's name.
+    new_skills: dict[str, NewSkill] = field(default_factory=dict)
+    # The crystals that each player would be given.
+    gifts: dict[Player, int] = field(default_factory=dict)
 
     def chances(self) -> dict[Player, float]:
         """The chance of each workload once its purse has had its gift."""
@@ -120,7 +123,7 @@ class _Extension:
     plan: Plan
     cures: Cures
     players: Sequence[Player]
-    workloads: dict[Player, list[Attempt]]  # of the Tasks given out so far
+    workloads: dict[Player, list[Attempt]]  # Each player's share of the Tasks given out so far.
 
     def add(self, task: Task) -> None:
         """Give the Task to whoever would need the smallest gift. If it is hopeless for everyone,
@@ -181,7 +184,7 @@ def _top_up(attempts: Mapping[str, Attempt]) -> dict[Player, int]:
     are worth that price in the logarithm of its chance. Bisection finds the highest price at which
     the whole is safe, and each gift is then cut by as much as the others allow.
     """
-    curves = {}  # the logarithm of each workload's chance, by the size of the gift
+    curves = {}  # The logarithm of each workload's chance, by the size of the gift.
     for player, workload in workloads_of(attempts.values()).items():
         chances = chances_by_purse(steps_of(workload))
         with np.errstate(divide="ignore"):
@@ -194,7 +197,8 @@ def _top_up(attempts: Mapping[str, Attempt]) -> dict[Player, int]:
         """How far the whole is above a safe chance, in logarithms."""
         return float(sum(curves[player][gift] for player, gift in gifts.items())) - math.log(SAFE)
 
-    cheap, dear = 1e-12, 1e3  # prices at which every purse takes all that helps, and only its need
+    # At the first price every purse takes all that helps, and at the second only what it needs.
+    cheap, dear = 1e-12, 1e3
     while dear > 1.001 * cheap:
         price = math.sqrt(cheap * dear)
         cheap, dear = (price, dear) if margin(at_price(price)) >= 0 else (cheap, price)

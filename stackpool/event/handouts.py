@@ -42,7 +42,8 @@ class _Line(NamedTuple):
     target: Target | None
     cost: int
     rules: Rules
-    chance: Chance  # of one try under the best play, on the deck that the player knows of
+    # The chance of one try under the best play, on the deck that the player knows of.
+    chance: Chance
 
 
 class _Briefing(NamedTuple):

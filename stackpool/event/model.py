@@ -74,10 +74,11 @@ class Character(RuleKeys):
     """A character, under the keys of an event file. Those include any house rules of their own."""
 
     name: Name
-    skills: Annotated[dict[str, Whole], AfterValidator(_skills)] = Field({})  # ranks above 0
+    # The rank in each skill. Ranks of 0 are left out.
+    skills: Annotated[dict[str, Whole], AfterValidator(_skills)] = Field({})
     crystals: Crystals
     deck: CountedDeck = STANDARD_DECK
-    strategy: Annotated[Any, PlainValidator(_style)] = OPTIMAL  # a PlayStyle
+    strategy: Annotated[Any, PlainValidator(_style)] = OPTIMAL  # It is a `PlayStyle`.
     told: StrictBool = False
 
     @model_validator(mode="before")
@@ -111,12 +112,12 @@ class Character(RuleKeys):
 @dataclass(frozen=True)
 class Task:
     name: str
-    needs: str  # as the GM wrote it, such as "PILOT or ACADEMIC 8"
-    skills: tuple[str, ...]  # any one of them will do
+    needs: str  # The skill and number as the GM wrote them, such as "PILOT or ACADEMIC 8".
+    skills: tuple[str, ...]  # Any one of them will do.
     number: int
     after: tuple[str, ...] = ()
     done: bool = False
-    reward: int = 0  # in crystals
+    reward: int = 0  # The crystals that it pays.
     hidden: bool = False
 
 
@@ -124,11 +125,12 @@ class Task:
 class SheetNotes:
     """What was made of one sheet, so that the GM can see that nothing was lost."""
 
-    source: str  # such as "weekend.xlsx, sheet Tasks"
+    source: str  # What messages call it, such as "weekend.xlsx, sheet Tasks".
     holds: str | None  # "characters" or "tasks", or None if the whole sheet was left out
-    rows: int = 0  # that were read
+    rows: int = 0  # The number of rows that were read.
     columns_left_out: list[str] = field(default_factory=list)
-    rows_left_out: list[str] = field(default_factory=list)  # such as "row 9 ('Total')"
+    # Each is in words, such as "row 9 ('Total')".
+    rows_left_out: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -136,10 +138,11 @@ class Event:
     title: str
     url: str
     characters: tuple[Character, ...]
-    tasks: Mapping[str, Task]  # by name, each after those that it comes after
+    tasks: Mapping[str, Task]  # By name. Each is listed later than those that it comes after.
     inputs: Inputs
     sheets: tuple[SheetNotes, ...] = ()
-    rules: Rulebook = field(default_factory=Rulebook)  # for all who have none of their own
+    # The rules for every character who has none of their own.
+    rules: Rulebook = field(default_factory=Rulebook)
 
     @cached_property
     def open_tasks(self) -> dict[str, Task]:

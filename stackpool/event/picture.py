@@ -22,9 +22,9 @@ class Track(NamedTuple):
     """The lines in one row. Each number is a rail, from 0 at the left."""
 
     dot: int
-    joining: Sequence[int]  # from the top of the row into the dot
-    passing: Sequence[int]  # from the top of the row to its foot
-    leaving: bool  # whether a line goes on from the dot
+    joining: Sequence[int]  # The rails whose lines run from the top of the row into the dot.
+    passing: Sequence[int]  # The rails whose lines run from the top of the row to its foot.
+    leaving: bool  # Whether a line goes on from the dot.
 
 
 class Row(NamedTuple):
@@ -45,7 +45,7 @@ class Story(NamedTuple):
 def tracks(after: Mapping[str, Sequence[str]]) -> list[Track]:
     """The lines for Tasks in this order, given those that each is to be joined to."""
     last_joined = {before: name for name, earlier in after.items() for before in earlier}
-    rails: dict[str, int] = {}  # of each Task whose line is still running
+    rails: dict[str, int] = {}  # The rail of each Task whose line is still running.
     found = []
     for name, earlier in after.items():
         joining = [rails[before] for before in earlier]

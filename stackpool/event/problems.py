@@ -34,7 +34,7 @@ _CHAIN_EFFORT = 0.02
 class Change(NamedTuple):
     """One edit of the event: the new value of a key of a character or a Task."""
 
-    words: str  # such as "make it PILOT 8"
+    words: str  # The change as the report says it, such as "make it PILOT 8".
     table: str  # "characters" or "tasks"
     name: str
     key: str
@@ -47,7 +47,7 @@ class Problem(NamedTuple):
     task: str | None
     character: str | None = None
     cure: str = ""
-    changes: Sequence[Change] = ()  # the cure's edits, where it can be put as such
+    changes: Sequence[Change] = ()  # The cure as edits to the event, where it can be put that way.
 
     def to_dict(self) -> dict[str, Any]:
         edits = [dict(zip(Change._fields[1:], each[1:], strict=True)) for each in self.changes]
@@ -85,7 +85,7 @@ class Review:
     """Finds the problems of one plan."""
 
     plan: Plan
-    attempts: Mapping[Player, Sequence[Attempt]]  # all that each player could try
+    attempts: Mapping[Player, Sequence[Attempt]]  # Every Task that each player could try.
     candidates: Candidates
 
     @cached_property

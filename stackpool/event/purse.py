@@ -34,9 +34,9 @@ _ALL_BUT_CERTAIN = 1 - 2**-53
 
 
 class Step(NamedTuple):
-    cost: int  # of one try, in crystals
-    win: float  # the chance of one try
-    reward: int = 0  # in crystals
+    cost: int  # The crystals that one try costs.
+    win: float  # The chance that one try succeeds.
+    reward: int = 0  # The crystals that success pays.
 
 
 @kernel

@@ -32,14 +32,14 @@ class PlannedTask(NamedTuple):
 
     owner: str
     cost: int
-    win: Interval  # the chance of one try
+    win: Interval  # The chance that one try succeeds.
     reward: int
     after: Sequence[str]
 
 
 class Outcome(NamedTuple):
-    done: Interval  # the chance that the Task gets done
-    spent: float  # the mean crystals that its tries take
+    done: Interval  # The chance that the Task gets done.
+    spent: float  # The mean crystals that its tries take.
     simulated: bool
 
 
@@ -96,7 +96,8 @@ def _play(
             columns = {key: column.repeat(len(tries)) for key, column in columns.items()}
             success, weights = np.tile(tries, len(weights)), np.outer(weights, chances).ravel()
             purse = columns["purse", owner]
-        allowed = purse // cost if cost else np.ones_like(purse)  # the tries that may be made
+        # This is the number of tries that may be made.
+        allowed = purse // cost if cost else np.ones_like(purse)
         for before in after:
             allowed *= columns["done", before]
         done, spent = success <= allowed, cost * np.minimum(success, allowed)

@@ -30,7 +30,7 @@ TYPES = {
 }
 QR_CODE = "stackpool-qr.svg"
 AT_THE_TOP = ("manifest.json", "index.html", "offline.js")
-_WRITTEN = ".stackpool-site.json"  # a digest of each file, as it was written
+_WRITTEN = ".stackpool-site.json"  # This holds a digest of each file, as it was written.
 _VERSION = re.compile(r"page-[0-9a-f]{12}")
 
 

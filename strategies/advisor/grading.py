@@ -29,7 +29,7 @@ Verdict = Literal[
 # are definitions, chosen by judgement. docs/play.md gives them to the player.
 ERRORS: dict[Verdict, float] = {"blunder": 0.05, "mistake": 0.01, "inaccuracy": 0.002}
 NEGLIGIBLE = min(ERRORS.values())
-SLOW_POOLS = 0.1  # the expected Pools that a swap must add to be graded slow
+SLOW_POOLS = 0.1  # The expected Pools that a swap must add to be graded slow.
 _DOUBT = "The deck may have other changes. The chances assume that it has none."
 # Pools taken off an estimated delay for its own error, before it is held against a swap. It is a
 # judgement of the most that a short delay is likely to be out by.
@@ -58,14 +58,14 @@ class Grade(Answer):
 
     verdict: Verdict
     played: RankedSwap
-    best: RankedSwap  # or the advised swap, where the best is not known
+    best: RankedSwap  # Where the best swap is not known, this is the advised one.
     loss_low: float
     loss_high: float
-    delay: float  # further Pools to expect
-    kind: Kind | None = None  # of mistake, where another swap is shown to be better
-    reason: str | None = None  # what was wrong with the swap
+    delay: float  # The expected Pools that the played swap adds.
+    kind: Kind | None = None  # The kind of mistake, where another swap is shown to be better.
+    reason: str | None = None  # What was wrong with the swap.
     rules: Rules = WRITTEN
-    assumption: str | None = None  # whose play the estimates rest on, under house rules
+    assumption: str | None = None  # Under house rules, it says whose play the estimates rest on.
 
     @property
     def loss(self) -> float:
@@ -107,9 +107,9 @@ def _delay(played: RankedSwap, best: RankedSwap) -> tuple[float, float]:
     if best.basis == played.basis == "exact":
         return delay, delay
     if best.pools == 0:
-        return delay, 1.0  # it passed over a win
+        return delay, 1.0  # The swap passed over a win.
     if best.win < 1 - NEGLIGIBLE:
-        return delay, 0.0  # the slower swap may yet have the better chance
+        return delay, 0.0  # The slower swap may yet have the better chance.
     return delay, delay - POOLS_ERROR
 
 

@@ -21,11 +21,11 @@ from stackpool.strategies.advisor.mistakes import KINDS_IN_WORDS, Kind
 from stackpool.strategies.advisor.review import Outcome, Review, Turn, review_game
 
 # These two were chosen by judgement.
-_MOST_SPANS = 5  # rows in the table of the trend
-_FEWEST_FOR_A_TREND = 6  # games, so that each half has three
+_MOST_SPANS = 5  # The most rows in the table of the trend.
+_FEWEST_FOR_A_TREND = 6  # In games. It gives each half of the history three.
 
 
-class Mistake(NamedTuple):
+class FaultySwap(NamedTuple):
     """A swap that is shown to have cost something that matters."""
 
     file: str
@@ -81,9 +81,9 @@ class PastGame(Answer):
         return _delay(self.faulty_swaps)
 
     @property
-    def faulty_swaps(self) -> list[Mistake]:
+    def faulty_swaps(self) -> list[FaultySwap]:
         turns = self.review.turns
-        return [Mistake(self.file, t, t.grade) for t in turns if t.grade and t.grade.faulted]
+        return [FaultySwap(self.file, t, t.grade) for t in turns if t.grade and t.grade.faulted]
 
 
 @dataclass(frozen=True)
@@ -126,8 +126,8 @@ class History(Answer):
         *("mistakes", "skipped", "players"),
     )
 
-    games: tuple[PastGame, ...]  # oldest first
-    skipped: tuple[str, ...] = ()  # why each other file was left out
+    games: tuple[PastGame, ...]  # They are oldest first.
+    skipped: tuple[str, ...] = ()  # Why each other file was left out.
 
     @property
     def players(self) -> tuple["PlayerHistory", ...]:
@@ -138,7 +138,7 @@ class History(Answer):
         return tuple(PlayerHistory(tuple(games)) for games in found.values())
 
     @property
-    def faulty_swaps(self) -> list[Mistake]:
+    def faulty_swaps(self) -> list[FaultySwap]:
         """The costliest first."""
         mistakes = (mistake for game in self.games for mistake in game.faulty_swaps)
         return sorted(mistakes, key=lambda mistake: mistake.cost, reverse=True)
@@ -192,7 +192,7 @@ class PlayerHistory(History):
         return self.games[0].player
 
 
-def _delay(mistakes: Sequence[Mistake]) -> float:
+def _delay(mistakes: Sequence[FaultySwap]) -> float:
     return sum((max(0.0, mistake.grade.delay) for mistake in mistakes), 0.0)
 
 
@@ -208,7 +208,7 @@ def _span(games: Sequence[PastGame], before: int) -> Span:
     )
 
 
-def _total(kind: Kind, mistakes: list[Mistake]) -> KindTotal:
+def _total(kind: Kind, mistakes: list[FaultySwap]) -> KindTotal:
     file, turn, grade = mistakes[0]
     costs = sum(mistake.grade.loss for mistake in mistakes), _delay(mistakes)
     return KindTotal(

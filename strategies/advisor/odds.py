@@ -91,7 +91,7 @@ def task_odds(deck: Deck, task: str | int, rank: int, crystals: int | None = Non
     if net <= 0:
         return TaskOdds(skill, net, None, Chance.exact(0, 0.0), crystals, rules=deck.rules)
     row = target_odds(deck, Target(min(net, max(Target))))
-    chance = Chance(row.win, row.low, row.high, row.basis, row.pools)
+    chance = row.bare()
     answer = TaskOdds(skill, net, row.target, chance, crystals, row.reason)
     assumption = joined(deck_assumption(deck), rests_on(deck, [chance]))
     return replace(answer, assumption=assumption, rules=deck.rules)

@@ -11,19 +11,10 @@ from functools import cache
 from typing import NamedTuple
 
 from stackpool.solver.cards import JOKER, KINDS
-from stackpool.solver.plans import Plan, plans_for
+from stackpool.solver.plans import Plan, hands_to_aim_for, plans_for
 from stackpool.solver.position import Position
-from stackpool.solver.rules import Goal, winning_goals
+from stackpool.solver.rules import Goal
 from stackpool.solver.targets import Target
-
-# For each of these hands, the highest lesser one that is always within it. Where that one wins too,
-# a Stack wins before it gets any further, so nobody aims for the greater.
-_WITHIN = {
-    Target.FULL_HOUSE: Target.THREE_OF_A_KIND,
-    Target.FOUR_OF_A_KIND: Target.THREE_OF_A_KIND,
-    Target.STRAIGHT_FLUSH: Target.FLUSH,
-    Target.ROYAL_FLUSH: Target.FLUSH,
-}
 
 
 class Aim(NamedTuple):
@@ -33,17 +24,10 @@ class Aim(NamedTuple):
 
 
 @cache
-def _hands(goal: Goal) -> dict[Target, Goal]:
-    """The hands that are worth aiming for, lowest first, each with its own plain goal."""
-    hands = {Target(each.target): each for each in winning_goals(goal)}
-    return {hand: each for hand, each in hands.items() if _WITHIN.get(hand) not in hands}
-
-
-@cache
 def aims_for(goal: Goal) -> tuple[Aim, ...]:
     return tuple(
         Aim(hand, plan, plans_for(each).group_of)
-        for hand, each in _hands(goal).items()
+        for hand, each in hands_to_aim_for(goal).items()
         for plan in plans_for(each).plans
     )
 
@@ -58,7 +42,7 @@ class Prospects:
     def __init__(self, position: Position, cards: Sequence[int]) -> None:
         goal = position.goal
         self.counts: dict[Target, tuple[list[int], list[int]]] = {}
-        for hand, each in _hands(goal).items():
+        for hand, each in hands_to_aim_for(goal).items():
             group_of = plans_for(each).group_of
             held, left = self.counts[hand] = [0] * KINDS, [0] * KINDS
             for card in range(KINDS if goal.wild else JOKER):

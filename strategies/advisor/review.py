@@ -36,7 +36,7 @@ class Turn(Answer):
 
     position: Position
     hint: Hint
-    before: Chance  # the chance before the Pool was dealt
+    before: Chance  # The chance before the Pool was dealt.
     grade: Grade | None  # None while the Pool waits for its swap
 
     @property
@@ -61,7 +61,7 @@ class Turn(Answer):
 
     @property
     def after(self) -> Chance:
-        return _bare(self.grade.played if self.grade else self.best)
+        return (self.grade.played if self.grade else self.best).bare()
 
     @property
     def luck(self) -> float:
@@ -87,10 +87,10 @@ class Review(Answer):
     start: Chance
     turns: tuple[Turn, ...]
     result: Chance  # 1 or 0, or the chance that an unfinished game stands at
-    outdated: bool  # the deck was corrected after that chance was worked out
-    deck_in_doubt: bool  # the chances rest on a deck that proved wrong, or may yet
-    rules: Rules = WRITTEN  # as they stood at the end
-    assumption: str | None = None  # whose play the estimates rest on, under house rules
+    outdated: bool  # Whether the deck was corrected after that chance was worked out.
+    deck_in_doubt: bool  # Whether the chances rest on a deck that proved wrong, or may yet.
+    rules: Rules = WRITTEN  # The rules as they stood at the end.
+    assumption: str | None = None  # Under house rules, it says whose play the estimates rest on.
 
     @property
     def last_chance(self) -> Chance:
@@ -122,11 +122,6 @@ def outcome(game: Game, effort: Effort = "normal") -> Outcome:
     return "lost" if hopeless else "unfinished"
 
 
-def _bare(chance: Chance) -> Chance:
-    """The chance alone, without the swap that a `RankedSwap` adds to it."""
-    return Chance(chance.win, chance.low, chance.high, chance.basis, chance.pools)
-
-
 def review_game(game: Game, effort: Effort = "normal") -> Review:
     """The review of a game so far. Each swap is judged on the deck as the player knew it then."""
     moments = game.moments
@@ -144,9 +139,10 @@ def review_game(game: Game, effort: Effort = "normal") -> Review:
     turns: list[Turn] = []
     with progress.working("Reviewing", len(choices) + 1) as advance:
         if not moments[0].pools_dealt:
-            start = _bare(target_odds(opening, game.target))
-        elif choices:  # joined midway, so the luck before its first Pool is not on record
-            start = _bare(advice(choices[0][0].position, effort).swaps[0])
+            start = target_odds(opening, game.target).bare()
+        elif choices:
+            # The game was joined midway, so the luck before its first Pool is not on record.
+            start = advice(choices[0][0].position, effort).swaps[0].bare()
         elif game.over:
             start = ending
         else:

@@ -31,7 +31,7 @@ class Learned:
 
     @cached_property
     def trained_under(self) -> Rules:
-        """The rules of the games that it learned from. It may be set to play under others."""
+        """The house rules that it was trained under, which need not be those that it plays by."""
         return read_rules(self.path)
 
     def forecaster(self, goal: Goal) -> Policy | BetterHands:

@@ -62,18 +62,21 @@ OF_THE_HAND = {  # Weights of format 1 lack these.
     "off-suit rank in time": "hands",
 }
 GROUPS = ("plans", "supply", "outs", "stack", "deck", "hands")
-_FIRST, _WIDTH = len(OF_THE_DECK), len(OF_A_DISTANCE)
+_FIRST = len(OF_THE_DECK)  # The column at which the features of the first distance begin.
+_WIDTH = len(OF_A_DISTANCE)  # The columns that each distance takes.
 _TABLE = STACK_SIZE + POOL_SIZE  # The cards on the table: the Stack's, and then the Pool's.
 _SLICES = 16  # The slices in a card, where some may be missing. It only has to be fine enough.
 _MOST_DIGITS = 16  # The binary digits in the largest count of slices, with room to spare.
 
-# These stand in `row_of` in place of a row of features. The move wins; another move wins, so this
-# one was not described; or no pattern is left alive.
-WON, PASSED_OVER, HOPELESS = -1, -2, -3
+# These stand in `row_of` in place of a row of features.
+WON = -1  # The move wins.
+PASSED_OVER = -2  # Another move wins, so this one was not described.
+HOPELESS = -3  # No pattern is left alive.
 
 # Patterns are weighed for several versions of the Stack. Versions 0 to 9 give up or take that card
 # of the table, and do nothing else. These are the other two.
-_UNCHANGED, _SWAPPED = _TABLE, _TABLE + 1
+_UNCHANGED = _TABLE  # The Stack as it is.
+_SWAPPED = _TABLE + 1  # The Stack after a whole swap.
 
 # For each version of the Stack up to _UNCHANGED, the cards that it gains.
 _CHANGES = np.array([-1] * STACK_SIZE + [1] * POOL_SIZE + [0])

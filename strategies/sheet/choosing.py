@@ -4,7 +4,7 @@ All the cards of the Pool, or of the Stack, start out *tied*. Each rule in turn 
 tied cards that do best by it, going by the counts from counts.py. The leftmost card that is left
 is chosen. A set of tied cards is an integer with a bit for each place, the leftmost lowest.
 
-Rule 1, to make a winning swap, needs no counts. `winning_moves` is that rule.
+Rule 1, to make a winning swap, needs no counts. `first_wins` is that rule.
 """
 
 from collections.abc import Iterable
@@ -69,9 +69,7 @@ def choose(counts: Counts, conditions: Iterable[Condition], step: Step) -> Ints:
 
 
 @in_place_kernel
-def _find_winning_moves(
-    fifth_cards: Ints, stacks: CardArray, pools: CardArray, moves: Ints
-) -> None:
+def _find_first_wins(fifth_cards: Ints, stacks: CardArray, pools: CardArray, moves: Ints) -> None:
     pool_size = pools.shape[1]
     for row in range(len(stacks)):
         stack, first_take = five(stacks[row]), pool_size
@@ -83,12 +81,12 @@ def _find_winning_moves(
                     break
 
 
-def winning_moves(batch: Batch) -> Ints:
+def first_wins(batch: Batch) -> Ints:
     """Return each row's winning move, or NO_WIN.
 
     Of several, it takes the leftmost card that can win, and then gives up the leftmost that will
     do.
     """
     moves = np.full(len(batch), NO_WIN)
-    _find_winning_moves(fifth_cards(batch.goal), batch.stacks, batch.pools, moves)
+    _find_first_wins(fifth_cards(batch.goal), batch.stacks, batch.pools, moves)
     return moves

@@ -57,10 +57,10 @@ class RuleList:
     def moves(self, batch: Batch) -> Ints:
         """Return the move that these rules make in each row. It is never a pass."""
         # Printing the words should not wait for numba to start.
-        from stackpool.strategies.sheet.choosing import NO_WIN, choose, winning_moves
+        from stackpool.strategies.sheet.choosing import NO_WIN, choose, first_wins
         from stackpool.strategies.sheet.counts import count_cards
 
-        moves = winning_moves(batch)
+        moves = first_wins(batch)
         if len(undecided := np.flatnonzero(moves == NO_WIN)):
             seen = self.view(batch.rows(undecided))
             takes = choose(count_cards(seen), self.conditions(self.take), "take")

@@ -28,10 +28,10 @@ from stackpool.strategies.optimal import optimal_moves
 from stackpool.strategies.simulator import Player, play, shuffles
 
 # The sizes were chosen by judgement, to finish in minutes.
-DECKS = 20  # changed decks on which the loss is measured
-GAMES = 30  # on each of them, for each target
-PAIRED_GAMES = 400  # the same for the straight flush, whose measure is noisier
-SLOWDOWN = 4  # how many times slower than this machine a phone is taken to be
+DECKS = 20  # The changed decks on which the loss is measured.
+GAMES = 30  # The games on each of those decks, for each target.
+PAIRED_GAMES = 400  # The same for the straight flush, whose measure is noisier.
+SLOWDOWN = 4  # How many times slower than this machine a phone is taken to be.
 ESTIMATED = [t for t in Target if t not in (Target.FOUR_OF_A_KIND, Target.ROYAL_FLUSH)]
 
 # A worker cannot be slowed, so the engine is timed on the page's own thread.

@@ -23,13 +23,13 @@ from stackpool.strategies.advisor.grading import Grade, judge
 from stackpool.strategies.advisor.hints import advise
 
 SEEDS = range(2000, 2008)  # One deck each. No grading was tuned on these.
-_FOLLOWS = 0.5  # the share of swaps in which the player takes the advice
+_FOLLOWS = 0.5  # The share of swaps in which the player takes the advice.
 
 
 class Graded(NamedTuple):
-    grade: Grade  # by `hint`
+    grade: Grade  # The grade that the Python library gives.
     page_faults: bool
-    weight: float  # the chance that the player makes this swap in its position
+    weight: float  # The chance that the player makes this swap in its position.
 
 
 def _deck(seed: int) -> Deck:

@@ -54,7 +54,6 @@ _SMALL_VARIANT_WORK = 400 * 10**6
 # The same for a fresh shuffle. `odds` has eight targets, so this keeps each to about 1 s.
 _SMALL_OPENING_WORK = 150 * 10**6
 _MOST_OPENING_CARDS = 24  # A larger deck has too many opening Stacks to list. It is a judgement.
-_MOVE_WORK = 4  # The work of looking up one move, as kernels.py counts it.
 
 
 def _deals_nearly_all(batch: Batch) -> bool:
@@ -192,7 +191,7 @@ def _most_work(rules: Rules, unseen: int, pools_left: int, stacks: Callable[[int
         if pools_left - dealt == 2:
             each += SETTING_OUT
         else:
-            each *= (STACK_SIZE * size + rules.may_pass) * _MOVE_WORK
+            each *= (STACK_SIZE * size + rules.may_pass) * kernels.LOOK_UP_WORK
         work += comb(unseen, size * dealt) * stacks(dealt) * each
     return work
 

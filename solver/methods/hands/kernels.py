@@ -49,7 +49,7 @@ MOST_HANDS = 2_000
 _HELD_KEYS = scatter(np.arange(DEAD + 1), 3)
 _UNSEEN_KEYS = scatter(np.arange(DEAD + 1), 4)
 # These are in units of work, which are Pools tried. The first two were found by timing.
-_LOOK_UP_WORK = 4
+LOOK_UP_WORK = 4
 _VISIT_WORK = 16  # Marking the dead cards takes half a unit more for each winning hand.
 _BURST_WORK = 5_000_000  # After about 0.05 s Python gets control, to show progress or stop.
 
@@ -178,7 +178,7 @@ def _try_swaps(
             take = trailing_zeros(rest)
             rest &= rest - 1
             child = key + _HELD_KEYS[take] - _HELD_KEYS[stack[place]]
-            question.work[0] -= _LOOK_UP_WORK
+            question.work[0] -= LOOK_UP_WORK
             if after[POOLS_LEFT] == 2:
                 slot = question.late[child & len(question.late) - 1]
                 if slot["key"] != child:

@@ -150,7 +150,8 @@ def two_pools(
             tried += 1
             if not pool:
                 break
-            carried = pool + (pool & -pool)  # on to the next number with as many bits set
+            # This goes on to the next number with as many bits set (Gosper's hack).
+            carried = pool + (pool & -pool)
             pool = carried | ((pool ^ carried) >> (trailing_zeros(pool) + 2))
         fail += ways * CHOOSE[losers - bits, first_size - size]
     pools = CHOOSE[count, first_size]

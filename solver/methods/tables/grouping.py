@@ -23,9 +23,12 @@ from stackpool.solver.shorthand import MAX_CARDS
 from stackpool.solver.targets import Target
 
 JUNK = 0  # This is both the number of the junk group and its kind.
-# The other kinds of group. A royal flush with a duplicate card is split: each such card is a group
-# with a kind of its own, from _ROYAL_CARD up, and so is the rest of its suit, from _ROYAL_PART up.
-_WILD, _ALIKE, _ROYAL_PART, _ROYAL_CARD = 1, 2, 3, 7
+_WILD = 1  # The kind of the wild jokers' group.
+_ALIKE = 2  # The kind of all the groups that can be exchanged for each other, such as the ranks.
+# A royal flush with a duplicate card is split. Each such card is a group with a kind of its own,
+# and so is the rest of its suit.
+_ROYAL_PART = 3  # The first of four kinds, one for the rest of each suit.
+_ROYAL_CARD = 7  # The first of the kinds for single cards.
 
 # On a partly known deck a group's unseen cards and candidates make one number, to index `keys`:
 # the unseen cards plus this many times the candidates. So no group may have this many cards.

@@ -1,4 +1,10 @@
-"""Exact values from a target's table, which is extended whenever it lacks a position."""
+"""The method that answers exactly from a target's table.
+
+All decks share a target's table, since a position's value does not depend on the deck that it came
+from. A `DeckTable` turns one game's positions into rows of counts by group, and looks them up. Any
+that the table lacks are solved then, and added to it. A game that could reach too many positions is
+left to another method.
+"""
 
 from dataclasses import dataclass
 from functools import lru_cache, partial

@@ -104,7 +104,7 @@ def command(
         message = "--miscounted needs --count, and goes with neither --changed nor --force."
         raise InputError("deck-conflict", "miscounted", message)
     if file and not news:
-        knowledge_of(file)  # which refuses a file that is empty or is not there
+        knowledge_of(file)  # This refuses a file that is empty or is not there.
     mine = MyDeck.open(file) if file else MyDeck(Path(), ("standard\n",))
     mine, undone = mine.undoing() if undo else (mine, [])
     entries = [Entry("jokers", str(make_deck(jokers=jokers).jokers))] if jokers else []

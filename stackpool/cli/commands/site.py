@@ -39,7 +39,8 @@ def command(
     extras = {site.QR_CODE: qr_code(link).encode()} if link else {}
     site.check_folder(folder := folder.expanduser(), force, bool(link))
     files = site.site_files(deck)
-    site.check_folder(folder, force, bool(link))  # a changed deck's sheet took a while
+    # The folder is checked again, since a changed deck's sheet takes a while.
+    site.check_folder(folder, force, bool(link))
     site.write_site(folder, files | extras)
     size = sum(map(len, files.values()))
     if as_json:

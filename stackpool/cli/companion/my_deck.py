@@ -29,7 +29,7 @@ _HEADING = f"{LEARNED} Each line below is one thing that you observed, oldest fi
 _OLD_HEADING = f"{LEARNED} Stackpool rewrites everything below this line."
 _OLD_SUMMARY = "# When this record began, you knew this:"
 _SOURCE = re.compile(r"#\s*((?:game|deck)-\d{4}-\d\d-\d\d-\w+)")
-_MARK = "\ufeff"  # the byte order mark, which some editors put first
+_MARK = "\ufeff"  # The byte order mark, which some editors put first.
 
 
 def source_name(kind: str) -> str:
@@ -46,7 +46,7 @@ class MyDeck:
     """The text of a deck file. Each change returns a new one, which `save` writes."""
 
     path: Path
-    lines: tuple[str, ...]  # each with its own line end
+    lines: tuple[str, ...]  # Each keeps its own line end.
     mark: str = ""
 
     @classmethod
@@ -54,7 +54,8 @@ class MyDeck:
         """The file as it stands. One that is new, or has only comments, starts from `start`."""
         text = ""
         if path.exists():
-            read_text(path, "deck")  # which explains a file that cannot be read
+            # This raises an error that explains why the file cannot be read.
+            read_text(path, "deck")
             text = path.read_bytes().decode()
         lines = tuple(text.removeprefix(_MARK).splitlines(keepends=True))
         mine = cls(path, lines, _MARK if text.startswith(_MARK) else "")

@@ -15,7 +15,7 @@ from stackpool.solver.errors import InputError
 from stackpool.solver.position import Position, Swap, read_swap
 from stackpool.solver.wording import counted
 from stackpool.strategies.advisor.grading import grade_swap, judge
-from stackpool.strategies.advisor.history import Mistake
+from stackpool.strategies.advisor.history import FaultySwap
 from stackpool.terminal import complain, say
 
 _HOW = "Type the card to give up and the card to take, as in 9c 3h."
@@ -76,7 +76,7 @@ def _pose(position: Position) -> None:
     show_cards(position)
 
 
-def drill(mistakes: list[Mistake]) -> None:
+def drill(mistakes: list[FaultySwap]) -> None:
     """Pose each position that the player got wrong. One that they miss again comes back."""
     waiting = deque({mistake.turn.position: mistake.turn for mistake in mistakes}.values())
     say(f"{counted(len(waiting), 'position')} that you got wrong, the costliest first.", "bold")

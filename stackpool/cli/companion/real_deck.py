@@ -37,11 +37,13 @@ class RealDeck(Session):
 
     def __init__(self, game: Game, file: KeptFile, effort: Effort) -> None:
         super().__init__(game, file, effort)
-        self.doubted: tuple[Card, ...] = ()  # cards that the deck cannot supply as it stands
-        self.queried: Game | None = None  # a correction that must be typed again to count
-        self.recorded = game.observations  # this game's entries, as its deck file last heard them
-        self.unrecorded: InputError | None = None  # why the deck file has not heard the latest
-        self.mine: MyDeck | None = None  # that file, as it stood after the latest step
+        # The cards just typed that the deck cannot supply as it stands.
+        self.doubted: tuple[Card, ...] = ()
+        self.queried: Game | None = None  # A correction that must be typed again before it counts.
+        self.recorded = game.observations  # This game's entries, as its deck file last heard them.
+        # Why the deck file has not heard the latest ones.
+        self.unrecorded: InputError | None = None
+        self.mine: MyDeck | None = None  # That file, as it stood after the latest step.
         if game.link:
             self.resume_options = f" --learn {shlex.quote(str(game.link.path))}"
 

@@ -33,7 +33,8 @@ class KeptFile:
     """A file that is rewritten as play goes on. It replaces only what it last read or wrote."""
 
     path: Path
-    content: bytes | None = None  # what was last read or written; None if the file must be new
+    # What was last read or written. It is None if the file must be new.
+    content: bytes | None = None
 
     def save(self, text: str) -> None:
         content = text.encode()

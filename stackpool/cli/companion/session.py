@@ -81,7 +81,7 @@ class Earlier(NamedTuple):
     """A moment that undo can return to."""
 
     game: Game
-    then: str  # what was done next, in words
+    then: str  # What was done next, in words.
 
 
 def step_name(moment: Game) -> str:

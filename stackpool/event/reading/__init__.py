@@ -33,7 +33,7 @@ from stackpool.event.reading.character_rows import CharacterRows
 from stackpool.event.reading.entries import Entry, Faults
 from stackpool.event.reading.rows import is_heading, likeness
 from stackpool.event.reading.task_rows import TaskRows
-from stackpool.experiments.runner.config import Inputs, Keys, blamed_on, checked, explain_fault
+from stackpool.experiments.runner.config import Inputs, Keys, checked, explain_fault, prefixed_with
 from stackpool.solver.deck import STANDARD, Deck
 from stackpool.solver.errors import InputError, quote
 from stackpool.solver.files import read_toml
@@ -42,7 +42,7 @@ from stackpool.solver.spreadsheet import Sheet, is_spreadsheet, read_sheets
 from stackpool.solver.targets import Target
 from stackpool.strategies.advisor.odds import task_odds
 
-MOST_ROWS = 300  # of characters, and of Tasks
+MOST_ROWS = 300  # The most characters, and the most Tasks.
 _NOUNS = {"characters": "character", "tasks": "Task"}
 
 
@@ -105,7 +105,8 @@ class _Reading:
     inputs: Inputs
     faults: Faults = field(default_factory=Faults)
     notes: list[SheetNotes] = field(default_factory=list)
-    sheets: dict[Path, list[Sheet]] = field(default_factory=dict)  # of each file opened
+    # The sheets of each file that has been opened.
+    sheets: dict[Path, list[Sheet]] = field(default_factory=dict)
 
     def entries(self, table: str, given: object, needed_skills: Sequence[str] = ()) -> list[Entry]:
         """The "characters" or the "tasks", from the file's own tables or the file that it names."""
@@ -268,7 +269,7 @@ def _file_keys(path: Path) -> dict[str, Any]:
 def read_event(path: Path, tablebase: Path | None = None) -> Event:
     """Raises one `InputError` that lists every fault. `tablebase` overrules the file's own."""
     written, inputs = _file_keys(path), Inputs(path.absolute().parent)
-    with blamed_on(path):
+    with prefixed_with(path):
         file = checked(_FileKeys, written, inputs)
         inputs.tablebase = (
             tablebase.absolute() if tablebase else inputs.use_tablebase(file.tablebase)
@@ -292,7 +293,7 @@ def read_event(path: Path, tablebase: Path | None = None) -> Event:
     break_loops(after, named, faults)
     if faults:
         raise faults.as_error(path)
-    with blamed_on(path):
+    with prefixed_with(path):
         inputs.check_tablebase()
     ordered, notes = in_order(tasks, after), reading.all_notes()
     return Event(file.title, file.url, tuple(characters), ordered, inputs, notes, rules)

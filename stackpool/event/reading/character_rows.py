@@ -80,9 +80,11 @@ class CharacterRows(Rows):
         "remove": "(cards? )?(to )?(removed?|pull(ed)?)( cards?)?",
     }
 
-    folder: Path = field(default_factory=Path)  # which deck files are relative to
+    # The folder that the paths of deck files start from.
+    folder: Path = field(default_factory=Path)
     needed_skills: Collection[str] = ()
-    skill_columns: dict[str, Column] = field(default_factory=dict)  # by skill
+    # The column that holds each skill.
+    skill_columns: dict[str, Column] = field(default_factory=dict)
 
     def use_other(self, column: Column, filled: list[str], place: str) -> bool:
         """A column of whole numbers is kept as a skill even if no Task needs it, so that a slip in

@@ -15,11 +15,12 @@ from stackpool.solver.errors import InputError
 class Entry:
     """One table of an event file, or one row of a sheet put in the same form."""
 
-    place: str  # such as "cast.csv, row 4 ('Medic')"
+    place: str  # Where it was written, such as "cast.csv, row 4 ('Medic')".
     keys: dict[str, Any]
-    columns: dict[str, str] | None = None  # of a sheet, by key, such as "column C (Crystals)"
-    id: str = ""  # of a Task in a sheet, by which `after` may name it
-    refused: set[str] = field(default_factory=set)  # the keys whose fault has been listed
+    # In a sheet, each key's column in words, such as "column C (Crystals)".
+    columns: dict[str, str] | None = None
+    id: str = ""  # A Task's id in a sheet, by which `after` may name it.
+    refused: set[str] = field(default_factory=set)  # The keys whose fault has been listed.
 
     def place_of(self, key: str) -> str:
         column = (self.columns or {}).get(key)
@@ -36,7 +37,8 @@ class Faults:
     """The errors found so far."""
 
     def __init__(self) -> None:
-        self._errors: dict[str, InputError] = {}  # by message, so that none is listed twice
+        # They are kept by message, so that none is listed twice.
+        self._errors: dict[str, InputError] = {}
 
     def add(self, place: str, message: object, code: str = "bad-value", field: str = "") -> None:
         text = f"{place}: {message}" if place else str(message)
@@ -50,7 +52,8 @@ class Faults:
         errors = sorted(self._errors.values(), key=_sheet_and_row)
         first, *rest = errors
         if not rest:
-            named = first.message.startswith(f"{file.name}, ")  # as a workbook's sheets are
+            # The message about a workbook's sheet already names the file.
+            named = first.message.startswith(f"{file.name}, ")
             return first if named else InputError(first.code, first.field, f"{file}: {first}")
         lines = [f"{file} has {len(self._errors)} errors:", *(f"- {each}" for each in errors)]
         return InputError(first.code, first.field, "\n".join(lines))

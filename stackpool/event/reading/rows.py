@@ -79,8 +79,8 @@ def likeness(sheet: Sheet, table: str) -> int:
 
 
 class Column(NamedTuple):
-    number: int  # from 0
-    text: str  # the heading as written
+    number: int  # Its place in the row, from 0.
+    text: str  # The heading as it was written.
     heading: str
 
     @property
@@ -106,13 +106,15 @@ class Rows:
     """Reads one sheet. A subclass says which columns it has, and what one row means."""
 
     TABLE: ClassVar[str]
-    NAME_HEADINGS: ClassVar[str]  # a pattern for the headings that all mean "name" equally
-    READERS: ClassVar[Mapping[str, Callable[[str], Any]]]  # for each key, how its cells are read
-    OTHER_HEADINGS: ClassVar[Mapping[str, str]]  # patterns, for use if no column has the key itself
+    NAME_HEADINGS: ClassVar[str]  # A pattern for the headings that all mean "name" equally.
+    READERS: ClassVar[Mapping[str, Callable[[str], Any]]]  # For each key, how its cells are read.
+    # For each key, a pattern of headings to try if no column has the key itself.
+    OTHER_HEADINGS: ClassVar[Mapping[str, str]]
 
     sheet: Sheet
     faults: Faults
-    columns: dict[str, Column] = field(default_factory=dict, init=False)  # by key
+    # The column that holds each key.
+    columns: dict[str, Column] = field(default_factory=dict, init=False)
 
     def read(self) -> tuple[list[Entry], SheetNotes]:
         sheet, notes = self.sheet, SheetNotes(self.sheet.source, self.TABLE)

@@ -56,11 +56,12 @@ class _Draft:
     """A sharing that the search is working on."""
 
     judge: Judge
-    rewarded: list[str]  # in their order of play
-    places: dict[str, int]  # of every Task in the order of play
-    owners: Owners = field(default_factory=dict)  # in no order
+    rewarded: list[str]  # The Tasks that pay a reward, in the order of play.
+    places: dict[str, int]  # Each Task's place in the order of play.
+    owners: Owners = field(default_factory=dict)  # Unlike other `Owners`, these are in no order.
     workloads: dict[str, Workload] = field(default_factory=dict)
-    scores: dict[str, float] = field(default_factory=dict)  # of each workload
+    # The score of each character's workload.
+    scores: dict[str, float] = field(default_factory=dict)
 
     def copy(self) -> "_Draft":
         parts = self.owners.copy(), self.workloads.copy(), self.scores.copy()
@@ -198,7 +199,8 @@ def _neighbour(current: _Draft, thrift: float, rng: Random) -> _Draft:
     waiting = [t for t in draft.places if t not in current.owners and current.can_start(t)]
     tasks = [task for task in current.owners if task not in draft.owners]
     tasks += rng.sample(waiting, min(len(waiting), _MOST_WAITING))
-    direction = rng.choice((-1, 0, 1))  # the dearest first, in no order, or the cheapest first
+    # The dearest go first, or they go in no order, or the cheapest go first.
+    direction = rng.choice((-1, 0, 1))
     tasks.sort(key=lambda task: direction * judge.least_costs[task] + _COST_NOISE * rng.random())
     _recreate(draft, tasks, thrift, rng, ruined)
     return draft

@@ -37,7 +37,7 @@ def _solve_in_order(judge: Judge, order: Sequence[str]) -> tuple[Merit, Owners]:
     bits = {task: 1 << place for place, task in enumerate(order)}
     subsets = np.arange(1 << len(order))
     best = np.where(subsets == 0, 0.0, -np.inf)
-    taken = {}  # for each character, their part of the best way to do each subset
+    taken = {}  # For each character, their part of the best way to do each subset.
     for who in judge.tasks_of:
         before, taken[who] = best.copy(), np.zeros(len(subsets), np.int32)
         reached = np.flatnonzero(before > -np.inf)

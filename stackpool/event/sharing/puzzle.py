@@ -14,9 +14,9 @@ _CRYSTAL_WORTH = 1e-11
 # The least chance that counts in a logarithm or a division. It is near the least float.
 _LEAST_CHANCE = 1e-300
 
-Workload = tuple[str, ...]  # one character's Tasks, in the order of play
-Owners = dict[str, str]  # the character for each Task, in the order of play
-Merit = tuple[int, float]  # a sharing's number of Tasks, and its score. Greater is better.
+Workload = tuple[str, ...]  # One character's Tasks, in the order of play.
+Owners = dict[str, str]  # The character for each Task, in the order of play.
+Merit = tuple[int, float]  # A sharing's number of Tasks, and its score. Greater is better.
 
 
 @dataclass(frozen=True)
@@ -24,8 +24,10 @@ class Puzzle:
     """What there is to share out. Tasks and characters go by their names."""
 
     purses: Mapping[str, int]
-    steps: Mapping[str, Mapping[str, Step]]  # by Task, then by each character who may try it
-    after: Mapping[str, Sequence[str]]  # by Task, each listed later than those that it comes after
+    # For each Task, the step of each character who may try it.
+    steps: Mapping[str, Mapping[str, Step]]
+    # For each Task, those that it comes after. Each is listed later than they are.
+    after: Mapping[str, Sequence[str]]
 
     def only(self, tasks: Iterable[str]) -> "Puzzle":
         """The puzzle of these Tasks, which must include all that they come after."""

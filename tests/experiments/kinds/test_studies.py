@@ -84,6 +84,46 @@ def test_one_riffle_of_a_sorted_deck_is_far_from_uniform_and_seven_are_near(stud
     assert abs(float(seven["pools_change"])) < 0.1
 
 
+@pytest.mark.parametrize(
+    "config",
+    [
+        'kind = "riffles"\nmost_riffles = 1\ngames_at_seven = 500\ndeck = DECK',
+        'kind = "secrecy"\nstrategies = "counting"\ndecks = ["standard", DECK]',
+        'kind = "single-cards"\ndeck = DECK',
+    ],
+)
+@pytest.mark.parametrize(("pools", "unit"), [(2, "points"), (9, "Pools")])
+def test_an_easy_target_is_shown_in_points_once_it_is_made_hard(
+    study, tmp_path, config, pools, unit
+):
+    deck = f'{{ name = "limited", max_pools = {pools} }}'
+    study(f'targets = "two pair"\ngames = 500\n{config.replace("DECK", deck)}')
+    assert f"Two pair ({unit})" in (tmp_path / "out" / "tables.md").read_text(encoding="utf-8")
+
+
+def test_a_label_does_not_change_which_habit_a_player_has(study):
+    careless, odd = study(
+        'kind = "recovery"\ntargets = 6\ngames = 5\nplayers = 2\nstrategies = ['
+        '{ name = "closest", label = "Ann" }, { name = "counting", pull = 1, label = "counting" }]'
+    )
+    assert (careless["habit"], careless["outsider"]) == ("closest", "False")
+    assert odd["outsider"] == "True"
+
+
+@pytest.mark.parametrize("most_pools", [3, 5, 6])
+def test_enough_short_games_give_a_verdict_on_a_player_who_counts(study, most_pools):
+    (row,) = study(
+        'kind = "recovery"\ntargets = 7\ngames = 400\nplayers = 1\nstrategies = "counting"\n'
+        f"deck = {{ max_pools = {most_pools} }}"
+    )
+    assert row["right"] == "1"
+
+
+def test_an_untold_player_is_named_for_the_strategy_that_really_plays():
+    untold = [parse_style(name).untold().name for name in ("skills solving=true slip=0.1", "sheet")]
+    assert untold == ["counting slip=0.1", "sheet"]
+
+
 def test_the_ladder_study_reports_a_miss_as_a_miss(study, tmp_path, monkeypatch):
     monkeypatch.setitem(BUDGETS, "normal", Budget(1e5, 1_000))
     rows = study('kind = "true-ladder"\nchanges = 0\ngames = 1000\nmost_pulls = 0')

@@ -13,7 +13,7 @@ from stackpool.solver.deck import STANDARD
 from stackpool.solver.errors import InputError
 from stackpool.solver.position import Position
 from stackpool.solver.targets import Target, parse_target
-from stackpool.strategies.sheet.choosing import NO_WIN, winning_moves
+from stackpool.strategies.sheet.choosing import NO_WIN, first_wins
 from stackpool.strategies.sheet.entries import standard_rules
 
 # The nine would make a third, and the dead 2 and 5 tie to be given up.
@@ -51,7 +51,7 @@ def test_questions_are_seeded_and_few_of_their_swaps_are_right():
     positions = quiz.draw_positions(target, 1)
     assert positions == quiz.draw_positions(target, 1) != quiz.draw_positions(target, 2)
     batches = [Batch.of([position]) for position in positions]
-    assert sum(winning_moves(batch)[0] != NO_WIN for batch in batches) == 3
+    assert sum(first_wins(batch)[0] != NO_WIN for batch in batches) == 3
     right = [quiz.right_swaps(standard_rules(target), batch).sum() for batch in batches]
     assert min(right) >= 1 and max(right) <= 4
     assert np.ptp([position.pools_left for position in positions]) >= 5
