@@ -47,7 +47,7 @@ export interface Swap {
 }
 /** A mean difference between two swaps over the same deals, with its standard error. */
 export interface Difference {
-  gap: number;
+  size: number;
   error: number;
 }
 /** How a swap's rollouts compare with the leading swap's. `bias` allows for their player's errors. */
