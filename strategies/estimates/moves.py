@@ -48,7 +48,9 @@ _FORECAST_DEVIATION = np.array([[0.035], [0.02]])
 # The same for values from one Pool ahead, leaving out the noise of their sample. Tuned.
 _LOOK_AHEAD_DEVIATION = np.array([[0.02], [0.01]])
 
-# The most regret that there may be, for each unit that looking one Pool ahead finds. Tuned.
+# The most regret that an interval allows for, as a multiple of the high estimate of what looking
+# one Pool ahead finds. It was tuned. `odds` needs more, but a hint's sampling error is several
+# times its regret, and covers the rest.
 _UNFOUND_FACTOR = 1.5
 # The standard errors either side of the rollouts' mean in a variant, where rougher forecasts make
 # rollouts more skewed. With the usual number, about 3% of solved values fell below their intervals.
@@ -124,7 +126,7 @@ def _all_but_certain(waiting: Batch, forecasts: Floats) -> list[Chance] | None:
         found = rollouts.play(worst, rollouts.seeds(_TRIAL_ROLLOUTS))[0].max()
     if found > _CERTAIN_WORST:
         return None
-    fail, pools = _ranked_by_cost(*forecasts)
+    fail, pools = _in_order_of_cost(*forecasts)
     most = _RARE_FACTOR * np.maximum(fail, found) + _CERTAIN_BEST
     rows = np.array([1 - fail, 1 - most, pools.clip(1, waiting.pools_left)])
     return [Chance(win, low, 1.0, "estimated", dealt) for win, low, dealt in rows.T.tolist()]
@@ -152,12 +154,14 @@ def _raced(waiting: Batch, forecasts: Floats, budget: Budget) -> list[Chance]:
     # A rollout's corrections can take it below zero. A mean that is within its own noise of zero
     # shows only that failure is no commoner than that noise.
     fail = np.maximum(fail, np.minimum(ahead.means[0], played.errors))
-    if fail.min() < _RARE_FAILURE:
-        fail, pools = _ranked_by_cost(fail, pools)
     pools = pools.clip(1, waiting.pools_left)
     columns = np.array([fail, pools, ahead.means[0], played.sampled, played.errors, importance])
     measured = [_Measured(*column) for column in columns.T.tolist()]
     chances = [_optimal_chance(player, rate, waiting.deck) for player in measured]
+    if fail.min() < _RARE_FAILURE:
+        # This must come last. Stacks differ a little in their regret, and adding it afterwards
+        # would let a gain of next to nothing outrank a much quicker swap.
+        chances = _ranked_by_cost(chances)
     lag_errors = played.belief.deviations[0].tolist()
     return [
         RacedChance(c.win, c.low, c.high, c.basis, c.pools, lag_error)
@@ -184,7 +188,16 @@ def _optimal_chance(player: _Measured, rate: RegretRate, deck: Deck) -> Chance:
     return estimated_chance(player.fail, regret, min(ends) - most_regret, max(ends), player.pools)
 
 
-def _ranked_by_cost(fail: Floats, pools: Floats) -> tuple[Floats, Floats]:
+def _ranked_by_cost(chances: list[Chance]) -> list[Chance]:
+    """The chances after `_in_order_of_cost`, with each interval stretched to hold its new value."""
+    fail, pools = _in_order_of_cost(*np.array([(1 - c.win, c.pools) for c in chances]).T)
+    return [
+        replace(chance, win=win, low=min(chance.low, win), pools=max(1.0, dealt))
+        for chance, win, dealt in zip(chances, (1 - fail).tolist(), pools.tolist(), strict=True)
+    ]
+
+
+def _in_order_of_cost(fail: Floats, pools: Floats) -> tuple[Floats, Floats]:
     """Adjust the values so that a hint, which ranks by the chance of failing, ranks by cost.
 
     A Stack's chance of failing is raised to that of any cheaper Stack, and its Pools are lowered to

@@ -17,11 +17,27 @@ from stackpool.solver.batch import Batch
 from stackpool.solver.cards import CARDS, tally
 from stackpool.solver.methods.hands import Hands
 from stackpool.strategies.estimates import Estimates
+from stackpool.strategies.estimates.moves import POOL_COST
 from stackpool.strategies.estimates.openings import estimate_opening
 from stackpool.strategies.methods import solved_opening
 from stackpool.strategies.simulator import deals
 
 STACK, POOL = "Kh Ks 2h 9c 4d", "Kd 4s Qd 8c 8d"
+
+
+def test_where_failure_is_rare_the_advised_swap_is_the_one_of_least_cost():
+    checked = 0
+    for seed in range(12):
+        game = stackpool.Game.from_seed(None, Target(3 + seed % 2), seed)
+        while not game.over and game.pools_dealt < 5:
+            swaps = stackpool.hint(game).swaps
+            if swaps[0].basis == "estimated" and swaps[0].win > 0.9995:
+                costs = [1 - swap.win + POOL_COST * swap.pools for swap in swaps]
+                assert costs[0] == pytest.approx(min(costs), abs=1e-9)
+                assert all(swap.low <= swap.win <= swap.high for swap in swaps)
+                checked += 1
+            game = game.play(swaps[len(swaps) // 2])
+    assert checked > 20
 
 
 def test_intervals_hold_for_every_swap_on_each_kind_of_deck():
