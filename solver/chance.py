@@ -17,7 +17,10 @@ Basis = Literal["exact", "bounded", "estimated"]
 
 @dataclass(frozen=True)
 class Chance:
-    """A chance of success under the best play, and the Pools that such play expects to deal."""
+    """A chance of success, and the Pools that the same play expects to deal.
+
+    The play is the best there is, unless whatever returned this names a strategy.
+    """
 
     win: float
     low: float

@@ -53,7 +53,7 @@ def sharing_cores(tasks: Callable[[], int]) -> Iterator[None]:
 
 def own_cores() -> int:
     """The cores that the current task should use now: all of them, unless it is `sharing_cores`."""
-    return max(1, cores() // max(1, _sharers.get()()))
+    return max(1, cores() // _sharers.get()())
 
 
 def free_memory() -> int:

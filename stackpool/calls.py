@@ -2,7 +2,7 @@
 
 Each takes input as people give it: cards as text, a target by any of its names, and a deck as
 options. It turns those into a `Position` or a `Deck`, or raises `InputError`. The work itself is
-done in strategies/advisor/, which only ever sees checked input. docs/api.md describes each call.
+done below, mostly in strategies/advisor/, on checked input alone. docs/api.md describes each call.
 """
 
 from dataclasses import replace

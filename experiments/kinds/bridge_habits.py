@@ -43,7 +43,7 @@ class Config(Settings):
 
 
 def _play(path: Path, habit: str, rounds: int, shard: Shard) -> dict[str, str | float]:
-    plan = questions.plan(path, habit=HABITS.get(habit))
+    plan = questions.plan(path, habit=None if habit == OPTIMAL else HABITS[habit])
     check = plan.simulate(rounds, seed=int(shard.rng(path.name, habit).integers(2**62)))
     return {
         "exact": ratio(plan.value),
@@ -75,7 +75,7 @@ def report(config: Config, results: Results) -> Report:
     inside = sum(row["low"] <= row["value"] <= row["high"] for row in every)
     blocks = (
         "A habit rules out some choices, and the planner makes all the others. So a crew that"
-        " keeps a habit and judges the rest by eye loses at least about this much.",
+        " keeps a habit and judges the rest by eye loses this much or more.",
         Table(table, "The goal's expectation, rounded from exact fractions.", labels=2),
         Chart("habits", _chart(studies), "Each habit beside the best play."),
         f"Each plan was also played for {config.rounds:,} Rounds with random dice. The exact"

@@ -110,6 +110,8 @@ def _limit_name(limit: int) -> str:
 
 
 def _measure(config: Config, deck: Deck, target: Target, _: Shard) -> dict[str, list[Any]]:
+    """Each field of a `Chance`, for the best play and then for the careless player."""
+    # The standard deck's odds are shipped, and the study should show the same figures as `odds`.
     best = (
         OPTIMAL.opening(deck, target)
         if deck.is_standard
@@ -156,7 +158,7 @@ def _effects(ladders: dict[str, Ladder]) -> list[Block]:
     """A table each for the best play, careless play, the worth of skill, and the Pools."""
     cells: dict[str, Callable[[Players], str]] = {
         "The best play's chance. A figure with † is estimated.": lambda p: _shown(p.best),
-        "The careless player's chance.": lambda p: _shown(p.careless).rstrip("†"),
+        "The careless player's chance, all estimated.": lambda p: _shown(p.careless).rstrip("†"),
         "The worth of skill, in points.": lambda p: f"{100 * (p.best.win - p.careless.win):z.1f}",
         "The best play's mean Pools.": lambda p: f"{p.best.pools:.1f}",
     }
@@ -208,7 +210,11 @@ def _recommendation(config: Config, ladders: dict[str, Ladder]) -> tuple[list[Bl
     return [
         "A limit on the Pools for each difficulty does it. Of the limits that do, these keep"
         f" the most Pools in all. {at_best}",
-        Table(shown, "A step is in points, and is the lesser of the two players'. † is estimated."),
+        Table(
+            shown,
+            "A step is in points, and is the lesser of the two players'. A figure with † is"
+            " estimated, as are all the careless player's.",
+        ),
         Chart("ladder", _ladder_figure(ladders[_WRITTEN], ladder, limits)),
     ], rows
 

@@ -20,6 +20,7 @@ from pydantic import BeforeValidator
 from stackpool.experiments import figures, intervals
 from stackpool.experiments.comparison.grading import Match
 from stackpool.experiments.comparison.measures import regret_interval
+from stackpool.experiments.effects import Unit, unit_for
 from stackpool.experiments.figures import error_bars
 from stackpool.experiments.intervals import Interval
 from stackpool.experiments.learning.recipe import Groups, Recipe
@@ -28,7 +29,6 @@ from stackpool.experiments.runner.config import Count, Settings, as_list
 from stackpool.experiments.runner.jobs import Job, Shard
 from stackpool.experiments.runner.report import Block, Chart, Report, Row, Table
 from stackpool.experiments.runner.results import Results
-from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.counting import Counting
 from stackpool.strategies.learned.features import GROUPS
 from stackpool.strategies.methods import look_up_method
@@ -50,7 +50,7 @@ class Point(NamedTuple):
     training: Training
     games: int  # The games played in training so far.
     decisions: int  # The decisions made in those games.
-    loss: Interval  # In Pools for an easy target, and otherwise in points.
+    loss: Interval  # It is in the training's `_unit`.
 
 
 def _trainings(config: Config) -> Iterator[Training]:
@@ -65,8 +65,8 @@ def _yardstick(training: Training) -> str:
     return "optimal" if look_up_method(training.deck, training.target) else "counting"
 
 
-def _unit(target: Target) -> str:
-    return "Pools" if is_easy(target) else "points"
+def _unit(training: Training) -> Unit:
+    return unit_for(training.target, training.deck)
 
 
 def _train_and_measure(training: Training, every_round: bool, shard: Shard) -> dict[str, ArrayLike]:
@@ -74,11 +74,12 @@ def _train_and_measure(training: Training, every_round: bool, shard: Shard) -> d
 
     It returns `effort`, (rounds, 2): the games and decisions of training so far; `sums`, (rounds,
     2): the sum of the games' losses, and of their squares; and `count`, the games in each sum. A
-    loss is in Pools for an easy target, and otherwise in chance.
+    loss is in Pools if that is the training's unit, and otherwise in chance.
     """
     deck, target = training.deck, training.target
     exact = _yardstick(training) == "optimal"
-    row = int(is_easy(target))  # Regret in chance is in row 0, and regret in Pools in row 1.
+    in_pools = _unit(training) is Unit.POOLS
+    row = int(in_pools)  # Regret in chance is in row 0, and regret in Pools in row 1.
     rounds = list(training.rounds())[0 if every_round else -1 :]
     played = [Match(deck, target, r.policy, shard.size * exact, True)(shard) for r in rounds]
     if exact:
@@ -87,7 +88,7 @@ def _train_and_measure(training: Training, every_round: bool, shard: Shard) -> d
         played.append(Match(deck, target, Counting(), 0)(shard))
         outcomes = np.array([games["outcomes"] for games in played], np.int64)
         # An outcome is 2 × the Pools dealt, plus 1 for a win. The last row is that of `counting`.
-        costs = outcomes >> 1 if is_easy(target) else -(outcomes & 1)
+        costs = outcomes >> 1 if in_pools else -(outcomes & 1)
         losses = costs[:-1] - costs[-1]
     return {
         "effort": [(r.games, r.decisions) for r in rounds],
@@ -106,7 +107,7 @@ def jobs(config: Config) -> Iterator[Job]:
 def _mean_loss(training: Training, total: float, squares: float, games: int) -> Interval:
     """The mean loss, in Pools or in points. A good policy loses in few games, so the interval
     allows for rare ones that these may not have shown."""
-    if is_easy(training.target):
+    if _unit(training) is Unit.POOLS:
         most = training.deck.pools
         return intervals.mean_with_rare(total, squares, games, fall=most, rise=most)
     if _yardstick(training) == "optimal":
@@ -133,7 +134,7 @@ def _features_label(training: Training) -> str:
 
 
 def _loss_label(training: Training) -> str:
-    return f"{_unit(training.target).capitalize()} behind {_yardstick(training)}"
+    return f"{_unit(training).value.capitalize()} behind {_yardstick(training)}"
 
 
 def _values_and_bars(points: list[Point]) -> tuple[list[float], ArrayLike]:
@@ -184,7 +185,7 @@ def _row(point: Point) -> Row:
         "training_games": point.games,
         "training_decisions": point.decisions,
         "against": _yardstick(training),
-        "unit": _unit(training.target).lower(),
+        "unit": _unit(training).value.lower(),
         **point.loss.columns("loss"),
     }
 

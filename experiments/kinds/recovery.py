@@ -43,6 +43,11 @@ _RECOVERED = 0.8
 # The simulated players in a shard. It is a judgement, for shards of a few seconds.
 _SHARD_PLAYERS = 10
 
+# Spare deals, to replace those that are won at once. Any number works, since more are dealt if
+# these run out.
+_SPARE_DEALS = 1_000
+
+# The limit is a judgement: it is far beyond what anyone records, and keeps a shard's memory small.
 _Games = Annotated[Count, Field(le=2_000)]
 
 
@@ -50,7 +55,8 @@ class Config(Settings):
     targets: Targets
     strategies: Strategies
     deck: KnownDeck = STANDARD_DECK
-    # The numbers of games that a player is fitted on. The fewer games are the first of the more.
+    # The numbers of games that a player is fitted on. Each player plays the greatest number once,
+    # and is then fitted on their first 5 games, their first 10, and so on.
     games: Annotated[
         list[_Games], BeforeValidator(as_list), AfterValidator(lambda games: sorted(set(games)))
     ] = Field([5, 10, 20, 50, 100])
@@ -73,10 +79,11 @@ def true_parameters(named: NamedStrategy) -> dict[str, Any] | None:
 def simulated_evidence(
     strategy: Strategy, deck: Deck, target: Target, games: int, rng: np.random.Generator
 ) -> Evidence:
-    """The evidence in this many games. As in a table, none is won by its opening Stack."""
+    """The evidence in this many games. None is won by its opening Stack, since a record of real
+    games has no swap to show for such a one."""
     orders = shuffles(deck.cards, 0, rng)
     while len(orders) < games:
-        dealt = shuffles(deck.cards, games + 1_000, rng)
+        dealt = shuffles(deck.cards, games + _SPARE_DEALS, rng)
         unwon = dealt[~have_won(deck.goal(target), dealt[:, :STACK_SIZE].copy())]
         if not len(unwon) or not deck.pools:
             raise InputError("no-game", "deck", f"No {target} game on this deck has a swap.")
@@ -102,8 +109,10 @@ def _findings(fit: PlayerFit, habit: str, truth: dict[str, Any]) -> dict[str, An
     first, *_ = candidates = fit.candidates
     named = {"clear": first, "unexplained": "random"}.get(fit.status)
     if first == "counting" and held.get("k"):
-        # A verdict of counting says which long memories would look the same, and this is one.
-        named, candidates = named and habit, (*candidates, habit)
+        # A verdict of counting says which long memories would look the same. This player's is one
+        # of them, so the verdict is credited to their true habit.
+        named = habit if named else None
+        candidates = (*candidates, habit)
     return {
         "first": [each == first for each in HABITS],
         "named": [each == named for each in HABITS],

@@ -4,9 +4,8 @@ Many changes have the same effect by symmetry: to four of a kind, pulling any on
 pulling any other. So only one change of each such set is measured. Its effect is the difference
 between the two decks' odds, as `stackpool odds` gives them.
 
-Where a target is all but certain its effects are in Pools, and an estimate of the odds is too rough
-to show what one card does to those. So if such a target has no table it is played instead, on
-nearly the same deals with both decks.
+One card does little to an easy target, and an estimate of the odds is too rough to show it. So an
+easy target that has no table is played instead, on nearly the same deals with both decks.
 """
 
 import math
@@ -31,7 +30,7 @@ from stackpool.solver.batch import CardArray, Floats, Ints
 from stackpool.solver.cards import CARDS, JOKER, RANKS, SUIT_SYMBOLS, Card
 from stackpool.solver.chance import Basis, Chance
 from stackpool.solver.deck import Deck, Jokers
-from stackpool.solver.targets import Target
+from stackpool.solver.targets import Target, is_easy
 from stackpool.strategies.methods import look_up_method
 from stackpool.strategies.optimal import optimal_moves
 from stackpool.strategies.simulator import Outcomes, play, shuffles
@@ -90,7 +89,7 @@ def _representatives(deck: Deck, target: Target) -> dict[Change, Change]:
 def _split_by_method(deck: Deck, target: Target) -> tuple[list[Change], list[Change]]:
     """The representative changes in two lists: those measured by their odds, and those played."""
     changes = list(dict.fromkeys(_representatives(deck, target).values()))
-    if unit_for(target, deck) is Unit.POINTS:
+    if not is_easy(target):
         return changes, []
     by_odds = [
         c for c in changes if look_up_method(deck, target) and look_up_method(c.deck, target)
@@ -167,8 +166,9 @@ def report(config: Config, results: Results) -> Report:
     blocks = (
         f"Each card is pulled from the deck ({config.deck.name}), or a copy is added. Where a"
         " target is all but certain, its effects are in Pools dealt. All are for optimal play."
-        " Effects with no margin are exact. The rest of those in Pools are from"
-        f" {config.games:,} games each, and those in points from the intervals that odds gives.",
+        " Effects with no margin are exact. The rest are from"
+        f" {config.games:,} games each up to the full house, and above it from the intervals"
+        " that odds gives.",
         Table(
             [_extremes(target, units[target], effects) for target in config.targets],
             "The least and greatest effect of one card, with 95% margins.",

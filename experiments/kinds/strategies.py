@@ -74,9 +74,10 @@ class Config(Settings):
 def _cells(config: Config) -> Iterator[Cell]:
     """Every cell, by deck and then target. Recorded players follow the strategies."""
     known = dict.fromkeys(n for each in config.strategies for n in (each.name, each.label))
+    may_be_sized = known | dict.fromkeys(each.written.name for each in config.strategies)
     for name in (name for size in config.sizes for name in size.strategies):
-        if name not in known:
-            raise unknown_name("sizes", "strategy in sizes", name, known)
+        if name not in may_be_sized:
+            raise unknown_name("sizes", "strategy in sizes", name, may_be_sized)
     players = config.roster.players if config.roster else {}
     for deck, target in product(config.decks, config.targets):
         yield from (_sized(config, deck, target, strategy) for strategy in config.strategies)

@@ -187,7 +187,9 @@ def _redescribed(game: Game, known: Knowledge) -> Game:
     game = game.informed(known)  # This keeps the game's own house rules.
     if game.deck.rules == known.rules:
         return game
-    return game.corrected(*(Entry(kind, rule_text(known.rules, kind)) for kind in RULE_KINDS))
+    rules = [Entry(kind, rule_text(known.rules, kind)) for kind in RULE_KINDS]
+    # The old rules may have had wraparound, which kept the ace low whatever the row said.
+    return game.corrected(*rules, Entry("ace-low", "yes" if known.ace_low else "no"))
 
 
 def _dealt(game: Game, cards: str) -> Game:

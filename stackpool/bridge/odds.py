@@ -293,7 +293,7 @@ def _variant(tasks: list[Task], request: EntryRequest) -> Task:
         if given and not fits:
             message = f"{field.replace('_', ' ').capitalize()} goes with {owner}, not {task.name}."
             raise InputError("bad-option", field, message)
-    # The rules limit the extra Power only for an energy weapon. The other limit just stops slips.
+    # The rules limit the extra Power only for an energy weapon. The other limit just stops typos.
     most_power = MOST_EXTRA_POWER if energy else 99
     return replace(
         task,

@@ -63,7 +63,7 @@ GOAL_FORMS = '"damage", "breaches", "disable", "no-breach" or "succeed ENTRY"'
 
 # Character sheets name these consoles, each of which joins two stations.
 _CONSOLES = {"ops": ("systems", "sensors"), "conn": ("helm", "navigator")}
-# A focus this much like an entry's id, on difflib's scale from 0 to 1, is taken for a slip of the
+# A focus this much like an entry's id, on difflib's scale from 0 to 1, is taken for a typo of the
 # pen. It was chosen by judgement: "fire-wepon" is above it, and "Internal Security" below.
 _MISSPELLING = 0.85
 

@@ -36,7 +36,7 @@ _MOST_HOLDERS = 5
 _HIGHEST_TRIED = 3 * len(Target)
 # The effort of each sharing that looks for a smaller gift. There may be dozens, so it is low.
 _RESHARING_EFFORT = 0.05
-# How alike two skills must be, by difflib's ratio, for one to pass for a slip. It is a judgement.
+# How alike two skills must be, by difflib's ratio, for one to pass for a typo. It is a judgement.
 _ALIKE = 0.8
 
 
@@ -144,7 +144,7 @@ class _Extension:
         return list(filter(None, (player.attempt(task) for player in self.players)))
 
     def _with_a_skill(self, task: Task) -> list[Attempt]:
-        """The attempts at a Task that nobody has the skill for, once a slip in its spelling is put
+        """The attempts at a Task that nobody has the skill for, once a typo in its name is put
         right, or else once the character with most to spare is taught the skill."""
         if meant := similar_skill(task, self.plan.event.skills):
             return self._attempts(_reworded(task, (meant,), task.number))

@@ -8,7 +8,7 @@ To go on, a search must hold a *turn*. There are two *queues*, and each hands ou
 turns. A search starts in the quick queue, and moves to the slow one once it has lasted a while,
 which keeps the quick one free for newcomers. If its queue has no turn for it, the search is
 abandoned, so that it holds no lock and no memory while it waits. It starts again from the beginning
-when its turn comes. The searches that hold turns share the cores equally.
+when its turn comes. Whenever a search starts threads, it takes only its share of the cores.
 """
 
 import asyncio
@@ -18,6 +18,7 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TypeVar
 
 from stackpool.service.limits import WorkLimits
@@ -123,7 +124,7 @@ class Turns:
             return nullcontext(lambda steps: self._require_turn(request))
 
         try:
-            with progress.watched_by(watcher), sharing_cores(self._searches):
+            with progress.watched_by(watcher), sharing_cores(partial(self._searches, request)):
                 while True:
                     with suppress(_NoTurn):
                         return work()
@@ -133,8 +134,10 @@ class Turns:
                 request.dropped = True  # This also stops any thread that the work started.
                 self._give_up_turn(request)
 
-    def _searches(self) -> int:
-        return len(self.quick.running) + len(self.slow.running)
+    def _searches(self, request: _Request) -> int:
+        """The searches at work. It counts `request`, which may not have asked for its turn yet."""
+        with self._changed:
+            return len({request, *self.quick.running, *self.slow.running})
 
     def _give_up_turn(self, request: _Request) -> None:
         self.quick.running.discard(request)

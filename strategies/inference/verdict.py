@@ -65,7 +65,8 @@ def _drops(first: HabitFit, other: HabitFit) -> bool:
     if len(first.evidence) < FEWEST_GAMES:
         return False
     if (first.strategy, other.strategy) == ("counting", "memory"):
-        long_memory = min(LONG_MEMORY, _LONG_SHARE * other.evidence.useful_discards.max())
+        # Games may differ in their decks or limits, so the typical one sets the length.
+        long_memory = min(LONG_MEMORY, _LONG_SHARE * np.median(other.evidence.useful_discards))
         return bool(other.intervals["k"][0] > long_memory)
     leads = first.held_out_gains - other.held_out_gains
     if leads.sum() < math.log(_LEAST_LEAD):

@@ -68,7 +68,10 @@ def read_weights(path: Path) -> dict[Target, Policy]:
 
 
 def read_rules(path: Path) -> Rules:
-    """Return the rules that a file's networks were trained under. `read_weights` must accept it."""
+    """Return the rules that a file's networks were trained under.
+
+    This does not check the file, so call it only on one that `read_weights` has accepted.
+    """
     return _rules(path, _arrays(path))
 
 
@@ -102,7 +105,8 @@ def _arrays(path: Path) -> dict[str, NDArray[Any]]:
 
 
 def _policy(path: Path, target: Target, arrays: Mapping[str, NDArray[Any]]) -> Policy:
-    """Return one target's policy. Each layer's array is networks × (inputs + 1) × units.
+    """Return one target's policy. Each layer's array is networks × (inputs + 1) × units, where the
+    extra row holds the biases.
 
     Compiled code checks no index, so every shape is checked here.
     """

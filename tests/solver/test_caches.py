@@ -99,8 +99,9 @@ print(top_moves(np.eye(25)[[7]], np.zeros(1))[0])"""
 
     assert run() == b"7"
     for pattern in ("*.nbc", "*.nbi"):
-        (path,) = tmp_path.rglob(pattern)
-        path.write_bytes(path.read_bytes()[:40])
+        assert (paths := list(tmp_path.rglob(pattern)))
+        for path in paths:
+            path.write_bytes(path.read_bytes()[:40])
         assert run() == b"7"
     # With this locator alone numba finds no folder, as in a read-only install with no home.
     assert run(NUMBA_CACHE_LOCATOR_CLASSES="IPythonCacheLocator") == b"7"

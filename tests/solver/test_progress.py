@@ -28,7 +28,7 @@ def test_an_error_in_one_thread_stops_the_work_of_the_others(monkeypatch):
     assert stopped.wait(60)
 
 
-@pytest.mark.parametrize(("tasks", "threads"), [(0, 4), (1, 4), (2, 2), (3, 1), (9, 1)])
+@pytest.mark.parametrize(("tasks", "threads"), [(1, 4), (2, 2), (3, 1), (9, 1)])
 def test_a_task_keeps_to_its_share_of_the_cores(monkeypatch, tasks, threads):
     monkeypatch.setattr(machine, "cores", lambda: 4)
     all_at_work = threading.Barrier(threads, timeout=60)

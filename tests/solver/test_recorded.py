@@ -151,14 +151,25 @@ def test_any_saved_games_come_back_the_same_from_their_table(write, tmp_path):
     assert batched == [list(each.decisions) for each in typed]
 
 
-def test_a_house_rule_that_changes_during_a_game_comes_back_from_its_table(write, tmp_path):
-    game = Game.from_table(None, "flush").deal("2c 5d 9h Js Kc")
-    game = game.deal("3c 4d 7h 8s Qs").play("5d for 3c").correct(or_better=True)
+@pytest.mark.parametrize(
+    ("first", "change"),
+    [
+        ({}, {"or_better": True}),
+        ({"may_pass": True}, {"may_pass": False, "max_pools": 4}),
+        ({"wraparound": True}, {"wraparound": False, "ace_low": False}),
+    ],
+)
+def test_a_rule_that_changes_during_a_game_comes_back_from_its_table(
+    write, tmp_path, first, change
+):
+    game = Game.from_table(make_deck(**first), "flush").deal("2c 5d 9h Js Kc")
+    game = game.deal("3c 4d 7h 8s Qs").play("5d for 3c").correct(**change)
     game = game.deal("6c 6d 6h 6s 10d").play("9h for 6c")
     game.save(tmp_path / "games" / "one.txt")
     (saved,) = read_games(tmp_path / "games").games
     (typed,) = read_games(write("games.csv", "".join(csv_lines(table_rows([saved]))))).games
-    assert [position.deck.rules.or_better for position, _ in typed.decisions] == [False, True]
+    before, after = ((position.goal, position.deck.rules) for position, _ in typed.decisions)
+    assert before != after == (game.deck.goal(game.target), game.deck.rules)
 
 
 def test_review_keeps_players_apart_and_writes_their_table(cli, write, tmp_path):

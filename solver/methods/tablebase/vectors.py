@@ -55,19 +55,19 @@ def _dot(builder: Any, kind: Any, left: Any, right: Any) -> Any:
 
 
 def _transpose(
-    builder: Any, _: object, source: Any, starts: Any, lane: Any, at: Any, *destination: Any
+    builder: Any, _: object, source: Any, starts: Any, first: Any, at: Any, *destination: Any
 ) -> None:
     target, to, stride = destination
     kind, half, vectors = _vector_type(16, SQUARE), SQUARE // 2, []
     for row in range(SQUARE):
-        start = builder.load(builder.gep(starts, [builder.add(lane, lane.type(row))]))
+        start = builder.load(builder.gep(starts, [builder.add(first, first.type(row))]))
         vectors.append(emit_load(builder, kind, source, builder.add(start, at)))
     interleavings = [[low + n // 2 + n % 2 * SQUARE for n in range(SQUARE)] for low in (0, half)]
     for _ in range(3):  # Three perfect shuffles swap the rows and columns of an 8 × 8 square.
         vectors = [
-            emit_shuffle(builder, vectors[n], vectors[n + half], z)
+            emit_shuffle(builder, vectors[n], vectors[n + half], lanes)
             for n in range(half)
-            for z in interleavings
+            for lanes in interleavings
         ]
     for row, vector in enumerate(vectors):
         emit_store(
@@ -103,7 +103,7 @@ store: Callable[[Array, int, Vector], None] = instruction(no_result, emit_store)
 # zeros(width): a vector of 32-bit zeros, to start the totals of `add_times`.
 zeros: Callable[[int], Vector] = instruction(
     lambda width: VectorType(_vector_type(32, width.literal_value)),
-    lambda builder, kind, width: kind(None),
+    lambda builder, kind, width: kind(None),  # To llvmlite, a constant of None is all zeros.
 )
 # minimum(left, right): the lesser of the two in each lane.
 minimum: Callable[[Vector, Vector], Vector] = instruction(
@@ -116,8 +116,8 @@ where_less: Callable[[Vector, Vector, Vector, Vector], Vector] = instruction(sam
 add_times: Callable[[Vector, Vector, int], Vector] = instruction(same_type, _add_times)
 # dot(left, right): the sum over the lanes of left × right, in 64 bits.
 dot: Callable[[Vector, Vector], int] = instruction(lambda left, right: numba.int64, _dot)
-# transpose(source, starts, lane, at, target, to, stride): transpose an 8 × 8 square. Its row n is
-# read from `source` at `starts[lane + n] + at`, and its column n is written to `target` at
+# transpose(source, starts, first, at, target, to, stride): transpose an 8 × 8 square. Its row n is
+# read from `source` at `starts[first + n] + at`, and its column n is written to `target` at
 # `to + n * stride`.
 transpose: Callable[[Array, Array, int, int, Array, int, int], None] = instruction(
     no_result, _transpose

@@ -54,7 +54,7 @@ class MyDeck:
         """The file as it stands. One that is new, or has only comments, starts from `start`."""
         text = ""
         if path.exists():
-            # This raises an error that explains why the file cannot be read.
+            # If the file cannot be read, this says why.
             read_text(path, "deck")
             text = path.read_bytes().decode()
         lines = tuple(text.removeprefix(_MARK).splitlines(keepends=True))

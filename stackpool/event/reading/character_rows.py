@@ -13,7 +13,7 @@ from stackpool.event.model import plain, skill_name, tidy_name
 from stackpool.event.reading import cells
 from stackpool.event.reading.entries import Entry
 from stackpool.event.reading.rows import (
-    NEVER_READ,
+    GMS_OWN_HEADINGS,
     PURSE_HEADINGS,
     STATISTICS,
     SUMMARY,
@@ -87,10 +87,10 @@ class CharacterRows(Rows):
     skill_columns: dict[str, Column] = field(default_factory=dict)
 
     def use_other(self, column: Column, filled: list[str], place: str) -> bool:
-        """A column of whole numbers is kept as a skill even if no Task needs it, so that a slip in
+        """A column of whole numbers is kept as a skill even if no Task needs it, so that a typo in
         a Task's spelling can be pointed out. No handout prints such a skill."""
         skill = skill_name(column.heading)
-        if not skill or NEVER_READ.fullmatch(column.heading):
+        if not skill or GMS_OWN_HEADINGS.fullmatch(column.heading):
             return False
         needed = skill in self.needed_skills
         if needed and skill in self.skill_columns:

@@ -18,10 +18,12 @@ from stackpool.event.reading.entries import Entry, Faults
 from stackpool.solver.errors import quote
 from stackpool.solver.spreadsheet import Sheet
 
-# How alike a heading and a key must be, by difflib's ratio, to pass for a slip. It is a judgement.
+# How alike a heading and a key must be, by difflib's ratio, to pass for a typo. It is a judgement.
 _ALIKE = 0.8
 TO_SKIP = "To skip a column, begin its heading with #."
-NEVER_READ = re.compile(r"#.*|id|total|(note|comment|remark|description|player( name)?)s?")
+# A column with one of these headings, if it is no key, is surely the GM's own business. So it is
+# never taken for a skill, or for a misspelt key.
+GMS_OWN_HEADINGS = re.compile(r"#.*|id|total|(note|comment|remark|description|player( name)?)s?")
 _NAME_HEADINGS = re.compile(r"name|(character|task)( name)?")
 PURSE_HEADINGS = (
     r"purse|((start(ing)?|initial|current|remaining|total) )?crystals?"
@@ -95,7 +97,8 @@ class Column(NamedTuple):
     @property
     def shown(self) -> str:
         """The heading on one line, and safe to print."""
-        return quote(" ".join(self.text.split()))[1:].removesuffix("'").removesuffix('"')
+        quoted = quote(" ".join(self.text.split()))
+        return quoted[1:].removesuffix(quoted[0])
 
     def cell(self, row: Sequence[str]) -> str:
         return row[self.number] if self.number < len(row) else ""
@@ -103,7 +106,11 @@ class Column(NamedTuple):
 
 @dataclass
 class Rows:
-    """Reads one sheet. A subclass says which columns it has, and what one row means."""
+    """Reads one sheet. A subclass says which columns it has, and what one row means.
+
+    The few rules that concern a single key, such as "hidden", stay here beside the general rule
+    that they bend. A sheet without that key never meets them.
+    """
 
     TABLE: ClassVar[str]
     NAME_HEADINGS: ClassVar[str]  # A pattern for the headings that all mean "name" equally.
@@ -166,7 +173,7 @@ class Rows:
 
     def _check_unused(self, column: Column, filled: list[str], place: str) -> None:
         """Refuse to leave out a column that was probably meant to be read."""
-        if not filled or NEVER_READ.fullmatch(column.heading):
+        if not filled or GMS_OWN_HEADINGS.fullmatch(column.heading):
             return
         absent = [key for key in self.READERS if key not in self.columns]
         if close := get_close_matches(column.heading, absent, 1, _ALIKE):
@@ -175,7 +182,10 @@ class Rows:
             self.faults.add(f"{place}, {column.label}", f"{advice} {TO_SKIP}")
 
     def _not_entries(self, rows: dict[int, list[str]], headings: list[str]) -> Iterator[int]:
-        """The numbers of the rows that are spare, or notes, or repeat the headings, or sum up."""
+        """The numbers of the rows that are notes, or repeat the headings, or sum up, or are spare.
+
+        A spare row has no name, and nothing to read but empty tick boxes.
+        """
         above: list[list[str]] = []
         for number, row in list(rows.items()):
             read = [column.cell(row) for key, column in self.columns.items() if key != "id"]

@@ -1,4 +1,8 @@
-"""What there is to share out, and how good a workload is. __init__.py defines the terms."""
+"""What there is to share out, and how good a workload is.
+
+__init__.py defines a sharing and a workload. A `Step`, from purse.py, is one Task as a character
+meets it: what a try costs them, how likely it is to succeed, and what success pays.
+"""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence

@@ -198,7 +198,7 @@ def test_the_nearest_deck_must_gain_more_than_luck_could(changed, offered):
             return Chance(win, win, win, "estimated", 1.0)
 
     closest, other = parse_style("closest").strategy, make_deck(add="Jc", remove="Js")
-    odds = KnownOdds(Known("known", closest, closest), games=1_000, seed=1)
+    odds = KnownOdds(Known("known", closest, closest, "known"), games=1_000, seed=1)
     search = Annealing(parse_wishes(["quads=20%"]), Changes(STANDARD), 2, [], odds)
     odds.remeasure(other, QUADS)
     search._consider(other, 0)

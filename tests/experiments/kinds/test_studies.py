@@ -110,6 +110,14 @@ def test_a_label_does_not_change_which_habit_a_player_has(study):
     assert odd["outsider"] == "True"
 
 
+def test_sizes_may_name_a_strategy_that_has_a_label(study):
+    (row,) = study(
+        'targets = 6\ngames = 10\nstrategies = { name = "closest", label = "Ann" }\n'
+        '[[sizes]]\nstrategies = "closest"\ngames = 30'
+    )
+    assert row["games"] == "30"
+
+
 @pytest.mark.parametrize("most_pools", [3, 5, 6])
 def test_enough_short_games_give_a_verdict_on_a_player_who_counts(study, most_pools):
     (row,) = study(
