@@ -35,7 +35,11 @@ SKILLS = {
 
 @in_place_kernel
 def _rule_out(unseen: CountArray, cards: CardArray) -> None:
-    """Take each row of `cards` out of that row's counts in `unseen`, which is rows × 53."""
+    """Take each row of `cards` out of that row's counts in `unseen`, which is rows × 53.
+
+    `count_unseen` does the same without numba, which a hint must not load. This runs at every
+    decision of a study, where the compiled loop is much the quicker.
+    """
     for row in range(len(cards)):
         for place in range(cards.shape[1]):
             unseen[row, cards[row, place]] -= 1

@@ -99,7 +99,8 @@ print(top_moves(np.eye(25)[[7]], np.zeros(1))[0])"""
 
     assert run() == b"7"
     for pattern in ("*.nbc", "*.nbi"):
-        assert (paths := list(tmp_path.rglob(pattern)))
+        paths = list(tmp_path.rglob(pattern))
+        assert paths
         for path in paths:
             path.write_bytes(path.read_bytes()[:40])
         assert run() == b"7"
