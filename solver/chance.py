@@ -53,8 +53,8 @@ class Chance:
 class RacedChance(Chance):
     """An estimate for one of several swaps that were played out on the same deals.
 
-    The luck of those deals is common to all of them. So this chance's *lag* behind the leading
-    swap's is known much better than their two intervals suggest.
+    The luck of those deals is common to all of them. So this chance's *lag* behind the race's
+    leader is known much better than their two intervals suggest.
     """
 
-    lag_error: float  # The standard error of that lag.
+    lag_error: float  # The standard deviation of that lag, given the samples and the forecasts.

@@ -63,7 +63,7 @@ def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:
     return unaccented.encode("ascii", "backslashreplace").decode(), error.end
 
 
-def suit_any_console() -> None:
+def adapt_to_console() -> None:
     """From now on, a sign that the console lacks is written with the signs that it has."""
     codecs.register_error("plain-letters", _in_plain_letters)
     for stream in (sys.stdout, sys.stderr):

@@ -22,6 +22,7 @@ class Random(Habit):
         return np.full(len(batch), (1 << batch.moves) - 1)
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
+        # This picks as `Habit.start` would, but needs no compiled code.
         return lambda batch: rng.integers(batch.moves, size=len(batch))
 
 
@@ -34,6 +35,7 @@ class Slipping:
 
     def start(self, deck: Deck, target: Target, games: int, rng: np.random.Generator) -> Player:
         intended = self.strategy.start(deck, target, games, rng)
+        # Slips have a stream of their own, so the strategy's draws are the same at any rate.
         slips = rng.spawn(1)[0]
 
         def player(batch: Batch) -> Ints:

@@ -1,4 +1,4 @@
-"""How well the learned player learns: its learning curves, and what each group of features adds.
+"""How well the learned player learns: its learning curves, and what each set of features adds.
 
 It trains as `stackpool train` does, in rounds, and then measures the policy after each round
 against a *yardstick*. Where the solver has a table for the game, the yardstick is the best play and
@@ -23,14 +23,14 @@ from stackpool.experiments.comparison.measures import regret_interval
 from stackpool.experiments.effects import Unit, unit_for
 from stackpool.experiments.figures import error_bars
 from stackpool.experiments.intervals import Interval
-from stackpool.experiments.learning.recipe import Groups, Recipe
+from stackpool.experiments.learning.recipe import FeatureSets, Recipe
 from stackpool.experiments.learning.training import Training
 from stackpool.experiments.runner.config import Count, Settings, as_list
 from stackpool.experiments.runner.jobs import Job, Shard
 from stackpool.experiments.runner.report import Block, Chart, Report, Row, Table
 from stackpool.experiments.runner.results import Results
 from stackpool.strategies.counting import Counting
-from stackpool.strategies.learned.features import GROUPS
+from stackpool.strategies.learned.features import FEATURE_SETS
 from stackpool.strategies.methods import look_up_method
 
 if TYPE_CHECKING:
@@ -40,8 +40,8 @@ if TYPE_CHECKING:
 class Config(Recipe, Settings):
     graded: Count = 20_000  # The games that measure a policy against the best play.
     paired: Count = 100_000  # The games that measure one against `counting`.
-    # Other sets of feature groups to train with. Only their last round is measured.
-    feature_sets: Annotated[tuple[Groups, ...], BeforeValidator(as_list)] = ()
+    # Other choices of feature sets to train with. Only their last round is measured.
+    feature_sets: Annotated[tuple[FeatureSets, ...], BeforeValidator(as_list)] = ()
 
 
 class Point(NamedTuple):
@@ -127,7 +127,7 @@ def _curve(training: Training, results: Results) -> list[Point]:
 
 
 def _features_label(training: Training) -> str:
-    lacking = [group for group in GROUPS if group not in training.features]
+    lacking = [each for each in FEATURE_SETS if each not in training.features]
     if len(lacking) > 1:
         return f"only {' and '.join(training.features)}"
     return f"without {lacking[0]}" if lacking else "all"

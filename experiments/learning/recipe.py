@@ -20,19 +20,19 @@ from stackpool.solver.errors import InputError, unknown_name
 from stackpool.solver.files import read_toml
 from stackpool.solver.reach import why_impossible
 from stackpool.solver.rules import RULE_NAMES
-from stackpool.strategies.learned.features import GROUPS
+from stackpool.strategies.learned.features import FEATURE_SETS
 
 
-def _groups(value: object) -> tuple[str, ...]:
+def _feature_sets(value: object) -> tuple[str, ...]:
     """Read the key `features`, and return the sets of features that it names, in a fixed order."""
     names = [str(name).strip().lower() for name in as_list(value)]
     for name in names:
-        if name not in (*GROUPS, "all"):
-            raise unknown_name("features", "feature group", name, GROUPS)
-    return tuple(group for group in GROUPS if group in names or "all" in names)
+        if name not in (*FEATURE_SETS, "all"):
+            raise unknown_name("features", "feature group", name, FEATURE_SETS)
+    return tuple(each for each in FEATURE_SETS if each in names or "all" in names)
 
 
-Groups = Annotated[tuple[str, ...], PlainValidator(_groups)]
+FeatureSets = Annotated[tuple[str, ...], PlainValidator(_feature_sets)]
 
 
 class Recipe(Keys):
@@ -49,7 +49,7 @@ class Recipe(Keys):
     pools: Annotated[Count, Field(le=1_000)] = 24
     steps: Annotated[Count, Field(le=10_000)] = 300
     changed: Annotated[float, Field(ge=0, le=1, strict=True)] = 0.5
-    features: Groups = GROUPS
+    features: FeatureSets = FEATURE_SETS
 
     def trainings(self) -> list[Training]:
         """Return a training for each target.

@@ -25,7 +25,7 @@ from stackpool.experiments.learning.fitting import blank_network, fit
 from stackpool.solver import progress
 from stackpool.solver.deck import Deck
 from stackpool.solver.targets import Target
-from stackpool.strategies.learned.features import feature_groups
+from stackpool.strategies.learned.features import set_of_each_feature
 from stackpool.strategies.learned.lookahead import look_ahead
 from stackpool.strategies.learned.network import Network
 from stackpool.strategies.learned.policy import Policy
@@ -136,7 +136,7 @@ class Training:
         The fit starts from the last of them, which is returned as it is if `found` has no such
         Stack.
         """
-        used = np.isin(feature_groups(self.target), self.features)
+        used = np.isin(set_of_each_feature(self.target), self.features)
         chosen = [examples for examples in found if examples.waiting.pools_left == len(later) + 1]
         start = later[-1] if later else blank_network(used, rng)
         if not chosen:

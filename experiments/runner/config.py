@@ -56,7 +56,8 @@ class Inputs:
     # use. A cluster's workers check their copies against these.
     read_later: dict[Path, str] = field(default_factory=dict)
     decks: list[str] = field(default_factory=list)  # Each changed deck, in words.
-    default_tablebase_decks: list[Deck] = field(default_factory=list)  # Those that name none.
+    # The decks that name no tablebase of their own. The config's tablebase must serve at least one.
+    default_tablebase_decks: list[Deck] = field(default_factory=list)
     reading: UUID = field(default_factory=uuid4)  # This tells one reading of a config from another.
 
     def note(self, name: str, content: bytes) -> None:

@@ -181,6 +181,7 @@ def _strategies(value: object, info: ValidationInfo) -> tuple[NamedStrategy, ...
     return tuple(strategies)
 
 
+# The lambda hides a second parameter, to which pydantic would pass its own context.
 OneTarget = Annotated[Target, PlainValidator(lambda value: parse_target(value))]
 Targets = Annotated[tuple[Target, ...], PlainValidator(_targets)]
 # A kind's default deck is validated too, since that is what gives it the config's tablebase.

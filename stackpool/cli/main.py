@@ -16,7 +16,7 @@ from typer.core import TyperCommand, TyperGroup
 import stackpool
 from stackpool.solver import progress
 from stackpool.solver.errors import InputError
-from stackpool.terminal import ProgressDisplay, suit_any_console
+from stackpool.terminal import ProgressDisplay, adapt_to_console
 
 Sections = dict[str, tuple[str, ...]]  # The names of commands, under their headings in the help.
 
@@ -147,7 +147,7 @@ def build(arguments: list[str]) -> typer.Typer:
 def main(arguments: list[str] | None = None) -> None:
     """Run the program on `arguments`, which by default are those of the command line."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    suit_any_console()
+    adapt_to_console()
     try:
         with progress.watched_by(ProgressDisplay()):
             build(arguments)(arguments, prog_name="stackpool")

@@ -93,7 +93,7 @@ class Attempt(NamedTuple):
     player: Player
     task: Task
     skill: str
-    target: Target | None  # None if it succeeds at once
+    target: Target | None  # It is None if the Task succeeds at once.
     cost: int  # The crystals that one try costs.
 
     def chance(self, play: Play | None = None) -> Chance:

@@ -16,7 +16,6 @@ from stackpool.event.analysis import Analysis
 from stackpool.event.attempts import ENDS, Attempt, Player
 from stackpool.event.chances import Question
 from stackpool.event.house_rules import Rulebook
-from stackpool.event.plan import interval_of
 from stackpool.event.purse import Step, chance_on
 from stackpool.event.wording import hand, most_pools, shown
 from stackpool.experiments.intervals import Interval
@@ -90,7 +89,7 @@ def _cells(line: _Line, purse: int, pools_vary: bool) -> list[str]:
         hand(line.target, line.rules),
         *([most_pools(line.target, line.rules)] if pools_vary else []),
         str(line.cost),
-        shown(interval_of(line.chance)),
+        shown(Interval.of(line.chance)),
         shown(Interval(*(chance_on(each, purse) for each in steps))),
     ]
 

@@ -2,6 +2,7 @@
 
 Each purse pays for all of its owner's tries, and each player plays as well as they really would.
 If not every open Task can be done, the plan holds as many as can, and the rest are *left out*.
+attempts.py defines a `Player`, an `Attempt` and a `Play`.
 """
 
 import math
@@ -17,18 +18,14 @@ from stackpool.event.sharing import best_sharing
 from stackpool.event.sharing.puzzle import Puzzle
 from stackpool.event.weekends import Outcome, PlannedTask, play_through
 from stackpool.experiments.intervals import Interval
-from stackpool.solver.chance import Basis, Chance
+from stackpool.solver.chance import Basis
 
 # The attempts at each open Task, by the Task's name and then by the character's.
 Candidates = Mapping[str, Mapping[str, Attempt]]
 
 
-def interval_of(chance: Chance) -> Interval:
-    return Interval(chance.win, chance.low, chance.high)
-
-
 def chance_fields(chance: Interval, basis: Basis) -> dict[str, Any]:
-    """A chance as the JSON has every one."""
+    """The four keys with which the JSON gives any chance."""
     return {"win": chance.value, "low": chance.low, "high": chance.high, "basis": basis}
 
 
@@ -47,6 +44,7 @@ def all_done(attempts: Iterable[Attempt], play: Play | None = None) -> Interval:
 
 
 def puzzle_of(event: Event, candidates: Candidates, play: Play | None = None) -> Puzzle:
+    """The event as sharing/ takes it. An attempt with a `reason` is impossible, and is dropped."""
     steps = {
         name: {who: each.step(play) for who, each in attempts.items() if not each.reason}
         for name, attempts in candidates.items()
@@ -89,7 +87,7 @@ class Plan:
             name: PlannedTask(
                 each.player.name,
                 each.cost,
-                interval_of(each.chance()),
+                Interval.of(each.chance()),
                 each.task.reward,
                 self.event.waits_for[name],
             )
@@ -105,6 +103,7 @@ class Plan:
             return Outcome(Interval(1.0, 1.0, 1.0), 0.0, simulated=False)
         most = 1.0 if self.attempts[name].chance().low == 1 else math.nextafter(1, 0)
         value, low, high = map(max, outcome.done, self.chance)
+        # An interval may reach up to certainty. An exact figure has equal ends, which must stay so.
         done = Interval(min(value, most), min(low, most), min(high, most) if low == high else high)
         return outcome._replace(done=done)
 

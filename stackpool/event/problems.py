@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from stackpool.event.attempts import Attempt, Player, on_purse
 from stackpool.event.cures import Cures, find_cures, is_hopeless, possible_number, similar_skill
 from stackpool.event.model import Task
-from stackpool.event.plan import Candidates, Plan, interval_of, puzzle_of
+from stackpool.event.plan import Candidates, Plan, puzzle_of
 from stackpool.event.purse import SAFE
 from stackpool.event.sharing import best_sharing
 from stackpool.event.sharing.puzzle import Puzzle
@@ -188,7 +188,7 @@ class Review:
 
     def _why_hopeless(self, task: Task) -> tuple[str, str]:
         name, attempt = task.name, self.plan.attempts[task.name]
-        chance = shown(interval_of(attempt.chance()))
+        chance = shown(Interval.of(attempt.chance()))
         price = f"a try costs {attempt.player.name} {counted(attempt.cost, 'crystal')}"
         return "hopeless", f'"{name}" is all but hopeless: {price}, and its chance is {chance}.'
 

@@ -24,7 +24,7 @@ from stackpool.solver.compiled.kernel import kernel
 # The largest purse or reward, in crystals. It is a judgement, and bounds the arrays' length.
 MOST_CRYSTALS = 100_000
 # The chance that a purse should give, and below which a plan is a problem. It is a judgement.
-SAFE = 0.9
+SAFE = 0.9  # The key "crystals_90", in the JSON, is named for it.
 # A distribution's tail is cut off where it holds less chance than a float can show beside 1.
 _NEGLIGIBLE = 1e-17
 # More than the rounding error in a sum of chances, so that a chance of just 90% counts as 90%.

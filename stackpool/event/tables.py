@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from stackpool.event.analysis import Analysis
 from stackpool.event.attempts import Attempt, Play, on_purse, steps_of
 from stackpool.event.model import Character, Event
-from stackpool.event.plan import Plan, interval_of
+from stackpool.event.plan import Plan
 from stackpool.event.problems import Problem
 from stackpool.event.purse import safe_purse
 from stackpool.event.weekends import WEEKENDS
 from stackpool.event.wording import NOTHING, hand, most_pools, shown, some_of
+from stackpool.experiments.intervals import Interval
 from stackpool.experiments.runner.report import Table
 from stackpool.solver.assumptions import deck_assumption
 from stackpool.solver.cards import JOKER
@@ -42,7 +43,7 @@ _MODELS = {
 
 
 def _a_try(attempt: Attempt, play: Play | None = None) -> str:
-    return shown(interval_of(attempt.chance(play)))
+    return shown(Interval.of(attempt.chance(play)))
 
 
 def _crystals(number: int | None) -> str:

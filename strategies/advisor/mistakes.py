@@ -113,6 +113,7 @@ def _why_dead(position: Position, swap: Swap, aim: Aim) -> str:
         return f"{verdict}, with {gone} already discarded" if gone else f"{verdict} with this deck"
     if swap == PASS:
         return f"passing discards {the(discarded)}, so {verdict}"
+    # `discarded` has the rest of the Pool, and then the card that was given up.
     acts = [f"taking the {swap.take} discards {lost}"] if (lost := the(discarded[:-1])) else []
     acts += [f"you gave up {given}"] if (given := the(discarded[-1:])) else []
     return f"{', and '.join(acts)}, so {verdict}"
@@ -144,6 +145,8 @@ def diagnose(position: Position, played: Swap, best: Swap) -> Mistake:
     # What the Stack looks to be for, to a player who has not counted the cards.
     least = min(map(mine.gap, aims))
     apparent = [aim for aim in aims if mine.gap(aim) == least]
+    # The player is taken to have chosen such an aim if their swap ends nearer to it than the better
+    # swap does, or takes a card for it.
     chosen = [aim for aim in apparent if least < better.gap(aim) or uses(aim, played.take)]
     if chosen and all(map(mine.shortfall, apparent)):
         return Mistake("dead-plan", _why_dead(position, played, chosen[0]))

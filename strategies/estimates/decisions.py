@@ -12,8 +12,8 @@ import numpy as np
 from stackpool.solver.batch import TIE, Batch, Floats, Ints, Values
 from stackpool.strategies.learned.policy import costs_of
 
-# The moves compared at a decision: the one made, the runner-up, and one other at random.
-RIVALS = 3
+# The moves compared at a decision: the one made, and as its rivals the runner-up and one at random.
+COMPARED = 3
 # These two were tuned by trial, for the least noise in the regret. Importance falls by a factor of
 # e each time the runner-up falls this far behind, as a share of the `error_scale`.
 _CLOSE_CALL = 0.04
@@ -29,7 +29,7 @@ def error_scale(fail: Floats) -> Floats:
 
 class Decisions(NamedTuple):
     batch: Batch
-    rivals: Ints  # Rows × RIVALS: the moves to compare, with the one that was made first.
+    rivals: Ints  # Rows × COMPARED: the moves to compare, with the one that was made first.
     importance: Floats  # For each row.
     weights: Floats  # For each row, the weight of its rollout.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from stackpool.solver.batch import Batch, Floats, Ints
-from stackpool.strategies.estimates.decisions import RIVALS
+from stackpool.strategies.estimates.decisions import COMPARED
 from stackpool.strategies.estimates.rollouts import Rollouts
 
 # Most regret lies in a few decisions, and a sample that missed them all would show a small spread
@@ -37,7 +37,7 @@ UNCHECKED = RegretRate(low=0.0, high=0.0, error=0.25)
 
 def measure_regret(rollouts: Rollouts, work: float, pools: int) -> RegretRate:
     """Check as many decisions as `work` allows, with `pools` Pools ahead of each move."""
-    count = max(_FEWEST_CHECKS, round(work / (rollouts.work_of_a_forecast * RIVALS * pools)))
+    count = max(_FEWEST_CHECKS, round(work / (rollouts.work_of_a_forecast * COMPARED * pools)))
     # The decisions are laid end to end, each as long as it is important, and picked at even steps.
     ends = np.cumsum(np.concatenate([[0], *(d.importance * d.weights for d in rollouts.decisions)]))
     picks = np.searchsorted(ends, (np.arange(count) + 0.5) * ends[-1] / count) - 1
@@ -57,10 +57,10 @@ def _gains(rollouts: Rollouts, batch: Batch, rivals: Ints, pools: int) -> Floats
     The first is too high, since the best rival is often just the luckiest. The second picks the
     rival on half of the Pools and judges it on the other half, and so is too low.
     """
-    waiting = batch.rows(np.arange(len(batch)).repeat(RIVALS)).after(rivals.ravel())
+    waiting = batch.rows(np.arange(len(batch)).repeat(COMPARED)).after(rivals.ravel())
     fails = []
-    for seeds in rollouts.seeds(2 * len(batch)).reshape(2, -1).repeat(RIVALS, axis=1):
-        fails.append(rollouts.look_ahead(waiting, seeds, pools // 2)[0].reshape(-1, RIVALS))
+    for seeds in rollouts.seeds(2 * len(batch)).reshape(2, -1).repeat(COMPARED, axis=1):
+        fails.append(rollouts.look_ahead(waiting, seeds, pools // 2)[0].reshape(-1, COMPARED))
     gains = np.array(fails)[:, :, :1] - fails  # This is halves × rows × rivals.
     crossed = np.take_along_axis(gains, gains[::-1].argmax(axis=2)[:, :, None], axis=2)
     return np.array([gains.mean(axis=0).max(axis=1), crossed.mean(axis=0)[:, 0]])

@@ -1,13 +1,19 @@
 """What the learned player sees of a Stack after a swap: a row of numbers, its *features*.
 
 patterns.py defines the terms. The row has three parts: a few features of the deck, the same seven
-for each distance, and some of the Stack as a whole. docs/learning.md says what each one measures.
+for each distance, and some of the Stack as a whole. The three lists below say what each measures.
 Nothing here says what any of them is worth, since that is learned. Square roots and small factors
 only bring them to a similar size, and are fixed by the shipped networks.
 
 Estimates spend most of their time here, so the 25 moves of a position share what work they can.
 A card changes only the patterns that use it. So the patterns are weighed once for the Stack as it
 is, and once more for each card on the table. A move then weighs only those that use both its cards.
+
+tests/strategies/learned/test_features.py works out the first two parts again in plain Python, one
+Stack at a time. Changing a feature means training the shipped networks again.
+
+Here and there `+ 0` or `+ 0.0` turns a value into a plain 64-bit number. numba needs the items of a
+tuple to have one type, and would compile a function again for each type that it is called with.
 """
 
 import math
@@ -37,31 +43,38 @@ from stackpool.strategies.learned.patterns import (
 )
 from stackpool.strategies.learned.vectors import Singles
 
-# Each feature's name, with the name of the set that a training config can switch on or off.
-OF_THE_DECK = {"dealt": "deck", "pace": "deck", "wilds held": "deck", "wilds unseen": "deck"}
+# Each feature's name, in the order of the columns, with the name of the set that a training config
+# can switch on or off. `PROSPECT`, in patterns.py, defines "exists", "in time" and "soon".
+OF_THE_DECK = {
+    "dealt": "deck",  # The share of the unseen cards that will be dealt.
+    "pace": "deck",  # The share of them in one Pool.
+    "wilds held": "deck",
+    "wilds unseen": "deck",
+}
 OF_A_DISTANCE = {
-    "patterns": "plans",
-    "in time": "supply",
-    "soon": "supply",
-    "soonest": "supply",
-    "outs": "outs",
-    "shared outs": "outs",
-    "kept": "stack",
+    "patterns": "plans",  # The sum of `exists` over the distance's patterns.
+    "in time": "supply",  # The sum of `in_time`.
+    "soon": "supply",  # The sum of `soon`.
+    "soonest": "supply",  # The greatest `soon`.
+    "outs": "outs",  # The unseen cards that fill a gap in a pattern this near or nearer.
+    "shared outs": "outs",  # Those that do so in two such patterns.
+    "kept": "stack",  # The Stack's cards that such a pattern uses.
 }
 OF_THE_HAND = {  # Weights of format 1 lack these.
-    "any pattern": "supply",
-    "best pattern": "supply",
-    "winning cards": "hands",
-    "one in time": "hands",
-    "one soon": "hands",
-    "suited": "hands",
-    "beyond rescue": "hands",
-    "threat": "hands",
-    "off-suit cards": "hands",
-    "off-suit rank held": "hands",
-    "off-suit rank in time": "hands",
+    "any pattern": "supply",  # A rough chance that no pattern at all comes off.
+    "best pattern": "supply",  # The greatest chance that any one pattern has.
+    "winning cards": "hands",  # The unseen cards that would really win at once.
+    "one in time": "hands",  # The chance that one of those is dealt before the deck runs out.
+    "one soon": "hands",  # How plentiful they are.
+    # The rest are 0 unless one suit is so common that it threatens a flush. See suits.py.
+    "suited": "hands",  # The share of the patterns that would end as that flush.
+    "beyond rescue": "hands",  # The share for which no off-suit card would come in time.
+    "threat": "hands",  # How common that suit is, from 0 to 1.
+    "off-suit cards": "hands",  # The Stack's cards of other suits.
+    "off-suit rank held": "hands",  # The most cards held of any of their ranks.
+    "off-suit rank in time": "hands",  # The best chance that one more of such a rank is dealt.
 }
-GROUPS = ("plans", "supply", "outs", "stack", "deck", "hands")
+FEATURE_SETS = ("plans", "supply", "outs", "stack", "deck", "hands")
 _FIRST = len(OF_THE_DECK)  # The column at which the features of the first distance begin.
 _WIDTH = len(OF_A_DISTANCE)  # The columns that each distance takes.
 _TABLE = STACK_SIZE + POOL_SIZE  # The cards on the table: the Stack's, and then the Pool's.
@@ -80,8 +93,10 @@ _SWAPPED = _TABLE + 1  # The Stack after a whole swap.
 
 # For each version of the Stack up to _UNCHANGED, the cards that it gains.
 _CHANGES = np.array([-1] * STACK_SIZE + [1] * POOL_SIZE + [0])
-# For each number of gaps, a factor that keeps one sure pattern from hiding all the others.
+# For each number of gaps, a factor that keeps one sure pattern from hiding all the others. Its
+# form is a judgement, and the shipped networks were trained with it.
 _DISCOUNTS = 1 - 1 / (2.0 + np.arange(STACK_SIZE + 1)) ** 2
+_ALL_SAFE = -1  # As a set of patterns this has every bit: none of them can end as a flush.
 
 # The sum of the prospects at one distance.
 _TOTAL = np.dtype(
@@ -93,7 +108,7 @@ _TOTAL = np.dtype(
 )
 
 
-def feature_groups(target: Target) -> list[str]:
+def set_of_each_feature(target: Target) -> list[str]:
     """For each of the target's features, in order, the name of its set."""
     distances = len(patterns_for(Goal(int(target))).gaps_at)
     return [*OF_THE_DECK.values(), *[*OF_A_DISTANCE.values()] * distances, *OF_THE_HAND.values()]
@@ -175,6 +190,8 @@ def _survey(patterns: Patterns, supply: Supply, groups: Ints, roles: Ints) -> in
         elif not patterns.using[group] & hopeful:
             roles[place] = 0
         elif patterns.alike:
+            # Only the two counts matter. At most 5 cards are held, so 8 keeps the counts apart, and
+            # 64 keeps the result above the other roles.
             roles[place] = 64 + 8 * supply.left[group] + supply.held[group]
         else:
             roles[place] = 1 + group
@@ -214,7 +231,9 @@ def _add_up(
             total["shared"] |= total["needs"] & needs
             total["needs"] |= needs
             none, best = none * (1 - chance * _DISCOUNTS[gaps]), max(best, chance)
-            if safe != -1:
+            if safe != _ALL_SAFE:
+                # The shares are of the patterns that a player would go for, so each gap quarters a
+                # pattern's weight. That factor is a judgement.
                 weight = chance * soon / (1 << 2 * gaps)
                 weights += weight
                 if not safe >> pattern & 1:
@@ -317,6 +336,7 @@ def _describe_rows(
             give, take = move // POOL_SIZE, STACK_SIZE + move % POOL_SIZE
             given, taken = work.groups[give], work.groups[take]
             outs = count_of(work.outs[move], unseen[row])
+            # A role and a count of outs are each below 1 << 16, so they pack without overlapping.
             mark = 0 if given == taken else 1 + (work.roles[give] << 16 | work.roles[take])
             # Under a threat the suits of the cards matter too, so no two moves count as alike.
             work.marks[move], twin = move if threat else mark << 16 | outs, 0
@@ -332,7 +352,7 @@ def _describe_rows(
             chosen = hopeful & patterns.using[given] & patterns.using[taken]
             prospects = work.prospects[_SWAPPED]
             work.alive[_SWAPPED] = weigh(patterns, supply, chosen, filled, threat > 0, prospects)
-            safe, off_cards, off_held, off_left = -1, 0, 0, 0
+            safe, off_cards, off_held, off_left = _ALL_SAFE, 0, 0, 0
             if threat:
                 after = swapped(before, give, pool[move % POOL_SIZE])
                 safe, off_cards, off_held, off_left = suits.off_suit_held(

@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 from stackpool.solver.errors import InputError
 from stackpool.solver.rules import WRITTEN, Rules
 from stackpool.solver.targets import Target
-from stackpool.strategies.learned.features import OF_THE_HAND, feature_groups
+from stackpool.strategies.learned.features import OF_THE_HAND, set_of_each_feature
 from stackpool.strategies.learned.network import OUTPUTS, Network
 from stackpool.strategies.learned.policy import Policy
 
@@ -112,7 +112,7 @@ def _policy(path: Path, target: Target, arrays: Mapping[str, NDArray[Any]]) -> P
     """
     layers: list[NDArray[Any]] = []
     lacking, outputs = _SIZES_BY_FORMAT[int(arrays["format"])]
-    inputs = len(feature_groups(target)) - lacking
+    inputs = len(set_of_each_feature(target)) - lacking
     for name in (f"{target}.{layer}" for layer in Network._fields):
         if (layer := arrays.get(name)) is None:
             raise _bad(path, f"lacks the array {name}")

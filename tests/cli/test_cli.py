@@ -11,7 +11,7 @@ from typer.main import get_command
 
 import stackpool
 from stackpool.cli.main import COMMANDS, build
-from stackpool.terminal import ProgressDisplay, suit_any_console
+from stackpool.terminal import ProgressDisplay, adapt_to_console
 
 STACK, POOL = "Ah 7h 2h 9c Kd", "3h 4s Qd 8c 8d"
 
@@ -95,7 +95,7 @@ def test_help_lists_each_command_whole_under_those_who_use_it(cli, monkeypatch, 
 def test_a_narrow_console_gets_plain_signs(monkeypatch, encoding):
     console = io.TextIOWrapper(io.BytesIO(), encoding=encoding)
     monkeypatch.setattr(sys, "stdout", console)
-    suit_any_console()
+    adapt_to_console()
     print("\u22121 ≥ K♠ Čapek", flush=True)
     assert console.buffer.getvalue().strip() == b"-1 >= Ks Capek"
 

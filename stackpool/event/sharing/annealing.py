@@ -2,8 +2,8 @@
 
 It starts from a greedy sharing, or from `packing`'s if purses are tight. Each move takes a few
 Tasks away from a few characters who compete for them, and gives those Tasks out again greedily,
-along with some that nobody has. A move that loses a Task is never kept. One that lowers the score
-is sometimes kept, less often as time goes on.
+along with some that nobody has. A move that leaves fewer Tasks given out is never kept. One that
+lowers the score is sometimes kept, less often as time goes on.
 """
 
 import math
@@ -20,7 +20,7 @@ from stackpool.solver import progress
 # of 25 to 300 Tasks with tight purses. Only `_AIMED` and `_TASKS_AT_STAKE` mattered much.
 # The most characters that one move takes Tasks from.
 _MOST_RUINED = 4
-# The most Tasks that one move takes from a character at random.
+# A move takes one Task from each of those characters, and up to this many more.
 _MOST_FREED = 3
 # The most Tasks that nobody has which one move tries to give out.
 _MOST_WAITING = 6
@@ -40,12 +40,14 @@ _THRIFTY_PART = 0.7
 _HOT = 0.2
 # The temperature at the end.
 _COLD = 0.01
-# Where little is at risk, the temperature is scaled down to the risk that so many Tasks carry.
+# A score is the log of a chance. Where the whole plan is nearly sure, all scores are tiny, and
+# those temperatures would accept any move. So they are scaled down by the score of this many
+# typical Tasks.
 _TASKS_AT_STAKE = 3
 # Copying and checking a draft counts as the weighing of one workload for every so many Tasks.
 _TASKS_A_WEIGHING = 4
 # The work that an integer program is reckoned at, for each of its variables and links. It is a
-# judgement, which allows 5,000 of them. One of that size took 3.5 s.
+# judgement. `_MOST_SEARCH_WORK`, in __init__.py, then allows 5,000 of them, which took 3.5 s.
 _WORK_A_VARIABLE = 200
 # The search stops early if it has every Task and less than this chance of failing.
 _RISK_WORTH_SEARCHING = 1e-5
@@ -118,6 +120,7 @@ class _Draft:
         moved = self.rewarded.pop(rng.randrange(len(self.rewarded)))
         self.rewarded.insert(rng.randint(0, len(self.rewarded)), moved)
         self.places = self.judge.places(self.rewarded)
+        # Taking nothing puts each workload in the new order, and scores it again.
         for who in self.workloads:
             self.take(who, ())
 
@@ -174,8 +177,9 @@ def _best_start(judge: Judge, work: float, rng: Random) -> _Draft:
     return max(drafts, key=attrgetter("merit"))
 
 
-def _first_to_free(draft: _Draft, rng: Random) -> str:
-    """Any Task, or one from a workload that is picked in proportion to its risk."""
+def _starting_task(draft: _Draft, rng: Random) -> str:
+    """The Task whose owner a move starts from: any Task, or one from a workload that is picked in
+    proportion to its risk."""
     risks = [-score for score in draft.scores.values()]
     if rng.random() < _AIMED and sum(risks) > 0:
         return rng.choice(draft.workloads[rng.choices(list(draft.scores), risks)[0]])
@@ -188,7 +192,7 @@ def _neighbour(current: _Draft, thrift: float, rng: Random) -> _Draft:
     if len(draft.rewarded) > 1 and rng.random() < _REORDERING:
         draft.move_a_reward(rng)
     # Each character after the first could take over a Task from the one before.
-    task, ruined = _first_to_free(current, rng), []
+    task, ruined = _starting_task(current, rng), []
     for _ in range(rng.randint(1, _MOST_RUINED)):
         ruined.append(who := draft.owners.get(task) or rng.choice(list(judge.puzzle.steps[task])))
         workload = draft.workloads.get(who, ())
@@ -207,7 +211,7 @@ def _neighbour(current: _Draft, thrift: float, rng: Random) -> _Draft:
 
 
 def search(judge: Judge, work: float) -> Owners:
-    """The owners in the best sharing that this much work finds, beyond that of the start."""
+    """The owners in the best sharing found. Making the start does not count against `work`."""
     rng, size = Random(0), len(judge.puzzle.after)
     with progress.working("Sharing out the Tasks", work) as advance:
         current = best = _best_start(judge, work, rng)

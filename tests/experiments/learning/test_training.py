@@ -14,7 +14,7 @@ from stackpool.experiments.runner.jobs import Shard
 from stackpool.solver.deck import STANDARD
 from stackpool.solver.targets import Target
 from stackpool.strategies.learned import Learned
-from stackpool.strategies.learned.features import feature_groups
+from stackpool.strategies.learned.features import set_of_each_feature
 from stackpool.strategies.simulator import play, shuffles
 
 TINY = 'deck = "euchre"\ngames = 60\npools = 4\nsteps = 6\n'
@@ -51,7 +51,7 @@ def test_training_recovers_from_a_last_pool_whose_stacks_are_all_alike():
 def test_features_that_are_left_out_get_no_weight():
     policy = training(targets=8, deck="euchre", games=60, steps=6, features=["outs"]).run()
     weighted = np.any([network.first[:-1].any(axis=1) for network in policy.networks], axis=0)
-    assert weighted.tolist() == [group == "outs" for group in feature_groups(Target(8))]
+    assert weighted.tolist() == [group == "outs" for group in set_of_each_feature(Target(8))]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from stackpool.strategies.learned.features import (
     OF_THE_HAND,
     WON,
     describe,
-    feature_groups,
+    set_of_each_feature,
 )
 from stackpool.strategies.learned.network import Network
 
@@ -41,7 +41,7 @@ def positions(deck, target, count):
 
 
 def plain_features(position, stack):
-    """The features of one Stack, from their definitions. None if no line can be filled."""
+    """The features of one Stack, from their definitions. None if no pattern can be filled."""
     goal, left, total = (
         position.deck.goal(position.target),
         position.pools_left,
@@ -49,39 +49,39 @@ def plain_features(position, stack):
     )
     _, group_of, plans = plans_for(position.goal)
     halves = len(plans[0]) == 2
-    lines = {(part,) for plan in plans for part in plan} if halves else plans
+    patterns = {(part,) for plan in plans for part in plan} if halves else plans
     held, unseen = Counter(group_of[card] for card in stack), Counter()
     for card, count in enumerate(position.unseen):
         unseen[group_of[card]] += count
     wilds, spare = goal.wild * held[JOKER], goal.wild * unseen[JOKER]
-    shelves = {}
-    for line in lines:
-        slots = [(group, copy) for group, need in line for copy in range(need)]
-        gaps = sorted(max(0, held[g] + unseen[g] - c) for g, c in slots if c >= held[g])
+    distances = {}
+    for pattern in patterns:
+        needs = [(group, copy) for group, need in pattern for copy in range(need)]
+        gaps = sorted(max(0, held[g] + unseen[g] - c) for g, c in needs if c >= held[g])
         gaps = gaps if halves else gaps[wilds:]
         jokers, supplies = 0 if halves else spare, []
-        for g, c in sorted(slots):
+        for g, c in sorted(needs):
             if c >= held[g] and (supply := max(0, held[g] + unseen[g] - c)) in gaps:
                 gaps.remove(supply)
                 supplies.append(supply + jokers)
                 jokers -= supply == 0 and jokers > 0
         if all(supplies) and len(supplies) <= left:
-            shelves.setdefault((len(slots), len(supplies)), []).append((slots, supplies))
-    if not shelves and not (goal.wild and halves):
+            distances.setdefault((len(needs), len(supplies)), []).append((needs, supplies))
+    if not distances and not (goal.wild and halves):
         return None
     pace = 5 / total
     features = [pace * left, pace, wilds, spare * pace]
-    for size in sorted({sum(need for _, need in line) for line in lines}):
+    for size in sorted({sum(need for _, need in pattern) for pattern in patterns}):
         uses = Counter()
         for missing in range(size + 1):
-            shelf = shelves.get((size, missing), [])
-            uses.update(slot for slots, _ in shelf for slot in slots)
+            at_distance = distances.get((size, missing), [])
+            uses.update(each for needs, _ in at_distance for each in needs)
             in_time = [
                 prod(1 - comb(total - 5 * left, n) / comb(total, n) for n in supplies)
-                for _, supplies in shelf
+                for _, supplies in at_distance
             ]
-            soon = [prod(n / (n + total / 15) for n in supplies) for _, supplies in shelf]
-            features += map(sqrt, (len(shelf), sum(in_time), sum(soon), max(soon, default=0)))
+            soon = [prod(n / (n + total / 15) for n in supplies) for _, supplies in at_distance]
+            features += map(sqrt, (len(at_distance), sum(in_time), sum(soon), max(soon, default=0)))
             for least in (1, 2):
                 outs = sum(unseen[g] for (g, c), n in uses.items() if c == held[g] and n >= least)
                 features.append(outs * pace)
@@ -107,7 +107,7 @@ def test_compiled_features_match_their_definitions(target):
             if expected:
                 found = features[row, : len(expected)]
                 np.testing.assert_allclose(found, expected, rtol=1e-5, atol=1e-7)
-                assert len(expected) + len(OF_THE_HAND) == len(feature_groups(target))
+                assert len(expected) + len(OF_THE_HAND) == len(set_of_each_feature(target))
                 outs = sum(
                     count
                     for card, count in enumerate(position.unseen)
