@@ -53,7 +53,7 @@ class Cures:
     attempts: dict[str, Attempt]  # There is one for every open Task, in the order of play.
     # What each changed Task would need, such as "PILOT 8".
     new_needs: dict[str, str] = field(default_factory=dict)
-    # They are kept by the skill's name.
+    # The skills that would have to be taught, by their names.
     new_skills: dict[str, NewSkill] = field(default_factory=dict)
     # The crystals that each player would be given.
     gifts: dict[Player, int] = field(default_factory=dict)
@@ -144,7 +144,7 @@ class _Extension:
         return list(filter(None, (player.attempt(task) for player in self.players)))
 
     def _with_a_skill(self, task: Task) -> list[Attempt]:
-        """The attempts at a Task that nobody has the skill for, once a typo in its name is put
+        """The attempts at a Task that nobody has the skill for, once a typo in the skill is put
         right, or else once the character with most to spare is taught the skill."""
         if meant := similar_skill(task, self.plan.event.skills):
             return self._attempts(_reworded(task, (meant,), task.number))

@@ -55,7 +55,7 @@ def puzzle_of(event: Event, candidates: Candidates, play: Play | None = None) ->
 @dataclass(frozen=True)
 class Plan:
     event: Event
-    attempts: Mapping[str, Attempt]  # They are kept by the Task's name, in the order of play.
+    attempts: Mapping[str, Attempt]  # The attempt at each Task by its name, in the order of play.
     proved_best: bool
 
     @cached_property

@@ -37,7 +37,7 @@ class Faults:
     """The errors found so far."""
 
     def __init__(self) -> None:
-        # They are kept by message, so that none is listed twice.
+        # Each error is kept under its message, so that none is listed twice.
         self._errors: dict[str, InputError] = {}
 
     def add(self, place: str, message: object, code: str = "bad-value", field: str = "") -> None:

@@ -40,9 +40,9 @@ _THRIFTY_PART = 0.7
 _HOT = 0.2
 # The temperature at the end.
 _COLD = 0.01
-# A score is the log of a chance. Where the whole plan is nearly sure, all scores are tiny, and
-# those temperatures would accept any move. So they are scaled down by the score of this many
-# typical Tasks.
+# A score is the log of a chance, so in a plan that is nearly sure every score is tiny, and those
+# temperatures would accept any move. They are therefore multiplied by how far this many average
+# Tasks lower the best plan's score, where that is less than 1.
 _TASKS_AT_STAKE = 3
 # Copying and checking a draft counts as the weighing of one workload for every so many Tasks.
 _TASKS_A_WEIGHING = 4
